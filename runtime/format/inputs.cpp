@@ -1,0 +1,40 @@
+#include "runtime/format/inputs.h"
+
+namespace hotsort::format {
+
+const char* describe(Input input) {
+  switch (input) {
+    case Input::kCount: return "the count";
+    case Input::kKeyKind: return "the key type";
+    case Input::kDescending: return "descending order";
+    case Input::kKeysIn: return "a key input";
+    case Input::kKeysOut: return "a key output";
+    case Input::kValuesIn: return "a value input";
+    case Input::kValuesOut: return "a value output";
+    case Input::kScratch: return "scratch";
+    case Input::kCountOnDevice:
+    case Input::kCountAddress: return "a count on the device";
+    case Input::kTypicalCount: return "a typical count";
+    case Input::kArgsort: return "an argsort";
+    case Input::kNoKeyOutput: return "leaving out the key output";
+    case Input::kTiesByValue:
+    case Input::kUnusedValueBits: return "ties by value";
+    case Input::kIgnoredLowBits:
+    case Input::kIgnoredHighBits: return "a bit range";
+    case Input::kNoScratch: return "forbidding scratch";
+    case Input::kSlabOrder: return "slab order";
+    case Input::kEnd: break;
+  }
+  return "an unknown input";
+}
+
+const char* name_of(Operation operation) {
+  switch (operation) {
+    case Operation::kSelfTest: return "self-test";
+    case Operation::kSort: return "sort";
+    case Operation::kEnd: break;
+  }
+  return "unknown";
+}
+
+}  // namespace hotsort::format

@@ -1,0 +1,253 @@
+/* HotSort: sorting on the GPU, recorded into your Vulkan command buffer.
+ *
+ * In the order of an app's life:
+ *   1. hotsort_pick_target       which target of a bundle suits a physical device
+ *   2. hotsort_enable_features   what to turn on when the device is made
+ *   3. hotsort_create_sorter     the pipelines
+ *   4. hotsort_record_self_test  optional: does the driver run the lanes that it reports?
+ *   5. hotsort_sort_scratch_bytes
+ *   6. hotsort_record_sort
+ *
+ * Every struct that begins with `size` is set up alike: zero it, set `size` to its sizeof, and fill
+ * in what you need. Zero is always the default. These structs grow only at the end.
+ *
+ * The library never submits, waits, allocates device memory, prints, aborts or throws. A sorter is
+ * immutable, so any number of threads may use it at once, until it is destroyed.
+ */
+#ifndef HOTSORT_HOTSORT_H
+#define HOTSORT_HOTSORT_H
+
+#include <stddef.h>
+#include <stdint.h>
+#include <vulkan/vulkan_core.h>
+
+#ifndef HOTSORT_API
+#define HOTSORT_API
+#endif
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* ---- Results ---- */
+
+typedef int32_t HotSortResult;
+enum {
+  HOTSORT_SUCCESS = 0,
+  HOTSORT_ERROR_INVALID_ARGUMENT = 1,
+  HOTSORT_ERROR_DAMAGED_BUNDLE = 2,
+  HOTSORT_ERROR_NEWER_BUNDLE = 3,  /* The bundle needs a later runtime. */
+  HOTSORT_ERROR_NOT_IN_BUNDLE = 4, /* The bundle was not generated for this request. */
+  HOTSORT_ERROR_DEVICE_UNFIT = 5,  /* The device lacks something that the work needs. */
+  HOTSORT_ERROR_OUT_OF_MEMORY = 6,
+  HOTSORT_ERROR_VULKAN = 7 /* A Vulkan function is missing, or failed. */
+};
+
+/* Called once by a call that fails, on its thread, with one sentence for a person. `message` lives
+ * until the callback returns. */
+typedef void (*HotSortErrorCallback)(void* user, HotSortResult result, const char* message);
+
+/* ---- Targets ---- */
+
+/* Key types. Floats order as -inf < ... < -0 < +0 < ... < +inf < NaN. */
+enum {
+  HOTSORT_KEY_U32 = 1,
+  HOTSORT_KEY_I32 = 2,
+  HOTSORT_KEY_F32 = 3,
+  HOTSORT_KEY_U64 = 4,
+  HOTSORT_KEY_I64 = 5,
+  HOTSORT_KEY_F64 = 6
+};
+
+/* Operations, as in `hotsort-gen --ops`. */
+enum { HOTSORT_OPERATION_SORT = 1 << 0 };
+
+/* Vulkan features, named after their members in the feature structs. */
+enum {
+  HOTSORT_FEATURE_BUFFER_DEVICE_ADDRESS = 1 << 0,
+  HOTSORT_FEATURE_SHADER_INT64 = 1 << 1,
+  HOTSORT_FEATURE_SUBGROUP_SIZE_CONTROL = 1 << 2,
+  HOTSORT_FEATURE_COMPUTE_FULL_SUBGROUPS = 1 << 3
+};
+
+enum {
+  /* Consider only targets that use no subgroup operations. Set it when the self-test fails. */
+  HOTSORT_TARGET_PORTABLE = 1 << 0
+};
+
+/* What to pick a target for. */
+typedef struct HotSortTargetInfo {
+  uint32_t size;
+  uint32_t flags; /* HOTSORT_TARGET_* */
+
+  /* The bytes of a bundle, at any alignment. They are code: take them from a source you trust. */
+  const void* bundle;
+  size_t bundle_bytes;
+
+  PFN_vkGetInstanceProcAddr get_instance_proc_addr;
+  VkInstance instance;
+  VkPhysicalDevice physical_device;
+  uint32_t api_version; /* The instance's VkApplicationInfo::apiVersion; 0 means 1.1. */
+
+  /* For a device that was made without asking hotsort_pick_target: the HOTSORT_FEATURE_* bits that
+   * it has on. 0 means that it has, or will have, what the target asks for. */
+  uint32_t enabled_features;
+
+  uint32_t key_type;    /* HOTSORT_KEY_*; 0 means u32. */
+  uint32_t value_bytes; /* 0, 4 or 8. An argsort takes 4. */
+  uint32_t operations;  /* HOTSORT_OPERATION_* bits; 0 means sort. */
+  uint32_t reserved;
+
+  const char* config_name; /* Consider only this config's target. May be null. */
+
+  HotSortErrorCallback on_error; /* May be null. A sorter keeps it, and `user`. */
+  void* user;
+} HotSortTargetInfo;
+
+enum { HOTSORT_MAX_NAME_BYTES = 64, HOTSORT_MAX_EXTENSIONS = 8 };
+
+/* A picked target. Set `size`; the library fills in the rest. */
+typedef struct HotSortTarget {
+  uint32_t size;
+  uint32_t subgroup_lanes; /* The subgroup size that it runs at; 0 if it is portable. */
+  char config_name[HOTSORT_MAX_NAME_BYTES];
+
+  /* What the device must have on, for this target and for the bundle's portable one. */
+  uint32_t features; /* HOTSORT_FEATURE_* */
+  uint32_t extension_count;
+  const char* extensions[HOTSORT_MAX_EXTENSIONS]; /* Static strings. */
+
+  /* Slab order puts rank l * slab_rows + r of each slab at r * slab_lanes + l. */
+  uint32_t slab_lanes;
+  uint32_t slab_rows;
+  /* Up to this count, every sort can do without scratch. */
+  uint32_t block_count;
+  uint32_t reserved;
+} HotSortTarget;
+
+/* Picks, among the targets whose requirements the device meets, the one made for the most similar
+ * device. The same `info` always gives the same target. */
+HOTSORT_API HotSortResult hotsort_pick_target(const HotSortTargetInfo* info, HotSortTarget* target);
+
+/* Room for the structs that hotsort_enable_features links. Keep it until vkCreateDevice returns. */
+typedef struct HotSortFeatureStorage {
+  uint64_t opaque[128];
+} HotSortFeatureStorage;
+
+/* Turns `features` on in the structs chained to `device_info`, which must be writable, and links
+ * one from `storage` where none of them has the member. For several targets, pass the union of
+ * their features. Add the targets' extensions to `device_info` yourself. */
+HOTSORT_API HotSortResult hotsort_enable_features(uint32_t features,
+                                                  VkDeviceCreateInfo* device_info,
+                                                  HotSortFeatureStorage* storage);
+
+/* ---- Sorters ---- */
+
+typedef struct HotSortSorter HotSortSorter;
+
+typedef struct HotSortSorterInfo {
+  uint32_t size;
+  /* The largest count that it must serve; a small one makes fewer pipelines. 0 means any. */
+  uint32_t max_count;
+  const HotSortTargetInfo* target_info;
+  VkDevice device;
+  VkPipelineCache pipeline_cache;         /* May be null. */
+  const VkAllocationCallbacks* allocator; /* May be null. Copied. */
+  /* One of the sort algorithms that `hotsort inspect` lists. Null means "auto". */
+  const char* algorithm;
+} HotSortSorterInfo;
+
+/* Makes the pipelines of the target that `info->target_info` picks. The bundle's bytes may be freed
+ * afterwards. On failure `*sorter` is null. */
+HOTSORT_API HotSortResult hotsort_create_sorter(const HotSortSorterInfo* info,
+                                                HotSortSorter** sorter);
+
+/* The work that it recorded must have ended. Null is allowed. */
+HOTSORT_API void hotsort_destroy_sorter(HotSortSorter* sorter);
+
+/* ---- Recording ----
+ *
+ * A record call adds dispatches and barriers to a command buffer, outside any render pass, and
+ * leaves the compute pipeline and push constants changed. It does not touch the heap, and records
+ * nothing if it fails. Put a barrier before it, to compute-stage reads and writes, and one after
+ * it, from compute-stage writes.
+ *
+ * One call takes an array of independent problems, which then share their barriers. No problem may
+ * write memory that another one uses.
+ */
+
+/* A range of a buffer with VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT. With a null `buffer`,
+ * `offset` is a device address. An array needs only its element's alignment. */
+typedef struct HotSortMemory {
+  VkBuffer buffer;
+  VkDeviceSize offset;
+  VkDeviceSize bytes; /* How much is there; never VK_WHOLE_SIZE. */
+} HotSortMemory;
+
+enum { HOTSORT_SCRATCH_ALIGNMENT = 16, HOTSORT_SELF_TEST_PASSED = 0x600D };
+
+/* Writes one 32-bit word to `verdict`: HOTSORT_SELF_TEST_PASSED if the device runs subgroups as
+ * the target needs them. Otherwise make another sorter with HOTSORT_TARGET_PORTABLE. */
+HOTSORT_API HotSortResult hotsort_record_self_test(const HotSortSorter* sorter,
+                                                   VkCommandBuffer commands,
+                                                   const HotSortMemory* verdict);
+
+enum {
+  /* Reverses the order of keys, but not of ties. */
+  HOTSORT_SORT_DESCENDING = 1 << 0,
+  /* `values_out` gets each key's 32-bit input position; `values_in` is not read. */
+  HOTSORT_SORT_ARGSORT = 1 << 1,
+  /* In an argsort: `keys_out` is not written. */
+  HOTSORT_SORT_NO_KEY_OUTPUT = 1 << 2,
+  /* Equal keys order by their values, as unsigned numbers, and only then by input position. */
+  HOTSORT_SORT_TIES_BY_VALUE = 1 << 3,
+  /* Only bits [low_bit, high_bit) of the order-mapped key are compared. */
+  HOTSORT_SORT_BIT_RANGE = 1 << 4,
+  /* The count is the word at `device_count`, clamped to `count`. */
+  HOTSORT_SORT_COUNT_ON_DEVICE = 1 << 5,
+  /* Needs no scratch, or is refused with the reason. */
+  HOTSORT_SORT_NO_SCRATCH = 1 << 6,
+  /* The outputs are in slab order, and need room for whole slabs. Spare slots of the last slab get
+   * the key that sorts last, and a value of all ones. */
+  HOTSORT_SORT_SLAB_ORDER = 1 << 7
+};
+
+/* One array to sort. Ties are stable unless the flags say otherwise. */
+typedef struct HotSortSort {
+  uint32_t size;
+  uint32_t flags;    /* HOTSORT_SORT_* */
+  uint32_t count;    /* With a count on the device, the capacity. */
+  uint32_t key_type; /* Any type as wide as the sorter's; 0 means the sorter's own. */
+
+  /* An output is its input exactly (in place), or overlaps nothing. */
+  HotSortMemory keys_in;
+  HotSortMemory keys_out;
+  HotSortMemory values_in;
+  HotSortMemory values_out;
+
+  /* May hold anything. With a count on the device it must name its buffer, and that must have
+   * VK_BUFFER_USAGE_INDIRECT_BUFFER_BIT. */
+  HotSortMemory scratch;
+
+  HotSortMemory device_count; /* One 32-bit word, which must hold still until the work ends. */
+  uint32_t typical_count;     /* A hint at that word, for speed alone. 0 means unknown. */
+
+  uint32_t low_bit;
+  uint32_t high_bit;
+  /* For ties by value: a promise that every value is below 2^value_bits. 0 means no promise. */
+  uint32_t value_bits;
+} HotSortSort;
+
+/* The scratch that `sort` needs. It reads none of the HotSortMemory members, and the answer also
+ * serves every smaller count. */
+HOTSORT_API HotSortResult hotsort_sort_scratch_bytes(const HotSortSorter* sorter,
+                                                     const HotSortSort* sort, VkDeviceSize* bytes);
+
+HOTSORT_API HotSortResult hotsort_record_sort(const HotSortSorter* sorter, VkCommandBuffer commands,
+                                              uint32_t sort_count, const HotSortSort* sorts);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif /* HOTSORT_HOTSORT_H */

@@ -1,0 +1,51 @@
+// An owning C++ handle over hotsort.h. It adds no behaviour; see that header for the meanings.
+#ifndef HOTSORT_HOTSORT_HPP
+#define HOTSORT_HOTSORT_HPP
+
+#include <hotsort/hotsort.h>
+
+#include <memory>
+
+namespace hotsort {
+
+// A zeroed struct of the C API with its `size` set: `auto sort = hotsort::sized<HotSortSort>();`
+template <class Struct>
+Struct sized() {
+  Struct value{};
+  value.size = sizeof value;
+  return value;
+}
+
+class Sorter {
+ public:
+  HotSortResult create(const HotSortSorterInfo& info) {
+    HotSortSorter* made = nullptr;
+    const HotSortResult result = hotsort_create_sorter(&info, &made);
+    handle_.reset(made);
+    return result;
+  }
+
+  const HotSortSorter* get() const { return handle_.get(); }
+
+  HotSortResult record_self_test(VkCommandBuffer commands, const HotSortMemory& verdict) const {
+    return hotsort_record_self_test(get(), commands, &verdict);
+  }
+
+  HotSortResult scratch_bytes(const HotSortSort& sort, VkDeviceSize& bytes) const {
+    return hotsort_sort_scratch_bytes(get(), &sort, &bytes);
+  }
+  HotSortResult record(VkCommandBuffer commands, const HotSortSort* sorts,
+                       uint32_t count = 1) const {
+    return hotsort_record_sort(get(), commands, count, sorts);
+  }
+
+ private:
+  struct Destroy {
+    void operator()(HotSortSorter* sorter) const { hotsort_destroy_sorter(sorter); }
+  };
+  std::unique_ptr<HotSortSorter, Destroy> handle_;
+};
+
+}  // namespace hotsort
+
+#endif  // HOTSORT_HOTSORT_HPP

@@ -1,0 +1,68 @@
+#include "runtime/vulkan/functions.h"
+
+#include <cstddef>
+#include <cstdlib>
+
+namespace hotsort::runtime {
+namespace {
+
+template <class Function>
+HotSortResult take(const Reporter& reporter, PFN_vkVoidFunction found, const char* name,
+                   Function& function) {
+  function = reinterpret_cast<Function>(found);
+  if (found != nullptr) return HOTSORT_SUCCESS;
+  return reporter.fail(HOTSORT_ERROR_VULKAN, "The Vulkan loader has no %s.", name);
+}
+
+}  // namespace
+
+#define HOTSORT_LOAD(name) HOTSORT_TRY(take(reporter, find(handle, #name), #name, name));
+
+HotSortResult InstanceFunctions::load(const Reporter& reporter, PFN_vkGetInstanceProcAddr find,
+                                      VkInstance instance) {
+  VkInstance handle = instance;
+  HOTSORT_INSTANCE_FUNCTIONS(HOTSORT_LOAD)
+  return HOTSORT_SUCCESS;
+}
+
+HotSortResult Device::load(const Reporter& reporter, PFN_vkGetDeviceProcAddr find) {
+  HOTSORT_DEVICE_FUNCTIONS(HOTSORT_LOAD)
+  return HOTSORT_SUCCESS;
+}
+
+HotSortResult Device::load_addresses(const Reporter& reporter, PFN_vkGetDeviceProcAddr find,
+                                     uint32_t api_version) {
+  const char* name = api_version >= VK_API_VERSION_1_2 ? "vkGetBufferDeviceAddress"
+                                                       : "vkGetBufferDeviceAddressKHR";
+  return take(reporter, find(handle, name), name, vkGetBufferDeviceAddress);
+}
+
+HotSortResult HostBlock::allocate(const Reporter& reporter, size_t bytes,
+                                  VkSystemAllocationScope scope) {
+  bytes += bytes == 0;  // An allocator may answer null to 0.
+  data_ = allocator_ != nullptr ? allocator_->pfnAllocation(allocator_->pUserData, bytes,
+                                                            alignof(std::max_align_t), scope)
+                                : std::malloc(bytes);
+  if (data_ == nullptr) {
+    return reporter.fail(HOTSORT_ERROR_OUT_OF_MEMORY, "The host is out of memory for %llu bytes.",
+                         Long(bytes));
+  }
+  std::memset(data_, 0, bytes);
+  return HOTSORT_SUCCESS;
+}
+
+void* HostBlock::release() {
+  void* data = data_;
+  data_ = nullptr;
+  return data;
+}
+
+void HostBlock::free(const VkAllocationCallbacks* allocator, void* data) {
+  if (allocator != nullptr) {
+    allocator->pfnFree(allocator->pUserData, data);
+  } else {
+    std::free(data);
+  }
+}
+
+}  // namespace hotsort::runtime

@@ -1,0 +1,78 @@
+// The Vulkan functions that the runtime calls, all found through the app's own loader entry.
+#pragma once
+
+#include "runtime/vulkan/report.h"
+
+#define HOTSORT_INSTANCE_FUNCTIONS(F)     \
+  F(vkGetPhysicalDeviceProperties2)       \
+  F(vkGetPhysicalDeviceFeatures2)         \
+  F(vkEnumerateDeviceExtensionProperties) \
+  F(vkGetDeviceProcAddr)
+
+#define HOTSORT_DEVICE_FUNCTIONS(F) \
+  F(vkCreateDescriptorSetLayout)    \
+  F(vkDestroyDescriptorSetLayout)   \
+  F(vkCreatePipelineLayout)         \
+  F(vkDestroyPipelineLayout)        \
+  F(vkCreateShaderModule)           \
+  F(vkDestroyShaderModule)          \
+  F(vkCreateComputePipelines)       \
+  F(vkDestroyPipeline)              \
+  F(vkCmdBindPipeline)              \
+  F(vkCmdBindDescriptorSets)        \
+  F(vkCmdPushConstants)             \
+  F(vkCmdDispatch)                  \
+  F(vkCmdDispatchIndirect)          \
+  F(vkCmdPipelineBarrier)
+
+namespace hotsort::runtime {
+
+#define HOTSORT_DECLARE(name) PFN_##name name = nullptr;
+
+struct InstanceFunctions {
+  HOTSORT_INSTANCE_FUNCTIONS(HOTSORT_DECLARE)
+
+  HotSortResult load(const Reporter& reporter, PFN_vkGetInstanceProcAddr find, VkInstance instance);
+};
+
+// The app's device, with its functions and its allocator.
+struct Device {
+  VkDevice handle = VK_NULL_HANDLE;
+  VkAllocationCallbacks callbacks = {};
+  HOTSORT_DEVICE_FUNCTIONS(HOTSORT_DECLARE)
+  HOTSORT_DECLARE(vkGetBufferDeviceAddress)
+
+  HotSortResult load(const Reporter& reporter, PFN_vkGetDeviceProcAddr find);
+  HotSortResult load_addresses(const Reporter& reporter, PFN_vkGetDeviceProcAddr find,
+                               uint32_t api_version);
+
+  const VkAllocationCallbacks* allocator() const {
+    return callbacks.pfnAllocation != nullptr ? &callbacks : nullptr;
+  }
+};
+
+#undef HOTSORT_DECLARE
+
+// Zeroed host memory from the app's allocator, or from malloc if that is null.
+class HostBlock {
+ public:
+  explicit HostBlock(const VkAllocationCallbacks* allocator) : allocator_(allocator) {}
+  HostBlock(const HostBlock&) = delete;
+  HostBlock& operator=(const HostBlock&) = delete;
+  ~HostBlock() { free(allocator_, data_); }
+
+  HotSortResult allocate(const Reporter& reporter, size_t bytes, VkSystemAllocationScope scope);
+  template <class T>
+  T* as() const {
+    return static_cast<T*>(data_);
+  }
+  // Hands the memory to the caller, who gives it to free().
+  void* release();
+  static void free(const VkAllocationCallbacks* allocator, void* data);
+
+ private:
+  const VkAllocationCallbacks* allocator_;
+  void* data_ = nullptr;
+};
+
+}  // namespace hotsort::runtime

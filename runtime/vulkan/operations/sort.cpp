@@ -1,0 +1,125 @@
+#include "runtime/vulkan/operations/sort.h"
+
+namespace hotsort::runtime {
+namespace {
+
+using format::Input;
+
+constexpr HotSortResult kInvalid = HOTSORT_ERROR_INVALID_ARGUMENT;
+constexpr Translator kSort{format::Operation::kSort, translate_sort};
+
+HotSortResult check_flags(const HotSortSorter& sorter, const Reporter& reporter, uint32_t flags) {
+  if (flags >= HOTSORT_SORT_SLAB_ORDER * 2) {
+    return reporter.fail(kInvalid, "The sort flags 0x%X are unknown.", flags);
+  }
+  if ((flags & HOTSORT_SORT_ARGSORT) && sorter.value_bytes != 4) {
+    return reporter.fail(HOTSORT_ERROR_NOT_IN_BUNDLE,
+                         "An argsort needs a sorter with 4-byte values, from hotsort-gen "
+                         "--types=%s+u32.",
+                         sorter.key_type->name);
+  }
+  if ((flags & HOTSORT_SORT_NO_KEY_OUTPUT) && !(flags & HOTSORT_SORT_ARGSORT)) {
+    return reporter.fail(kInvalid, "Only an argsort may leave out the key output.");
+  }
+  return HOTSORT_SUCCESS;
+}
+
+HotSortResult translate_order(const HotSortSorter& sorter, const Reporter& reporter,
+                              const HotSortSort& sort, format::Inputs& inputs) {
+  const uint32_t key_bits = sorter.key_type->bits;
+  if (sort.flags & HOTSORT_SORT_BIT_RANGE) {
+    if (sort.low_bit > sort.high_bit || sort.high_bit > key_bits) {
+      return reporter.fail(kInvalid, "The bit range [%u, %u) is not within the key's [0, %u).",
+                           sort.low_bit, sort.high_bit, key_bits);
+    }
+    inputs[Input::kIgnoredLowBits] = sort.low_bit;
+    inputs[Input::kIgnoredHighBits] = key_bits - sort.high_bit;
+  } else if (sort.low_bit != 0 || sort.high_bit != 0) {
+    return reporter.fail(kInvalid, "A bit range is given without HOTSORT_SORT_BIT_RANGE.");
+  }
+  const uint32_t value_bits = sorter.value_bytes * 8;
+  if ((sort.flags & HOTSORT_SORT_TIES_BY_VALUE) && value_bits > 0 &&
+      !(sort.flags & HOTSORT_SORT_ARGSORT)) {
+    if (sort.value_bits > value_bits) {
+      return reporter.fail(kInvalid, "value_bits is %u, but the values have %u bits.",
+                           sort.value_bits, value_bits);
+    }
+    inputs[Input::kTiesByValue] = 1;
+    inputs[Input::kUnusedValueBits] = sort.value_bits != 0 ? value_bits - sort.value_bits : 0;
+  }
+  inputs[Input::kDescending] = (sort.flags & HOTSORT_SORT_DESCENDING) != 0;
+  return HOTSORT_SUCCESS;
+}
+
+void add_arrays(const HotSortSorter& sorter, const HotSortSort& sort, Call& call) {
+  const uint64_t count = sort.count;
+  uint64_t room = count;
+  if (sort.flags & HOTSORT_SORT_SLAB_ORDER) {
+    const format::Plan& plan = sorter.program(format::Operation::kSort).plan();
+    const uint64_t slab = uint64_t{plan.property(format::Property::kSlabLanes)} *
+                          plan.property(format::Property::kSlabRows);
+    if (slab > 0) room = (count + slab - 1) / slab * slab;
+  }
+  const uint32_t key_bytes = sorter.key_type->bits / 8;
+  const uint32_t value_bytes = sorter.value_bytes;
+  call.add({"keys_in", sort.keys_in, Input::kKeysIn, count * key_bytes, key_bytes, Use::kRead});
+  if (!(sort.flags & HOTSORT_SORT_NO_KEY_OUTPUT)) {
+    call.add({"keys_out", sort.keys_out, Input::kKeysOut, room * key_bytes, key_bytes,
+              Use::kWritten, Input::kKeysIn});
+  }
+  if (!(sort.flags & HOTSORT_SORT_ARGSORT)) {
+    call.add({"values_in", sort.values_in, Input::kValuesIn, count * value_bytes, value_bytes,
+              Use::kRead});
+  }
+  call.add({"values_out", sort.values_out, Input::kValuesOut, room * value_bytes, value_bytes,
+            Use::kWritten, Input::kValuesIn});
+  if (sort.flags & HOTSORT_SORT_COUNT_ON_DEVICE) {
+    call.add({"device_count", sort.device_count, Input::kCountAddress, 4, 4, Use::kRead});
+  }
+  call.scratch = sort.scratch;
+}
+
+}  // namespace
+
+HotSortResult translate_sort(const HotSortSorter& sorter, const Reporter& reporter,
+                             const void* problem, Call& call) {
+  HotSortSort sort;
+  HOTSORT_TRY(read_sized(reporter, "HotSortSort", problem,
+                         HOTSORT_SIZE_THROUGH(HotSortSort, value_bits), &sort, sizeof sort));
+  HOTSORT_TRY(check_flags(sorter, reporter, sort.flags));
+  HOTSORT_TRY(translate_key_type(sorter, reporter, sort.key_type, call));
+  HOTSORT_TRY(translate_order(sorter, reporter, sort, call.inputs));
+  // A forgotten flag or a sorter of the wrong type would otherwise give a quietly wrong result.
+  if (sorter.value_bytes == 0 && sort.values_out.bytes != 0) {
+    return reporter.fail(HOTSORT_ERROR_NOT_IN_BUNDLE,
+                         "Values need a sorter with value_bytes, from hotsort-gen --types=%s+u32 "
+                         "or %s+u64.",
+                         sorter.key_type->name, sorter.key_type->name);
+  }
+  if (sort.flags & HOTSORT_SORT_COUNT_ON_DEVICE) {
+    call.inputs[Input::kCountOnDevice] = 1;
+    call.inputs[Input::kTypicalCount] = sort.typical_count;
+    call.scratch_names_buffer = true;
+  } else if (sort.device_count.bytes != 0) {
+    return reporter.fail(kInvalid, "device_count is given without HOTSORT_SORT_COUNT_ON_DEVICE.");
+  }
+  call.inputs[Input::kCount] = sort.count;
+  call.inputs[Input::kArgsort] = (sort.flags & HOTSORT_SORT_ARGSORT) != 0;
+  call.inputs[Input::kNoKeyOutput] = (sort.flags & HOTSORT_SORT_NO_KEY_OUTPUT) != 0;
+  call.inputs[Input::kNoScratch] = (sort.flags & HOTSORT_SORT_NO_SCRATCH) != 0;
+  call.inputs[Input::kSlabOrder] = (sort.flags & HOTSORT_SORT_SLAB_ORDER) != 0;
+  add_arrays(sorter, sort, call);
+  return HOTSORT_SUCCESS;
+}
+
+}  // namespace hotsort::runtime
+
+HotSortResult hotsort_sort_scratch_bytes(const HotSortSorter* sorter, const HotSortSort* sort,
+                                         VkDeviceSize* bytes) {
+  return hotsort::runtime::scratch_bytes(sorter, hotsort::runtime::kSort, sort, bytes);
+}
+
+HotSortResult hotsort_record_sort(const HotSortSorter* sorter, VkCommandBuffer commands,
+                                  uint32_t sort_count, const HotSortSort* sorts) {
+  return hotsort::runtime::record(sorter, hotsort::runtime::kSort, commands, sort_count, sorts);
+}

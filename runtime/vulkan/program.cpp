@@ -1,0 +1,160 @@
+#include "runtime/vulkan/program.h"
+
+namespace hotsort::runtime {
+namespace {
+
+HotSortResult create_module(const Reporter& reporter, const Device& device, format::Words spirv,
+                            VkShaderModule& module) {
+  // A bundle's words may be unaligned, and are little-endian on every host.
+  HostBlock block(device.allocator());
+  HOTSORT_TRY(block.allocate(reporter, spirv.bytes(), VK_SYSTEM_ALLOCATION_SCOPE_COMMAND));
+  auto* code = block.as<uint32_t>();
+  for (size_t i = 0; i < spirv.size(); ++i) code[i] = spirv[i];
+  const VkShaderModuleCreateInfo info{VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO, nullptr, 0,
+                                      spirv.bytes(), code};
+  VkShaderModule made = VK_NULL_HANDLE;
+  HOTSORT_TRY(
+      reporter.check(device.vkCreateShaderModule(device.handle, &info, device.allocator(), &made),
+                     "vkCreateShaderModule"));
+  module = made;
+  return HOTSORT_SUCCESS;
+}
+
+}  // namespace
+
+HotSortResult Program::create(const Reporter& reporter, const Device& device,
+                              const format::Bundle& bundle, const format::Plan& plan,
+                              const PipelineOptions& options) {
+  const size_t pipeline_bytes = plan.kernel_count() * sizeof(uint64_t);
+  HostBlock block(device.allocator());
+  HOTSORT_TRY(block.allocate(reporter, pipeline_bytes + plan.words.bytes(),
+                             VK_SYSTEM_ALLOCATION_SCOPE_OBJECT));
+  unsigned char* words = block.as<unsigned char>() + pipeline_bytes;
+  std::memcpy(words, plan.words.data(), plan.words.bytes());
+  plan_ = format::Plan(format::Words(words, plan.words.size()));
+  memory_ = block.release();
+  HOTSORT_TRY(create_layouts(reporter, device));
+  return create_pipelines(reporter, device, bundle, options);
+}
+
+HotSortResult Program::create_layouts(const Reporter& reporter, const Device& device) {
+  const auto binding_count = static_cast<uint32_t>(plan_.bindings.size());
+  if (binding_count > 0) {
+    VkDescriptorSetLayoutBinding bindings[format::kMaxBindings] = {};
+    for (uint32_t i = 0; i < binding_count; ++i) {
+      bindings[i] = {i, static_cast<VkDescriptorType>(plan_.bindings[i]), 1,
+                     VK_SHADER_STAGE_COMPUTE_BIT};
+    }
+    const VkDescriptorSetLayoutCreateInfo info{VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO,
+                                               nullptr, 0, binding_count, bindings};
+    VkDescriptorSetLayout made = VK_NULL_HANDLE;
+    HOTSORT_TRY(reporter.check(
+        device.vkCreateDescriptorSetLayout(device.handle, &info, device.allocator(), &made),
+        "vkCreateDescriptorSetLayout"));
+    set_layout_ = made;
+  }
+  const VkPushConstantRange push{VK_SHADER_STAGE_COMPUTE_BIT, 0, format::kMaxPushWords * 4};
+  const VkPipelineLayoutCreateInfo info{VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
+                                        nullptr,
+                                        0,
+                                        binding_count > 0 ? 1U : 0U,
+                                        &set_layout_,
+                                        1,
+                                        &push};
+  VkPipelineLayout made = VK_NULL_HANDLE;
+  HOTSORT_TRY(
+      reporter.check(device.vkCreatePipelineLayout(device.handle, &info, device.allocator(), &made),
+                     "vkCreatePipelineLayout"));
+  layout_ = made;
+  return HOTSORT_SUCCESS;
+}
+
+// All in one call, which lets a driver compile them in parallel.
+HotSortResult Program::create_pipelines(const Reporter& reporter, const Device& device,
+                                        const format::Bundle& bundle,
+                                        const PipelineOptions& options) {
+  // The generator orders slots by first count, so those needed come first.
+  uint32_t count = 0;
+  while (count < plan_.kernel_count() && plan_.first_count(count) <= options.max_count) ++count;
+  if (count == 0) return HOTSORT_SUCCESS;
+
+  HostBlock block(device.allocator());
+  HOTSORT_TRY(block.allocate(reporter, count * sizeof(VkComputePipelineCreateInfo),
+                             VK_SYSTEM_ALLOCATION_SCOPE_COMMAND));
+  auto* infos = block.as<VkComputePipelineCreateInfo>();
+  const VkPipelineShaderStageRequiredSubgroupSizeCreateInfo size{
+      VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_REQUIRED_SUBGROUP_SIZE_CREATE_INFO, nullptr,
+      options.required_lanes};
+  HotSortResult result = HOTSORT_SUCCESS;
+  for (uint32_t slot = 0; slot < count && result == HOTSORT_SUCCESS; ++slot) {
+    VkPipelineShaderStageCreateInfo& stage = infos[slot].stage;
+    infos[slot].sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO;
+    infos[slot].layout = layout_;
+    stage.sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO;
+    stage.stage = VK_SHADER_STAGE_COMPUTE_BIT;
+    stage.pName = "main";
+    if (options.required_lanes != 0) stage.pNext = &size;
+    if (options.full_subgroups) {
+      stage.flags = VK_PIPELINE_SHADER_STAGE_CREATE_REQUIRE_FULL_SUBGROUPS_BIT;
+    }
+    result =
+        create_module(reporter, device, bundle.kernel(plan_.kernel_id(slot)).spirv, stage.module);
+  }
+  if (result == HOTSORT_SUCCESS) {
+    result = reporter.check(device.vkCreateComputePipelines(device.handle, options.cache, count,
+                                                            infos, device.allocator(), pipelines()),
+                            "vkCreateComputePipelines");
+  }
+  for (uint32_t slot = 0; slot < count; ++slot) {
+    device.vkDestroyShaderModule(device.handle, infos[slot].stage.module, device.allocator());
+  }
+  return result;
+}
+
+void Program::destroy(const Device& device) {
+  if (!exists()) return;
+  for (uint32_t slot = 0; slot < plan_.kernel_count(); ++slot) {
+    device.vkDestroyPipeline(device.handle, pipeline(slot), device.allocator());
+  }
+  device.vkDestroyPipelineLayout(device.handle, layout_, device.allocator());
+  device.vkDestroyDescriptorSetLayout(device.handle, set_layout_, device.allocator());
+  HostBlock::free(device.allocator(), memory_);
+  *this = {};
+}
+
+void Recorder::bind(VkDescriptorSet set) {
+  device_.vkCmdBindDescriptorSets(commands_, VK_PIPELINE_BIND_POINT_COMPUTE, program_.layout(), 0,
+                                  1, &set, 0, nullptr);
+}
+
+void Recorder::barrier(format::Barrier barrier) {
+  if (barrier == format::Barrier::kNone) return;
+  VkMemoryBarrier memory{VK_STRUCTURE_TYPE_MEMORY_BARRIER, nullptr, VK_ACCESS_SHADER_WRITE_BIT,
+                         VK_ACCESS_SHADER_READ_BIT | VK_ACCESS_SHADER_WRITE_BIT};
+  VkPipelineStageFlags waiting = VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT;
+  if (barrier == format::Barrier::kIndirect) {
+    memory.dstAccessMask |= VK_ACCESS_INDIRECT_COMMAND_READ_BIT;
+    waiting |= VK_PIPELINE_STAGE_DRAW_INDIRECT_BIT;
+  }
+  device_.vkCmdPipelineBarrier(commands_, VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT, waiting, 0, 1,
+                               &memory, 0, nullptr, 0, nullptr);
+}
+
+void Recorder::dispatch(const format::Dispatch& dispatch, const HotSortMemory& scratch) {
+  if (VkPipeline pipeline = program_.pipeline(dispatch.kernel_slot); pipeline != bound_) {
+    device_.vkCmdBindPipeline(commands_, VK_PIPELINE_BIND_POINT_COMPUTE, bound_ = pipeline);
+  }
+  if (dispatch.push_words > 0) {
+    device_.vkCmdPushConstants(commands_, program_.layout(), VK_SHADER_STAGE_COMPUTE_BIT, 0,
+                               dispatch.push_words * 4, dispatch.push);
+  }
+  if (dispatch.indirect) {
+    device_.vkCmdDispatchIndirect(commands_, scratch.buffer, scratch.offset + dispatch.grid_offset);
+  } else {
+    device_.vkCmdDispatch(commands_, static_cast<uint32_t>(dispatch.grid[0]),
+                          static_cast<uint32_t>(dispatch.grid[1]),
+                          static_cast<uint32_t>(dispatch.grid[2]));
+  }
+}
+
+}  // namespace hotsort::runtime

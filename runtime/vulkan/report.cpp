@@ -1,0 +1,68 @@
+#include "runtime/vulkan/report.h"
+
+#include <cstdarg>
+#include <cstdio>
+
+namespace hotsort::runtime {
+
+void Sentence::add(const char* format, ...) {
+  const size_t used = std::strlen(text_);
+  va_list arguments;
+  va_start(arguments, format);
+  std::vsnprintf(text_ + used, sizeof text_ - used, format, arguments);
+  va_end(arguments);
+}
+
+HotSortResult Reporter::fail(HotSortResult result, const char* format, ...) const {
+  if (callback == nullptr) return result;
+  char text[1024];
+  const int used =
+      problem < 0 ? 0 : std::snprintf(text, sizeof text, "Problem %llu: ", Long(problem));
+  va_list arguments;
+  va_start(arguments, format);
+  std::vsnprintf(text + used, sizeof text - used, format, arguments);
+  va_end(arguments);
+  callback(user, result, text);
+  return result;
+}
+
+HotSortResult Reporter::fail(const format::Fault& fault) const {
+  if (fault.kind == format::Fault::Kind::kNewer) {
+    return fail(HOTSORT_ERROR_NEWER_BUNDLE, "The bundle needs a newer runtime: %s.", fault.cause);
+  }
+  return fail(HOTSORT_ERROR_DAMAGED_BUNDLE, "The bundle is damaged: %s.", fault.cause);
+}
+
+HotSortResult Reporter::check(VkResult result, const char* function) const {
+  if (result == VK_SUCCESS) return HOTSORT_SUCCESS;
+  if (result == VK_ERROR_OUT_OF_HOST_MEMORY || result == VK_ERROR_OUT_OF_DEVICE_MEMORY) {
+    return fail(HOTSORT_ERROR_OUT_OF_MEMORY, "%s ran out of memory.", function);
+  }
+  return fail(HOTSORT_ERROR_VULKAN, "%s failed with VkResult %d.", function, result);
+}
+
+HotSortResult read_sized(const Reporter& reporter, const char* type, const void* from,
+                         size_t first_bytes, void* copy, size_t copy_bytes) {
+  if (from == nullptr)
+    return reporter.fail(HOTSORT_ERROR_INVALID_ARGUMENT, "The %s is null.", type);
+  uint32_t size = 0;
+  std::memcpy(&size, from, sizeof size);
+  // No struct will ever be this large, but a `size` that nobody set may be.
+  constexpr uint32_t kImplausibleBytes = 4096;
+  if (size < first_bytes || size >= kImplausibleBytes) {
+    return reporter.fail(HOTSORT_ERROR_INVALID_ARGUMENT,
+                         "%s::size is %u; set it to the struct's sizeof, %llu.", type, size,
+                         Long(copy_bytes));
+  }
+  for (size_t byte = copy_bytes; byte < size; ++byte) {
+    if (static_cast<const unsigned char*>(from)[byte] == 0) continue;
+    return reporter.fail(HOTSORT_ERROR_INVALID_ARGUMENT,
+                         "The %s sets a member at byte %llu, which needs a newer runtime.", type,
+                         Long(byte));
+  }
+  std::memset(copy, 0, copy_bytes);
+  std::memcpy(copy, from, size < copy_bytes ? size : copy_bytes);
+  return HOTSORT_SUCCESS;
+}
+
+}  // namespace hotsort::runtime
