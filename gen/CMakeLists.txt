@@ -1,0 +1,26 @@
+find_package(LLVM REQUIRED CONFIG)
+# glslang's package names these two without looking for them.
+find_package(Threads REQUIRED)
+find_package(SPIRV-Tools-opt REQUIRED CONFIG)
+find_package(glslang REQUIRED CONFIG)
+find_package(SPIRV-Headers REQUIRED CONFIG)
+find_package(jsoncpp REQUIRED CONFIG)
+
+file(GLOB sources CONFIGURE_DEPENDS */*.cpp)
+add_library(hotsort_generator STATIC $<TARGET_OBJECTS:hotsort_format> ${sources}
+  generate.cpp networks.cpp pack.cpp target.cpp)
+hotsort_embed(hotsort_generator shipped_templates "${PROJECT_SOURCE_DIR}/templates" *.glsl *.comp)
+hotsort_embed(hotsort_generator shipped_configs "${PROJECT_SOURCE_DIR}/configs" *.json)
+target_include_directories(hotsort_generator PUBLIC "${PROJECT_SOURCE_DIR}")
+target_include_directories(hotsort_generator SYSTEM PUBLIC ${LLVM_INCLUDE_DIRS})
+target_compile_definitions(hotsort_generator PUBLIC
+  HOTSORT_VERSION="${PROJECT_VERSION}"
+  "HOTSORT_VERSION_WORD=(${PROJECT_VERSION_MAJOR}<<16|${PROJECT_VERSION_MINOR}<<8|${PROJECT_VERSION_PATCH})")
+target_link_libraries(hotsort_generator
+  PUBLIC LLVMSupport JsonCpp::JsonCpp Threads::Threads
+  PRIVATE glslang::glslang glslang::SPIRV glslang::glslang-default-resource-limits SPIRV-Tools-opt
+          SPIRV-Headers::SPIRV-Headers Vulkan::Headers)
+
+add_executable(hotsort-gen main.cpp)
+add_executable(HotSort::hotsort-gen ALIAS hotsort-gen)
+target_link_libraries(hotsort-gen PRIVATE hotsort_generator)

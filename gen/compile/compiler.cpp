@@ -1,0 +1,121 @@
+#include "gen/compile/compiler.h"
+
+#include <glslang/Public/ResourceLimits.h>
+#include <glslang/Public/ShaderLang.h>
+#include <glslang/SPIRV/GlslangToSpv.h>
+
+#include <spirv-tools/optimizer.hpp>
+
+#include "gen/support/error.h"
+
+namespace hotsort::gen {
+namespace {
+
+constexpr spv_target_env kEnvironment = SPV_ENV_VULKAN_1_1;
+
+// Drivers leave nested [[unroll]] loops rolled, and a register array that is indexed in a loop then
+// lives in memory, at nine times the cost. So this list inlines, unrolls and splits arrays into
+// registers, and leaves finer work to the driver. Unrolling runs twice, for loops whose bounds
+// become constant only in the first round.
+const std::vector<std::string>& passes() {
+  static const std::vector<std::string> list = [] {
+    const std::vector<std::string> fold = {"--ccp", "--simplify-instructions",
+                                           "--eliminate-dead-branches", "--merge-blocks"};
+    const std::vector<std::string> to_registers = {
+        "--convert-local-access-chains", "--eliminate-local-single-block",
+        "--eliminate-local-single-store", "--ssa-rewrite", "--eliminate-dead-code-aggressive"};
+    const std::vector<std::vector<std::string>> stages = {
+        {"--eliminate-dead-branches", "--merge-return", "--inline-entry-points-exhaustive",
+         "--eliminate-dead-functions", "--private-to-local", "--scalar-replacement=0"},
+        to_registers,
+        fold,
+        {"--loop-unroll"},
+        fold,
+        {"--loop-unroll"},
+        fold,
+        {"--scalar-replacement=0"},
+        to_registers,
+        fold,
+        {"--vector-dce", "--redundancy-elimination", "--eliminate-dead-code-aggressive"}};
+    std::vector<std::string> all;
+    for (const auto& stage : stages) all.insert(all.end(), stage.begin(), stage.end());
+    return all;
+  }();
+  return list;
+}
+
+spvtools::MessageConsumer collect_into(std::string& log) {
+  return
+      [&log](spv_message_level_t level, const char*, const spv_position_t&, const char* message) {
+        if (level <= SPV_MSG_ERROR) log += message;
+      };
+}
+
+Spirv translate(const std::string& glsl) {
+  static const bool initialized = glslang::InitializeProcess();
+  glslang::TShader shader(EShLangCompute);
+  const char* text = glsl.c_str();
+  shader.setStrings(&text, 1);
+  shader.setEnvInput(glslang::EShSourceGlsl, EShLangCompute, glslang::EShClientVulkan, 100);
+  shader.setEnvClient(glslang::EShClientVulkan, glslang::EShTargetVulkan_1_1);
+  shader.setEnvTarget(glslang::EShTargetSpv, glslang::EShTargetSpv_1_3);
+  const auto messages = static_cast<EShMessages>(EShMsgSpvRules | EShMsgVulkanRules);
+  const auto first_line = [](const std::string& log) { return log.substr(0, log.find('\n')); };
+  if (!initialized || !shader.parse(GetDefaultResources(), 450, false, messages)) {
+    throw Error(first_line(shader.getInfoLog()));
+  }
+  glslang::TProgram program;
+  program.addShader(&shader);
+  if (!program.link(messages)) throw Error(program.getInfoLog());
+  Spirv spirv;
+  glslang::GlslangToSpv(*program.getIntermediate(EShLangCompute), spirv);
+  return spirv;
+}
+
+Spirv optimize(const Spirv& spirv, const std::vector<std::string>& flags) {
+  std::string log;
+  spvtools::Optimizer optimizer(kEnvironment);
+  optimizer.SetMessageConsumer(collect_into(log));
+  spvtools::OptimizerOptions options;
+  options.set_run_validator(false);
+  Spirv optimized;
+  if (!optimizer.RegisterPassesFromFlags(flags) ||
+      !optimizer.Run(spirv.data(), spirv.size(), &optimized, options)) {
+    throw Error("the optimizer failed: ", log);
+  }
+  return optimized;
+}
+
+// Both names have the same length.
+Spirv rename_extension(Spirv spirv, std::string_view from, std::string_view to) {
+  char* bytes = reinterpret_cast<char*>(spirv.data());
+  const size_t at = std::string_view(bytes, spirv.size() * 4).find(from);
+  if (at != std::string_view::npos) to.copy(bytes + at, to.size());
+  return spirv;
+}
+
+}  // namespace
+
+Spirv compile_shader(const std::string& glsl) {
+  // SPIRV-Tools 2023 removes no dead code beside an extension that is not on its list, and lists
+  // this one only by its older name.
+  constexpr std::string_view kName = "SPV_KHR_physical_storage_buffer";
+  constexpr std::string_view kOlderName = "SPV_EXT_physical_storage_buffer";
+  return rename_extension(optimize(rename_extension(translate(glsl), kName, kOlderName), passes()),
+                          kOlderName, kName);
+}
+
+Spirv strip_names(const Spirv& spirv) {
+  Spirv stripped = optimize(spirv, {"--strip-debug", "--compact-ids"});
+  std::string log;
+  spvtools::SpirvTools tools(kEnvironment);
+  tools.SetMessageConsumer(collect_into(log));
+  if (!tools.Validate(stripped)) throw Error("the SPIR-V is not valid: ", log);
+  return stripped;
+}
+
+std::string compiler_identity() {
+  return concat(glslang::GetGlslVersionString(), spvSoftwareVersionDetailsString(), join(passes()));
+}
+
+}  // namespace hotsort::gen

@@ -1,0 +1,74 @@
+#include "gen/compile/source.h"
+
+#include <set>
+
+#include "gen/support/error.h"
+
+namespace hotsort::gen {
+namespace {
+
+void expand(const std::string& path, const FileSet& templates, std::set<std::string>& seen,
+            std::string& text) {
+  if (!seen.insert(path).second) return;
+  const auto found = templates.find(path);
+  if (found == templates.end()) throw Error("There is no template ", path, ".");
+  constexpr std::string_view kInclude = "#include \"";
+  std::istringstream lines(found->second);
+  bool located = false;
+  std::string line;
+  for (size_t number = 1; std::getline(lines, line); ++number) {
+    if (line.starts_with(kInclude)) {
+      expand(line.substr(kInclude.size(), line.rfind('"') - kInclude.size()), templates, seen,
+             text);
+      located = false;
+      continue;
+    }
+    if (!located) text += concat("#line ", number, " \"", path, "\"\n");
+    located = true;
+    text += line + "\n";
+  }
+}
+
+}  // namespace
+
+Macros& Macros::number(const std::string& name, uint32_t value) {
+  return code(name, concat(value, "u"));
+}
+
+Macros& Macros::choice(const std::string& name, uint32_t value) {
+  return code(name, concat(value));
+}
+
+Macros& Macros::code(const std::string& name, const std::string& body) {
+  bodies_[name] = body;
+  return *this;
+}
+
+Macros& Macros::add(const Macros& others) {
+  for (const auto& [name, body] : others.bodies_) code(name, body);
+  return *this;
+}
+
+std::string Macros::text() const {
+  std::string text;
+  for (const auto& [name, body] : bodies_) {
+    text += "#define " + name + " ";
+    for (const char letter : body) letter == '\n' ? text += " \\\n  " : text += letter;
+    text += "\n";
+  }
+  return text;
+}
+
+std::string expand_includes(const std::string& path, const FileSet& templates) {
+  std::set<std::string> seen;
+  std::string text;
+  expand(path, templates, seen, text);
+  return text;
+}
+
+std::string shader_text(const KernelSource& source, const FileSet& templates) {
+  return "#version 450\n#extension GL_GOOGLE_cpp_style_line_directive : require\n" +
+         source.macros.text() + expand_includes(source.path, templates);
+}
+
+}  // namespace hotsort::gen

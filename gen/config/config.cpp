@@ -1,0 +1,63 @@
+#include "gen/config/config.h"
+
+#include "gen/config/document.h"
+#include "gen/support/error.h"
+
+namespace hotsort::gen {
+namespace {
+
+// The schema cannot demand these, since a config may inherit them.
+Setting required(const Setting& setting) {
+  if (!setting.present()) setting.fail("missing; state it, or extend a config that does");
+  return setting;
+}
+
+DeviceLimits read_limits(const Setting& device) {
+  // The defaults are the least that Vulkan allows.
+  const DeviceLimits limits{required(device["lanes"]).number(),
+                            device["subgroups"].text() == "emulated",
+                            device["max_invocations"].number(128),
+                            device["shared_bytes"].number(16384),
+                            device["int64"].flag(),
+                            device["forward_progress"].flag(),
+                            device["multiprocessors"].number(32)};
+  return limits;
+}
+
+std::vector<uint32_t> read_device_ids(const Setting& match) {
+  std::vector<uint32_t> ids;
+  for (const Setting& range : match["device_ids"].items()) {
+    const uint32_t first = range.items().front().number();
+    const uint32_t last = range.items().back().number();
+    if (first > last) range.fail("the first id must not be above the last");
+    required(match["vendor_id"]);
+    ids.insert(ids.end(), {first, last});
+  }
+  return ids;
+}
+
+}  // namespace
+
+Config load_config(const ConfigText& source) {
+  const std::shared_ptr<const Document> document = Document::load(source);
+  const Setting root(document, document->root(), "");
+  required(root["format"]);
+  Config config{required(root["name"]).text(),
+                root["match"]["vendor_id"].number(),
+                read_device_ids(root["match"]),
+                read_limits(root["device"]),
+                root,
+                {}};
+  for (const ConfigText& text : document->sources()) {
+    if (text.on_disk) config.files.push_back(text.name);
+  }
+  return config;
+}
+
+Config load_config(const std::string& path_or_name) {
+  return load_config(find_config(path_or_name));
+}
+
+Config config_from_text(const std::string& json) { return load_config(ConfigText{"<text>", json}); }
+
+}  // namespace hotsort::gen

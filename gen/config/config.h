@@ -1,0 +1,38 @@
+// What every config states: its name, the devices that it is for, and their limits. Each algorithm
+// reads its own section of `root`, and has defaults for whatever is left out.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "gen/config/setting.h"
+
+namespace hotsort::gen {
+
+struct ConfigText;
+
+struct DeviceLimits {
+  uint32_t lanes = 0;
+  bool emulated = false;  // Subgroups of `lanes` are acted out through shared memory.
+  uint32_t max_invocations = 0;
+  uint32_t shared_bytes = 0;
+  bool int64 = false;
+  bool forward_progress = false;  // A begun workgroup keeps running while others wait for it.
+  uint32_t multiprocessors = 0;   // Sizes fixed grids; any value is correct.
+};
+
+struct Config {
+  std::string name;
+  uint32_t vendor_id = 0;
+  std::vector<uint32_t> device_ids;  // Ranges, as first and last.
+  DeviceLimits device;
+  Setting root;
+  std::vector<std::string> files;  // Those on disk that it was read from.
+};
+
+Config load_config(const std::string& path_or_name);
+Config load_config(const ConfigText& source);
+// For a config that is in no file. It may extend a shipped one.
+Config config_from_text(const std::string& json);
+
+}  // namespace hotsort::gen

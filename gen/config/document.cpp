@@ -1,0 +1,148 @@
+#include "gen/config/document.h"
+
+#include <json/reader.h>
+#include <llvm/Support/JSON.h>
+
+#include <algorithm>
+#include <filesystem>
+
+#include "gen/config/schema.h"
+#include "gen/config/setting.h"
+#include "gen/support/error.h"
+#include "gen/support/file_set.h"
+#include "gen/support/files.h"
+
+namespace hotsort::gen {
+namespace {
+
+constexpr uint64_t kMaxConfigBytes = 1 << 20;
+constexpr int kMaxDepth = 32;
+
+size_t line_at(std::string_view text, size_t offset) {
+  const std::string_view before = text.substr(0, offset);
+  return 1 + std::count(before.begin(), before.end(), '\n');
+}
+
+// JsonCpp writes "* Line 3, Column 7\n  Missing ','\n", once for each error.
+std::string first_error(const std::string& name, llvm::StringRef errors) {
+  auto [place, rest] = errors.split('\n');
+  place.consume_front("* Line ");
+  const llvm::StringRef cause = rest.split('\n').first.trim().rtrim('.');
+  return concat(name, ":", place.split(',').first.str(), ": ", cause.str(), ".");
+}
+
+void shift_offsets(Json::Value& value, ptrdiff_t by) {
+  value.setOffsetStart(value.getOffsetStart() + by);
+  for (Json::Value& child : value) shift_offsets(child, by);
+}
+
+void inherit(Json::Value& value, const Json::Value& base) {
+  if (!value.isObject() || !base.isObject()) return;
+  for (const std::string& key : base.getMemberNames()) {
+    if (value.isMember(key)) {
+      inherit(value[key], base[key]);
+    } else {
+      value[key] = base[key];
+    }
+  }
+}
+
+ConfigText find_base(const ConfigText& source, const Setting& extends) {
+  const std::filesystem::path beside =
+      (std::filesystem::path(source.name).parent_path() / extends.text()).lexically_normal();
+  std::error_code absent;
+  if (source.on_disk && std::filesystem::is_regular_file(beside, absent)) {
+    return find_config(beside.string());
+  }
+  const std::vector<std::string> names = shipped_config_names();
+  if (std::count(names.begin(), names.end(), extends.text()) == 0) {
+    extends.fail(concat("\"", extends.text(), "\" is neither a file nor a shipped config (",
+                        join(names), ")"));
+  }
+  return {extends.text(), shipped_configs().at(extends.text() + ".json")};
+}
+
+bool same_source(const ConfigText& a, const ConfigText& b) {
+  std::error_code unreadable;
+  return a.on_disk && b.on_disk ? std::filesystem::equivalent(a.name, b.name, unreadable)
+                                : a.on_disk == b.on_disk && a.name == b.name;
+}
+
+}  // namespace
+
+std::vector<std::string> shipped_config_names() {
+  std::vector<std::string> names;
+  for (const auto& [path, text] : shipped_configs()) {
+    if (!path.starts_with("schema")) names.push_back(path.substr(0, path.rfind(".json")));
+  }
+  return names;
+}
+
+ConfigText find_config(const std::string& path_or_name) {
+  std::error_code absent;
+  const bool is_file = std::filesystem::exists(path_or_name, absent) &&
+                       !std::filesystem::is_directory(path_or_name, absent);
+  const std::vector<std::string> names = shipped_config_names();
+  if (is_file) return {path_or_name, read_file(path_or_name, kMaxConfigBytes), true};
+  if (std::count(names.begin(), names.end(), path_or_name) == 0) {
+    throw Error(path_or_name, " is neither a file nor a shipped config (", join(names), ").");
+  }
+  return {path_or_name, shipped_configs().at(path_or_name + ".json")};
+}
+
+Json::Value parse_json(const ConfigText& source) {
+  const std::string& text = source.text;
+  if (size_t bad = 0; !llvm::json::isUTF8(text, &bad) || (bad = text.find('\0')) < text.size()) {
+    throw Error(source.name, ":", line_at(text, bad), ": the text is not UTF-8; save it as UTF-8.");
+  }
+  Json::CharReaderBuilder builder;
+  builder["collectComments"] = false;
+  builder["rejectDupKeys"] = builder["failIfExtra"] = true;
+  builder["stackLimit"] = kMaxDepth;
+  const std::unique_ptr<Json::CharReader> reader(builder.newCharReader());
+  Json::Value root;
+  std::string errors;
+  try {
+    if (!reader->parse(text.data(), text.data() + text.size(), &root, &errors)) {
+      throw Error(first_error(source.name, errors));
+    }
+  } catch (const Json::Exception&) {
+    throw Error(source.name, ": the JSON is nested deeper than ", kMaxDepth, " levels.");
+  }
+  // JsonCpp counts offsets from after a byte order mark.
+  if (text.starts_with("\xEF\xBB\xBF")) shift_offsets(root, 3);
+  return root;
+}
+
+std::shared_ptr<const Document> Document::load(const ConfigText& source) {
+  const auto document = std::make_shared<Document>();
+  ptrdiff_t offset = 0;
+  for (ConfigText next = source;;) {
+    document->sources_.push_back(next);
+    Json::Value layer = parse_json(next);
+    shift_offsets(layer, offset);
+    offset += static_cast<ptrdiff_t>(next.text.size());
+    const Setting top(document, layer, "");
+    check_against_schema(top);
+    if (document->sources_.size() == 1) document->root_ = layer;
+    inherit(document->root_, layer);
+
+    const Setting extends = top["extends"];
+    if (!extends.present()) return document;
+    next = find_base(next, extends);
+    for (const ConfigText& earlier : document->sources_) {
+      if (same_source(earlier, next)) extends.fail("a cycle of extends leads back to " + next.name);
+    }
+  }
+}
+
+std::string Document::locate(const Json::Value& value) const {
+  size_t offset = value.getOffsetStart();
+  for (const ConfigText& source : sources_) {
+    if (offset < source.text.size()) return concat(source.name, ":", line_at(source.text, offset));
+    offset -= source.text.size();
+  }
+  return sources_.front().name;
+}
+
+}  // namespace hotsort::gen

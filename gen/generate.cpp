@@ -1,0 +1,139 @@
+#include "gen/generate.h"
+
+#include <algorithm>
+#include <set>
+
+#include "gen/operations/operations.h"
+#include "gen/plan/encode.h"
+#include "gen/support/error.h"
+#include "gen/support/parallel.h"
+#include "gen/support/progress.h"
+
+namespace hotsort::gen {
+namespace {
+
+struct Use {
+  const Target* target;
+  const KernelSource* source;
+
+  std::string label() const {
+    return concat(source->name, " (", target->config.name, ", ", target->element.name(), " bits)");
+  }
+};
+
+std::string identity_of(const KernelSource& source) { return source.path + source.macros.text(); }
+
+// The first use of each distinct kernel.
+std::vector<Use> distinct_kernels(const std::deque<Target>& targets) {
+  std::vector<Use> uses;
+  std::set<std::string> seen;
+  for (const Target& target : targets) {
+    for (const PlanBuilder& plan : target.plans) {
+      for (const KernelSource& source : plan.kernels()) {
+        if (seen.insert(identity_of(source)).second) uses.push_back({&target, &source});
+      }
+    }
+  }
+  return uses;
+}
+
+std::map<std::string, CompiledKernel> compile_all(const std::vector<Use>& uses,
+                                                  const BuildOptions& options) {
+  std::map<std::string, CompiledKernel> compiled;
+  for (const Use& use : uses) compiled[identity_of(*use.source)];
+  Progress progress("Compiling", uses.size());
+  parallel_for(uses.size(), options.threads, [&](size_t index) {
+    const Use& use = uses[index];
+    progress.advance(use.label());
+    try {
+      compiled.at(identity_of(*use.source)) = compile_kernel(*use.source, options);
+    } catch (const Error& error) {
+      throw Error("Cannot compile ", use.label(), ": ", error.what());
+    }
+  });
+  return compiled;
+}
+
+void check_fits(const Use& use, const Reflection& needs) {
+  const DeviceLimits& limits = use.target->device();
+  const Setting device = use.target->config.root["device"];
+  if (needs.invocations > limits.max_invocations || needs.invocations % limits.lanes != 0) {
+    device["max_invocations"].fail(concat(use.label(), " has ", needs.invocations,
+                                          " invocations, not whole subgroups within ",
+                                          limits.max_invocations));
+  }
+  if (needs.shared_bytes > limits.shared_bytes) {
+    device["shared_bytes"].fail(concat(use.label(), " needs ", needs.shared_bytes,
+                                       " bytes of shared memory, more than ", limits.shared_bytes));
+  }
+  if (limits.emulated && needs.subgroup_operations != 0) {
+    throw Error(use.label(), " uses subgroup operations, although they should be emulated.");
+  }
+}
+
+void pack_target(const Target& target, const std::map<std::string, CompiledKernel>& compiled,
+                 BundleWriter& writer) {
+  format::Requirements all{target.device().emulated ? 0 : target.device().lanes};
+  std::vector<WordWriter> plans;
+  for (const PlanBuilder& plan : target.plans) {
+    std::vector<KernelSlot> slots;
+    for (const KernelSource& source : plan.kernels()) {
+      const CompiledKernel& kernel = compiled.at(identity_of(source));
+      check_fits({&target, &source}, kernel.needs);
+      slots.push_back({writer.add_kernel(source.name, kernel), kernel.needs.push});
+      all.subgroup_operations |= kernel.needs.subgroup_operations;
+      all.features |= kernel.needs.features;
+      all.invocations = std::max(all.invocations, kernel.needs.invocations);
+      all.shared_bytes = std::max(all.shared_bytes, kernel.needs.shared_bytes);
+    }
+    plans.push_back(encode_plan(plan, slots));
+  }
+  writer.add_target(target.config, target.element, all, plans);
+}
+
+}  // namespace
+
+std::deque<Target> plan_targets(const Order& order) {
+  std::vector<ElementWidth> widths;
+  for (const std::string& type : order.types) {
+    const ElementWidth width = parse_element_type(type);
+    if (std::count(widths.begin(), widths.end(), width) == 0) widths.push_back(width);
+  }
+  std::deque<Target> targets;
+  std::set<std::string> names;
+  for (const Config& config : order.configs) {
+    if (!names.insert(config.name).second) {
+      config.root["name"].fail(concat("another config of this bundle is also named ", config.name));
+    }
+    for (const ElementWidth width : widths) {
+      Target& target = targets.emplace_back(Target{config, width, order.algorithms, {}});
+      plan_operations(target, order.operations);
+      for (PlanBuilder& plan : target.plans) plan.finish();
+    }
+  }
+  return targets;
+}
+
+std::string build_bundle(const std::deque<Target>& targets, const BuildOptions& options) {
+  const auto compiled = compile_all(distinct_kernels(targets), options);
+  BundleWriter writer;
+  for (const Target& target : targets) pack_target(target, compiled, writer);
+  return writer.bytes();
+}
+
+std::string list_kernels(const std::deque<Target>& targets, const BuildOptions& options) {
+  std::string text;
+  for (const Use& use : distinct_kernels(targets)) {
+    text += concat("// ==== ", use.label(), " ====\n", shader_text(*use.source, *options.templates),
+                   "\n");
+  }
+  return text;
+}
+
+CompiledKernel compile_kernel(const KernelSource& source, const BuildOptions& options) {
+  const Spirv named =
+      compile_shader_cached(shader_text(source, *options.templates), options.cache_folder);
+  return {strip_names(named), reflect(named)};
+}
+
+}  // namespace hotsort::gen

@@ -1,0 +1,92 @@
+// hotsort-gen: configs in, one bundle out.
+#include <llvm/Support/CommandLine.h>
+
+#include <cctype>
+#include <filesystem>
+
+#include "gen/generate.h"
+#include "gen/support/error.h"
+#include "gen/support/files.h"
+#include "gen/support/program.h"
+
+namespace hotsort::gen {
+namespace {
+
+namespace cl = llvm::cl;
+
+enum class Emit { kBundle, kC, kGlsl };
+
+cl::list<std::string> configs(cl::Positional, cl::OneOrMore, cl::desc("CONFIG..."));
+cl::opt<std::string> output("o", cl::Required, cl::value_desc("FILE"), cl::desc("The output"));
+cl::list<std::string> types("types", cl::CommaSeparated, cl::value_desc("u32,f32+u32,..."),
+                            cl::desc("Key types, with +u32 or +u64 for values (default: u32)"));
+cl::list<std::string> operations("ops", cl::CommaSeparated, cl::value_desc("sort,..."),
+                                 cl::desc("Operations (default: sort)"));
+cl::list<std::string> algorithms("algorithms", cl::CommaSeparated, cl::value_desc("bitonic,..."),
+                                 cl::desc("Sort algorithms (default: all)"));
+cl::opt<Emit> emit("emit", cl::init(Emit::kBundle), cl::desc("What to write"),
+                   cl::values(clEnumValN(Emit::kBundle, "bundle", "A bundle (default)"),
+                              clEnumValN(Emit::kC, "c",
+                                         "The bundle as a C array, named after the output"),
+                              clEnumValN(Emit::kGlsl, "glsl", "The kernels, to read")));
+cl::opt<std::string> depfile("depfile", cl::value_desc("FILE"),
+                             cl::desc("Also write the files read, as a Make rule"));
+cl::opt<unsigned> threads("j", cl::Prefix, cl::value_desc("N"),
+                          cl::desc("Threads (default: one for each core)"));
+
+std::string symbol_for(const std::string& path) {
+  std::string symbol = std::filesystem::path(path).stem().string();
+  for (char& letter : symbol) {
+    if (std::isalnum(static_cast<unsigned char>(letter)) == 0) letter = '_';
+  }
+  return std::isalpha(static_cast<unsigned char>(symbol[0])) != 0 ? symbol : "bundle_" + symbol;
+}
+
+std::string escape_for_make(const std::string& path) {
+  std::string escaped;
+  for (const char letter : path) {
+    if (letter == ' ' || letter == '#') escaped += '\\';
+    if (letter == '$') escaped += '$';
+    escaped += letter;
+  }
+  return escaped;
+}
+
+void generate() {
+  Order order;
+  std::string rule = escape_for_make(output) + ":";
+  for (const std::string& name : configs) {
+    order.configs.push_back(load_config(name));
+    for (const std::string& file : order.configs.back().files) {
+      if (std::error_code absent; std::filesystem::equivalent(file, output.getValue(), absent)) {
+        throw Error("The output would replace the config ", file, ".");
+      }
+      rule += " " + escape_for_make(file);
+    }
+  }
+  rule += "\n";
+  if (!types.empty()) order.types = types;
+  if (!operations.empty()) order.operations = operations;
+  order.algorithms = algorithms;
+  const std::deque<Target> targets = plan_targets(order);
+  check_writable(output);
+
+  const BuildOptions options{threads};
+  std::string bytes =
+      emit == Emit::kGlsl ? list_kernels(targets, options) : build_bundle(targets, options);
+  if (emit == Emit::kC) bytes = bundle_as_c(bytes, symbol_for(output));
+  std::vector<OutputFile> files = {{output, bytes}};
+  if (!depfile.empty()) files.push_back({depfile, rule});
+  write_files(files);
+}
+
+}  // namespace
+}  // namespace hotsort::gen
+
+int main(int argc, char** argv) {
+  return hotsort::run_program(
+      argc, argv, "hotsort-gen",
+      "Generates sorting kernels, and packs them into a bundle.\n\n"
+      "A CONFIG is the path of a JSON file, or a shipped name such as nvidia/hopper.\n",
+      hotsort::gen::generate);
+}

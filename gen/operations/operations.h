@@ -1,0 +1,17 @@
+// The operations that a target can hold. Each adds its plans to the target, its default first.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "gen/target.h"
+
+namespace hotsort::gen {
+
+void plan_self_test(Target& target);
+void plan_sort(Target& target);
+
+// The self-test, and the operations that `names` lists, as in `hotsort-gen --ops`.
+void plan_operations(Target& target, const std::vector<std::string>& names);
+
+}  // namespace hotsort::gen

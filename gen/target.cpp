@@ -1,0 +1,66 @@
+#include "gen/target.h"
+
+#include <filesystem>
+
+#include "gen/operations/sort_request.h"
+#include "gen/support/error.h"
+
+namespace hotsort::gen {
+
+std::string ElementWidth::name() const {
+  return value_bytes == 0 ? concat(key_bits) : concat(key_bits, "+", value_bytes * 8);
+}
+
+ElementWidth parse_element_type(const std::string& type) {
+  const auto bits_of = [](const std::string& name) -> uint32_t {
+    if (name == "u32" || name == "i32" || name == "f32") return 32;
+    return name == "u64" || name == "i64" || name == "f64" ? 64 : 0;
+  };
+  const size_t plus = type.find('+');
+  const bool paired = plus != std::string::npos;
+  const ElementWidth width{bits_of(type.substr(0, plus)),
+                           paired ? bits_of(type.substr(plus + 1)) / 8 : 0};
+  if (width.key_bits == 0 || (paired && width.value_bytes == 0)) {
+    throw Error("The type \"", type,
+                "\" is unknown; keys are u32, i32, f32, u64, i64 or f64, and +u32 or +u64 adds "
+                "values.");
+  }
+  return width;
+}
+
+Setting Target::settings(const std::string& section, uint32_t words) const {
+  return config.root[section][concat(words * 32)];
+}
+
+Setting Target::settings(const std::string& section) const {
+  const Setting exact = config.root[section][element.name()];
+  return exact.present() ? exact : settings(section, element.words());
+}
+
+KernelSource Target::kernel(const std::string& path, const std::string& variant,
+                            uint32_t invocations, const Macros& macros) const {
+  const std::string stem = std::filesystem::path(path).stem().string();
+  return {variant.empty() ? stem : stem + " " + variant, path,
+          request_macros()
+              .number("INVOCATIONS", invocations)
+              .number("LANES", device().lanes)
+              .choice("EMULATED_SUBGROUPS", device().emulated)
+              // Targets for 32-bit keys must do without shaderInt64.
+              .choice("INT64", device().int64 && element.key_bits == 64)
+              .choice("KEY_BITS", element.key_bits)
+              .choice("VALUE_WORDS", element.value_words())
+              .add(macros)};
+}
+
+uint32_t Target::invocations(const Setting& setting, uint32_t fallback) const {
+  const uint32_t lanes = device().lanes;
+  const uint32_t most = device().max_invocations / lanes * lanes;
+  const uint32_t chosen = setting.number(std::clamp(fallback / lanes * lanes, lanes, most));
+  if (chosen % lanes != 0 || chosen > most) {
+    setting.fail(
+        concat("must be a multiple of device.lanes from ", lanes, " to ", most, ", not ", chosen));
+  }
+  return chosen;
+}
+
+}  // namespace hotsort::gen

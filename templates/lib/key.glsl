@@ -1,0 +1,64 @@
+// Keys and values as plain bits. A 64-bit one is two words, with the low one in x.
+#include "lib/kernel.glsl"
+#include "lib/memory.glsl"
+
+// Shifts by 0 to 64 bits. A word's shift by a count that has wrapped below zero gives 0.
+uvec2 shift_left(uvec2 words, uint bits) {
+  return uvec2(shift_left(words.x, bits), shift_left(words.y, bits) |
+                                              shift_left(words.x, bits - 32u) |
+                                              shift_right(words.x, 32u - bits));
+}
+uvec2 shift_right(uvec2 words, uint bits) {
+  return uvec2(shift_right(words.x, bits) | shift_right(words.y, bits - 32u) |
+                   shift_left(words.y, 32u - bits),
+               shift_right(words.y, bits));
+}
+
+uint add(uint a, uint b) { return a + b; }
+uvec2 add(uvec2 a, uvec2 b) {
+  uint low = a.x + b.x;
+  return uvec2(low, a.y + b.y + uint(low < a.x));
+}
+uint subtract(uint a, uint b) { return a - b; }
+uvec2 subtract(uvec2 a, uvec2 b) { return uvec2(a.x - b.x, a.y - b.y - uint(a.x < b.x)); }
+
+uint top_word(uint word) { return word; }
+uint top_word(uvec2 words) { return words.y; }
+uint low_word(uint word) { return word; }
+uint low_word(uvec2 words) { return words.x; }
+uvec2 widen(uint word) { return uvec2(word, 0u); }
+uvec2 widen(uvec2 words) { return words; }
+
+// Unsigned order. These are macros because networks use them by the thousand, and inlining is slow.
+#if INT64
+#define LESS_64(a, b) (pack64(a) < pack64(b))
+#else
+#define LESS_64(a, b) mix((a).y < (b).y, (a).x < (b).x, (a).y == (b).y)
+#endif
+bool less(uint a, uint b) { return a < b; }
+bool less(uvec2 a, uvec2 b) { return LESS_64(a, b); }
+
+#if KEY_BITS == 64
+#define Key uvec2
+#define load_key load_word_pair
+Key key_from_top_word(uint word) { return Key(0u, word); }
+#else
+#define Key uint
+#define load_key load_word
+Key key_from_top_word(uint word) { return word; }
+#endif
+
+// Without values, a Value is a word that is never loaded or stored.
+#if VALUE_WORDS == 0
+#define Value uint
+Value load_value(Address array, uint index) { return 0u; }
+void store_value(Address array, uint index, Value value) {}
+#elif VALUE_WORDS == 1
+#define Value uint
+#define load_value load_word
+#define store_value store
+#else
+#define Value uvec2
+#define load_value load_word_pair
+#define store_value store
+#endif

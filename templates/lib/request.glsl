@@ -1,0 +1,73 @@
+// The caller's options, which arrive as one word, and the order of keys that they ask for.
+#include "lib/key.glsl"
+
+// What every sort kernel's push block begins with.
+#define REQUEST_MEMBERS  \
+  Address count_address; \
+  uint count;            \
+  uint request;
+
+bool asks(uint request, uint flag) { return (request >> flag & 1u) != 0u; }
+bool is_argsort(uint request) { return VALUE_WORDS == 1u && asks(request, REQUEST_ARGSORT); }
+bool has_key_output(uint request) { return VALUE_WORDS != 1u || asks(request, REQUEST_KEY_OUTPUT); }
+bool ties_by_value(uint request) { return VALUE_WORDS != 0u && asks(request, REQUEST_TIES_BY_VALUE); }
+uint value_bits(uint request) { return request >> REQUEST_VALUE_BITS & 0xFFu; }
+
+// The host's count, or the word on the device clamped to it.
+uint live_count(uint request, uint count, Address count_address) {
+  if (asks(request, REQUEST_COUNT_ON_DEVICE)) count = min(count, load_word(count_address, 0u));
+  return count;
+}
+
+// In an argsort, the position itself.
+Value input_value(uint request, Address values, uint index) {
+  if (is_argsort(request)) return Value(index);
+  return load_value(values, index);
+}
+
+// A bijection under which the wanted order of keys is the unsigned order of their bits. For floats:
+// flip all bits of a negative number or the sign of a positive one, then subtract the all-ones
+// mantissa, which wraps negative NaNs round to the top. Descending complements the result.
+struct KeyOrder {
+  Key negative_flip;  // What a set sign bit flips, besides `flip`.
+  Key flip;
+  Key offset;
+  uint low_bit;  // The compared field of a mapped key.
+  uint field_bits;
+};
+
+KeyOrder key_order(uint request) {
+  const Key sign = key_from_top_word(0x80000000u);
+  const Key mantissa = shift_right(~Key(0u), KEY_BITS == 64u ? 12u : 9u);
+  uint kind = request >> REQUEST_KEY_KIND & 3u;
+  KeyOrder order;
+  order.low_bit = request >> REQUEST_LOW_BIT & 0xFFu;
+  order.field_bits = (request >> REQUEST_HIGH_BIT & 0xFFu) - order.low_bit;
+  order.negative_flip = kind == KEY_KIND_FLOAT ? ~sign : Key(0u);
+  order.flip = kind == KEY_KIND_UNSIGNED ? Key(0u) : sign;
+  // In a shorter field the subtraction would carry in from the ignored bits.
+  order.offset = kind == KEY_KIND_FLOAT && order.field_bits == KEY_BITS ? mantissa : Key(0u);
+  if (asks(request, REQUEST_DESCENDING)) {
+    order.flip = ~order.flip;  // ~(x - m) is ~x + m.
+  } else {
+    order.offset = subtract(Key(0u), order.offset);
+  }
+  return order;
+}
+
+Key flip_if_negative(KeyOrder order, Key key) {
+  return key ^ (order.negative_flip & uint(int(top_word(key)) >> 31));
+}
+
+Key map_key(KeyOrder order, Key key) {
+  return add(flip_if_negative(order, key) ^ order.flip, order.offset);
+}
+
+Key unmap_key(KeyOrder order, Key mapped) {
+  return flip_if_negative(order, subtract(mapped, order.offset) ^ order.flip);
+}
+
+// The compared bits of a mapped key, in their places.
+Key field_mask(KeyOrder order) {
+  return shift_left(shift_right(~Key(0u), KEY_BITS - order.field_bits), order.low_bit);
+}
