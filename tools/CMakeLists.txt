@@ -1,0 +1,11 @@
+# What the hotsort command and the tests share. Checks and benchmarks register themselves, so this
+# is an object library: a linker would drop them from an archive.
+file(GLOB sources CONFIGURE_DEPENDS */*.cpp)
+list(FILTER sources EXCLUDE REGEX "/commands/[^/]*$")
+add_library(hotsort_tools OBJECT ${sources})
+target_link_libraries(hotsort_tools PUBLIC hotsort hotsort_generator Vulkan::Vulkan)
+
+file(GLOB commands CONFIGURE_DEPENDS commands/*.cpp)
+add_executable(hotsort_command ${commands})
+set_target_properties(hotsort_command PROPERTIES OUTPUT_NAME hotsort)
+target_link_libraries(hotsort_command PRIVATE hotsort_tools)

@@ -1,0 +1,132 @@
+#include "tools/bench/timer.h"
+
+#include <algorithm>
+#include <string_view>
+
+#include "gen/support/error.h"
+
+namespace hotsort::tools {
+namespace {
+
+constexpr uint32_t kMaxMarks = 4096;
+
+// Set only while phases_us() records.
+thread_local Work after_barrier;
+
+VKAPI_ATTR void VKAPI_CALL watched_barrier(VkCommandBuffer commands, VkPipelineStageFlags from,
+                                           VkPipelineStageFlags to, VkDependencyFlags flags,
+                                           uint32_t count, const VkMemoryBarrier* barriers,
+                                           uint32_t buffer_count,
+                                           const VkBufferMemoryBarrier* buffers,
+                                           uint32_t image_count,
+                                           const VkImageMemoryBarrier* images) {
+  vkCmdPipelineBarrier(commands, from, to, flags, count, barriers, buffer_count, buffers,
+                       image_count, images);
+  if (after_barrier) after_barrier(commands);
+}
+
+VKAPI_ATTR PFN_vkVoidFunction VKAPI_CALL get_device_proc_addr(VkDevice device, const char* name) {
+  if (std::string_view(name) != "vkCmdPipelineBarrier") return vkGetDeviceProcAddr(device, name);
+  return reinterpret_cast<PFN_vkVoidFunction>(watched_barrier);
+}
+
+}  // namespace
+
+PFN_vkVoidFunction Timer::get_instance_proc_addr(VkInstance instance, const char* name) {
+  if (std::string_view(name) != "vkGetDeviceProcAddr") return vkGetInstanceProcAddr(instance, name);
+  return reinterpret_cast<PFN_vkVoidFunction>(get_device_proc_addr);
+}
+
+Timer::Timer(const Gpu& gpu) : gpu_(gpu) {
+  if (!gpu.properties().limits.timestampComputeAndGraphics)
+    throw Error("The device has no timestamps.");
+  const VkQueryPoolCreateInfo info{VK_STRUCTURE_TYPE_QUERY_POOL_CREATE_INFO, nullptr, 0,
+                                   VK_QUERY_TYPE_TIMESTAMP, kMaxMarks};
+  check_vulkan(vkCreateQueryPool(gpu.device(), &info, nullptr, &pool_), "vkCreateQueryPool");
+  pool_owner_ = on_release(
+      [device = gpu.device(), pool = pool_] { vkDestroyQueryPool(device, pool, nullptr); });
+}
+
+void Timer::mark(VkCommandBuffer commands) {
+  if (marks_ == kMaxMarks) throw Error("The work has too many barriers to time them all.");
+  vkCmdWriteTimestamp(commands, VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT, pool_, marks_++);
+}
+
+// Returns the time of each mark, from the first.
+std::vector<double> Timer::run_marked(const Work& work) {
+  marks_ = 0;
+  gpu_.run([&](VkCommandBuffer commands) { vkCmdResetQueryPool(commands, pool_, 0, kMaxMarks); });
+  gpu_.run(work);
+  std::vector<uint64_t> ticks(marks_);
+  check_vulkan(
+      vkGetQueryPoolResults(gpu_.device(), pool_, 0, marks_, ticks.size() * 8, ticks.data(), 8,
+                            VK_QUERY_RESULT_64_BIT | VK_QUERY_RESULT_WAIT_BIT),
+      "vkGetQueryPoolResults");
+  std::vector<double> times;
+  times.reserve(ticks.size());
+  for (const uint64_t tick : ticks) {
+    times.push_back(static_cast<double>(tick - ticks[0]) *
+                    gpu_.properties().limits.timestampPeriod / 1000);
+  }
+  return times;
+}
+
+std::vector<double> Timer::measure(const Work& call, const Work& repeat) {
+  const size_t repeats = gpu_.is_software() ? 3 : 14;
+  const size_t dropped = gpu_.is_software() ? 0 : 3;
+  // The first call may compile, and tells how many make a burst that raises the clocks.
+  const double first_us = run_marked([&](VkCommandBuffer commands) {
+                            mark(commands);
+                            call(commands);
+                            mark(commands);
+                          }).back();
+  const double burst_us = gpu_.is_software() ? 0 : warm_ ? 10'000 : 300'000;
+  const auto burst = static_cast<size_t>(burst_us / std::max(first_us, 10.0));
+  warm_ = true;
+  const std::vector<double> times = run_marked([&](VkCommandBuffer commands) {
+    for (size_t i = 0; i < burst; ++i) {
+      call(commands);
+      compute_barrier(commands);
+    }
+    for (size_t i = 0; i < repeats; ++i) repeat(commands);
+  });
+
+  const size_t marks_each = times.size() / repeats;
+  std::vector<double> medians;
+  for (size_t mark = 1; mark < marks_each; ++mark) {
+    std::vector<double> spans;
+    for (size_t at = dropped * marks_each + mark; at < times.size(); at += marks_each) {
+      spans.push_back(times[at] - times[at - 1]);
+    }
+    std::sort(spans.begin(), spans.end());
+    medians.push_back(spans[spans.size() / 2]);
+  }
+  return medians;
+}
+
+double Timer::median_us(uint64_t elements, const Work& call) {
+  // Short calls are timed twenty at a time, to drown the cost of the timestamps.
+  const int calls = elements <= 1 << 22 && !gpu_.is_software() ? 20 : 1;
+  const auto repeat = [&](VkCommandBuffer commands) {
+    mark(commands);
+    for (int i = 0; i < calls; ++i) {
+      call(commands);
+      compute_barrier(commands);
+    }
+    mark(commands);
+  };
+  return measure(call, repeat).front() / calls;
+}
+
+std::vector<double> Timer::phases_us(const Work& call) {
+  return measure(call, [&](VkCommandBuffer commands) {
+    const auto unwatch = on_release([] { after_barrier = nullptr; });
+    after_barrier = [this](VkCommandBuffer watched) { mark(watched); };
+    mark(commands);
+    call(commands);
+    compute_barrier(commands);
+    mark(commands);
+  });
+}
+
+}  // namespace hotsort::tools

@@ -1,0 +1,87 @@
+#include "tools/bench/bench.h"
+
+#include <iostream>
+
+#include "gen/support/error.h"
+#include "gen/support/files.h"
+#include "tools/commands/command.h"
+
+namespace hotsort::tools {
+namespace {
+
+void run();
+
+Command command("bench", "Time the operations on this device, and check what was timed", run);
+DeviceFlags device_flags(command);
+OrderFlags order_flags(command);
+cl::list<std::string> operations("ops", cl::CommaSeparated, cl::sub(command),
+                                 cl::value_desc("sort,..."), cl::desc("Only these operations"));
+cl::list<std::string> types("types", cl::CommaSeparated, cl::sub(command),
+                            cl::value_desc("u32,f32+u32,..."), cl::desc("These element types"));
+cl::list<std::string> distributions("distributions", cl::CommaSeparated, cl::sub(command),
+                                    cl::value_desc("uniform,...|all"),
+                                    cl::desc("These kinds of keys"));
+cl::list<std::string> sizes("sizes", cl::CommaSeparated, cl::sub(command),
+                            cl::value_desc("1000,2^20,..."), cl::desc("These counts"));
+cl::list<std::string> algorithms("algorithm", cl::CommaSeparated, cl::sub(command),
+                                 cl::value_desc("auto,..."), cl::desc("These sort algorithms"));
+cl::opt<std::string> keys_file(
+    "keys", cl::sub(command), cl::value_desc("FILE.npy"),
+    cl::desc("Sort these keys, with 4-byte values unless --types says otherwise"));
+cl::opt<std::string> case_name("case", cl::sub(command), cl::value_desc("NAME"),
+                               cl::desc("What to call the rows"));
+cl::opt<std::string> capacity("capacity", cl::sub(command), cl::value_desc("N"),
+                              cl::desc("Put the count on the device, with this capacity"));
+cl::opt<unsigned> typical_count("typical-count", cl::sub(command), cl::value_desc("N"),
+                                cl::desc("With --capacity: the hint at the count"));
+cl::opt<unsigned> arrays("arrays", cl::init(1), cl::sub(command), cl::value_desc("N"),
+                         cl::desc("Sort N arrays of each size in one call"));
+cl::opt<bool> profile("profile", cl::sub(command),
+                      cl::desc("Also time each stretch between barriers"));
+cl::opt<std::string> csv("csv", cl::sub(command), cl::value_desc("FILE"),
+                         cl::desc("Also write the rows here"));
+
+uint64_t parse_size(const std::string& flag, llvm::StringRef text) {
+  const uint64_t size = text.consume_front("2^") ? uint64_t{1} << parse_number(flag, text, 31)
+                                                 : parse_number(flag, text, UINT32_MAX);
+  if (size == 0) throw Error(flag, " must be at least 1.");
+  return size;
+}
+
+BenchFilters read_filters() {
+  BenchFilters filters{types,     distributions, algorithms,           {},
+                       keys_file, case_name,     order_flags.request()};
+  for (const std::string& size : sizes) filters.sizes.push_back(parse_size("--sizes", size));
+  if (!capacity.empty())
+    filters.capacity = static_cast<uint32_t>(parse_size("--capacity", capacity));
+  if (arrays == 0) throw Error("--arrays must be at least 1.");
+  filters.request.typical_count = typical_count;
+  filters.arrays = arrays;
+  filters.profile = profile;
+  return filters;
+}
+
+void run() {
+  const BenchFilters filters = read_filters();
+  // Flags that describe a flat sort narrow the default to it.
+  const bool only_sort = !types.empty() || !distributions.empty() || !sizes.empty() ||
+                         !algorithms.empty() || !keys_file.empty();
+  const std::vector<format::Operation> chosen = operations.empty() && only_sort
+                                                    ? std::vector{format::Operation::kSort}
+                                                    : parse_operations(operations);
+  if (!csv.empty()) check_writable(csv);
+  const std::unique_ptr<Gpu> gpu = device_flags.open_gpu();
+  Bench bench(*gpu, device_flags.sources(*gpu), filters);
+  std::cout << gpu->properties().deviceName << std::endl;
+  for (const format::Operation operation : chosen) {
+    if (bench_suites().contains(operation)) bench_suites().at(operation)(bench);
+  }
+  if (bench.measurements().empty())
+    throw Error("The bundle has none of the usual types; name one with --types.");
+  if (!csv.empty()) {
+    write_files({{csv, measurements_as_csv(bench.measurements(), gpu->properties().deviceName)}});
+  }
+}
+
+}  // namespace
+}  // namespace hotsort::tools

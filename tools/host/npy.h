@@ -1,0 +1,29 @@
+// NumPy's .npy files, holding plain numbers.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "runtime/vulkan/key_types.h"
+#include "tools/host/column.h"
+
+namespace hotsort::tools {
+
+struct NpyArray {
+  char kind = 'u';  // NumPy's letter: u, i, f, and so on.
+  std::vector<uint64_t> shape;
+  Column elements;  // Little-endian and row-major, however the file had them.
+
+  std::string type_name() const;   // Such as "f32".
+  std::string shape_name() const;  // Such as "(3, 4)".
+};
+
+// `name` is for messages.
+NpyArray parse_npy(const std::string& name, std::string bytes);
+NpyArray read_npy(const std::string& path);
+std::string npy_bytes(const NpyArray& array);
+
+// Throws if the elements of the file `name` are of no key type.
+const runtime::KeyType& key_type_of(const std::string& name, const NpyArray& array);
+
+}  // namespace hotsort::tools

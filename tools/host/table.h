@@ -1,0 +1,17 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace hotsort::tools {
+
+// 1234567 as "1,234,567".
+std::string with_commas(uint64_t number);
+std::string fixed(double number, int decimals);
+
+// Prints one row at once. A positive width aligns its cell to the right, a negative one to the
+// left.
+void print_row(const std::vector<int>& widths, const std::vector<std::string>& cells);
+
+}  // namespace hotsort::tools
