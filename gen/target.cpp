@@ -18,12 +18,13 @@ ElementWidth parse_element_type(const std::string& type) {
   };
   const size_t plus = type.find('+');
   const bool paired = plus != std::string::npos;
+  if (type == "f16" || type == "bf16") return {16, 0};
   const ElementWidth width{bits_of(type.substr(0, plus)),
                            paired ? bits_of(type.substr(plus + 1)) / 8 : 0};
   if (width.key_bits == 0 || (paired && width.value_bytes == 0)) {
     throw Error("The type \"", type,
                 "\" is unknown; keys are u32, i32, f32, u64, i64 or f64, and +u32 or +u64 adds "
-                "values.");
+                "values; top-k also takes f16 and bf16.");
   }
   return width;
 }

@@ -5,6 +5,7 @@
 #include <glslang/SPIRV/GlslangToSpv.h>
 
 #include <spirv-tools/optimizer.hpp>
+#include <spirv/unified1/spirv.hpp>
 
 #include "gen/support/error.h"
 
@@ -86,23 +87,28 @@ Spirv optimize(const Spirv& spirv, const std::vector<std::string>& flags) {
   return optimized;
 }
 
-// Both names have the same length.
-Spirv rename_extension(Spirv spirv, std::string_view from, std::string_view to) {
-  char* bytes = reinterpret_cast<char*>(spirv.data());
-  const size_t at = std::string_view(bytes, spirv.size() * 4).find(from);
-  if (at != std::string_view::npos) to.copy(bytes + at, to.size());
-  return spirv;
+// The first instruction after the capabilities, which is where extensions are declared.
+Spirv::iterator after_capabilities(Spirv& spirv) {
+  constexpr ptrdiff_t kHeaderWords = 5;
+  auto at = spirv.begin() + kHeaderWords;
+  while ((*at & spv::OpCodeMask) == spv::OpCapability) at += *at >> spv::WordCountShift;
+  return at;
 }
 
 }  // namespace
 
 Spirv compile_shader(const std::string& glsl) {
-  // SPIRV-Tools 2023 removes no dead code beside an extension that is not on its list, and lists
-  // this one only by its older name.
-  constexpr std::string_view kName = "SPV_KHR_physical_storage_buffer";
-  constexpr std::string_view kOlderName = "SPV_EXT_physical_storage_buffer";
-  return rename_extension(optimize(rename_extension(translate(glsl), kName, kOlderName), passes()),
-                          kOlderName, kName);
+  // Most passes do nothing beside an extension that is not on their lists, and SPIRV-Tools 2023
+  // lacks SPV_KHR_physical_storage_buffer there. So the declarations are set aside meanwhile.
+  Spirv spirv = translate(glsl);
+  const auto first = after_capabilities(spirv);
+  auto last = first;
+  while ((*last & spv::OpCodeMask) == spv::OpExtension) last += *last >> spv::WordCountShift;
+  const Spirv extensions(first, last);
+  spirv.erase(first, last);
+  spirv = optimize(spirv, passes());
+  spirv.insert(after_capabilities(spirv), extensions.begin(), extensions.end());
+  return spirv;
 }
 
 Spirv strip_names(const Spirv& spirv) {

@@ -10,6 +10,7 @@ namespace {
 struct Planner {
   format::Operation operation;
   void (*plan)(Target&);
+  uint32_t least_key_bits = 32;
 };
 
 constexpr Planner kPlanners[] = {
@@ -27,10 +28,11 @@ void plan_operations(Target& target, const std::vector<std::string>& names) {
   }
   plan_self_test(target);
   for (const Planner& planner : kPlanners) {
-    if (std::count(names.begin(), names.end(), format::name_of(planner.operation)) > 0) {
-      planner.plan(target);
-    }
+    const bool wanted =
+        std::count(names.begin(), names.end(), format::name_of(planner.operation)) > 0;
+    if (wanted && target.element.key_bits >= planner.least_key_bits) planner.plan(target);
   }
+  if (target.plans.size() == 1) throw Error("Only top-k takes f16 and bf16 keys.");
 }
 
 }  // namespace hotsort::gen

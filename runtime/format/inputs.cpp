@@ -23,6 +23,25 @@ const char* describe(Input input) {
     case Input::kIgnoredHighBits: return "a bit range";
     case Input::kNoScratch: return "forbidding scratch";
     case Input::kSlabOrder: return "slab order";
+    case Input::kSegmentLayout: return "the layout of segments";
+    case Input::kRowCount: return "the number of rows or segments";
+    case Input::kRowCountOnDevice:
+    case Input::kRowCountAddress: return "a number of segments on the device";
+    case Input::kRowLength: return "the row length";
+    case Input::kRowStride: return "the row stride";
+    case Input::kBegins: return "the begins of segments";
+    case Input::kEnds: return "the ends of segments";
+    case Input::kLocalPositions: return "positions within segments";
+    case Input::kTable: return "a run table";
+    case Input::kMatches:
+    case Input::kMatchMask:
+    case Input::kMatchValue: return "counting matches";
+    case Input::kSameMask:
+    case Input::kDifferMask: return "counting steps";
+    case Input::kK: return "k";
+    case Input::kNoValueOutput: return "leaving out the index output";
+    case Input::kRowLengthsOnDevice:
+    case Input::kRowLengths: return "row lengths on the device";
     case Input::kEnd: break;
   }
   return "an unknown input";
@@ -32,6 +51,10 @@ const char* name_of(Operation operation) {
   switch (operation) {
     case Operation::kSelfTest: return "self-test";
     case Operation::kSort: return "sort";
+    case Operation::kSegmentedSort: return "segmented";
+    case Operation::kRunTable: return "runs";
+    case Operation::kTopK: return "top-k";
+    case Operation::kTopKImages: return "top-k-images";
     case Operation::kEnd: break;
   }
   return "unknown";

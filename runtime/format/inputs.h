@@ -6,7 +6,15 @@
 
 namespace hotsort::format {
 
-enum class Operation : uint32_t { kSelfTest, kSort, kEnd };
+enum class Operation : uint32_t {
+  kSelfTest,
+  kSort,
+  kSegmentedSort,
+  kRunTable,
+  kTopK,
+  kTopKImages,
+  kEnd
+};
 
 enum class Input : uint32_t {
   kCount,
@@ -28,11 +36,33 @@ enum class Input : uint32_t {
   kIgnoredHighBits,
   kNoScratch,
   kSlabOrder,
+  kSegmentLayout,
+  kRowCount,  // Or of segments.
+  kRowCountOnDevice,
+  kRowCountAddress,
+  kRowLength,
+  kRowStride,
+  kBegins,
+  kEnds,
+  kLocalPositions,
+  kTable,
+  kMatches,
+  kMatchMask,
+  kMatchValue,
+  kSameMask,
+  kDifferMask,
+  kK,
+  kNoValueOutput,
+  kRowLengthsOnDevice,
+  kRowLengths,
   kEnd
 };
 
 // The values of Input::kKeyKind.
-enum class KeyKind : uint32_t { kUnsigned, kSigned, kFloat };
+enum class KeyKind : uint32_t { kUnsigned, kSigned, kFloat, kBrainFloat };
+
+// The values of Input::kSegmentLayout, which are the API's HOTSORT_SEGMENTS_*.
+enum class SegmentLayout : uint32_t { kBoundaries, kBeginsAndEnds, kRows };
 
 // For messages: what a request with a nonzero `input` asks for.
 const char* describe(Input input);

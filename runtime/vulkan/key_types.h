@@ -21,6 +21,8 @@ inline constexpr KeyType kKeyTypes[] = {
     {HOTSORT_KEY_U64, "u64", 64, format::KeyKind::kUnsigned},
     {HOTSORT_KEY_I64, "i64", 64, format::KeyKind::kSigned},
     {HOTSORT_KEY_F64, "f64", 64, format::KeyKind::kFloat},
+    {HOTSORT_KEY_F16, "f16", 16, format::KeyKind::kFloat},
+    {HOTSORT_KEY_BF16, "bf16", 16, format::KeyKind::kBrainFloat},
 };
 
 // Null if `id` is none.

@@ -121,6 +121,7 @@ std::string npy_bytes(const NpyArray& array) {
 const runtime::KeyType& key_type_of(const std::string& name, const NpyArray& array) {
   std::vector<std::string> known;
   for (const runtime::KeyType& type : runtime::kKeyTypes) {
+    if (type.bits < 32) continue;
     if (type.name == array.type_name()) return type;
     known.emplace_back(type.name);
   }

@@ -23,7 +23,7 @@ NpyArray parse_npy(const std::string& name, std::string bytes);
 NpyArray read_npy(const std::string& path);
 std::string npy_bytes(const NpyArray& array);
 
-// Throws if the elements of the file `name` are of no key type.
+// Throws if the elements of the file `name` are of no type that sorts.
 const runtime::KeyType& key_type_of(const std::string& name, const NpyArray& array);
 
 }  // namespace hotsort::tools

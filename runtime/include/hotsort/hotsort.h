@@ -56,11 +56,19 @@ enum {
   HOTSORT_KEY_F32 = 3,
   HOTSORT_KEY_U64 = 4,
   HOTSORT_KEY_I64 = 5,
-  HOTSORT_KEY_F64 = 6
+  HOTSORT_KEY_F64 = 6,
+  HOTSORT_KEY_F16 = 7, /* For top-k only. */
+  HOTSORT_KEY_BF16 = 8 /* For top-k only. */
 };
 
 /* Operations, as in `hotsort-gen --ops`. */
-enum { HOTSORT_OPERATION_SORT = 1 << 0 };
+enum {
+  HOTSORT_OPERATION_SORT = 1 << 0,
+  HOTSORT_OPERATION_SEGMENTED_SORT = 1 << 1,
+  HOTSORT_OPERATION_RUN_TABLE = 1 << 2,
+  HOTSORT_OPERATION_TOP_K = 1 << 3,
+  HOTSORT_OPERATION_TOP_K_IMAGES = 1 << 4 /* For f32 and f16; `--ops=top-k` includes it. */
+};
 
 /* Vulkan features, named after their members in the feature structs. */
 enum {
@@ -245,6 +253,160 @@ HOTSORT_API HotSortResult hotsort_sort_scratch_bytes(const HotSortSorter* sorter
 
 HOTSORT_API HotSortResult hotsort_record_sort(const HotSortSorter* sorter, VkCommandBuffer commands,
                                               uint32_t sort_count, const HotSortSort* sorts);
+
+/* ---- Segmented sort ---- */
+
+enum {
+  /* Segment i is [begins[i], begins[i + 1]). */
+  HOTSORT_SEGMENTS_BOUNDARIES = 0,
+  /* Segment i is [begins[i], ends[i]). */
+  HOTSORT_SEGMENTS_BEGINS_AND_ENDS = 1,
+  /* Segment i is the `row_length` elements from i * row_stride on. */
+  HOTSORT_SEGMENTS_ROWS = 2
+};
+
+enum {
+  /* The number of segments is the word at `device_segment_count`, clamped to `segment_count`. */
+  HOTSORT_SEGMENTED_COUNT_ON_DEVICE = 1 << 0,
+  /* An argsort's positions count from the start of the segment, not of the array. */
+  HOTSORT_SEGMENTED_LOCAL_POSITIONS = 1 << 1
+};
+
+/* Sorts each segment of an array by itself. Offsets are 32-bit words, clamped to the array; an end
+ * before its begin means empty. Output between segments is not written. Overlapping segments get
+ * unspecified contents. */
+typedef struct HotSortSegmentedSort {
+  uint32_t size;
+  uint32_t flags; /* HOTSORT_SEGMENTED_* */
+  /* The whole array, its order and the scratch; anything but slab order. The scratch must name its
+   * buffer, and that must have VK_BUFFER_USAGE_INDIRECT_BUFFER_BIT. */
+  const HotSortSort* sort;
+
+  uint32_t layout; /* HOTSORT_SEGMENTS_* */
+  uint32_t segment_count;
+  uint32_t row_length;
+  uint32_t row_stride; /* In elements; 0 means `row_length`. */
+  HotSortMemory begins;
+  HotSortMemory ends;
+  HotSortMemory device_segment_count;
+} HotSortSegmentedSort;
+
+HOTSORT_API HotSortResult hotsort_segmented_sort_scratch_bytes(const HotSortSorter* sorter,
+                                                               const HotSortSegmentedSort* sort,
+                                                               VkDeviceSize* bytes);
+
+HOTSORT_API HotSortResult hotsort_record_segmented_sort(const HotSortSorter* sorter,
+                                                        VkCommandBuffer commands,
+                                                        uint32_t sort_count,
+                                                        const HotSortSegmentedSort* sorts);
+
+/* ---- Run table ---- */
+
+enum { HOTSORT_MAX_FIELD_BITS = 24 };
+
+enum {
+  /* The count is the word at `device_count`, clamped to `count`. */
+  HOTSORT_RUN_TABLE_COUNT_ON_DEVICE = 1 << 0,
+  /* Fill in `matches`, which is otherwise 0. */
+  HOTSORT_RUN_TABLE_MATCHES = 1 << 1
+};
+
+/* The keys whose field has one value. It is all zeros if there are none. */
+typedef struct HotSortRun {
+  uint32_t start; /* The index of the first. */
+  uint32_t count;
+  uint32_t matches; /* How many have (key & match_mask) == match_value. */
+  /* How many differ from the key before them in the run in none of `same_mask`, and in some of
+   * `differ_mask`. */
+  uint32_t steps;
+} HotSortRun;
+
+/* Reduces keys that are grouped by their raw bits [low_bit, high_bit). */
+typedef struct HotSortRunTable {
+  uint32_t size;
+  uint32_t flags; /* HOTSORT_RUN_TABLE_* */
+  uint32_t count; /* With a count on the device, the capacity. */
+  uint32_t low_bit;
+  uint32_t high_bit;
+  uint32_t reserved;
+
+  HotSortMemory keys;
+  HotSortMemory table;   /* Gets a HotSortRun for each value of the field. */
+  HotSortMemory scratch; /* It must name its buffer, which must have indirect usage. */
+  HotSortMemory device_count;
+
+  uint64_t match_mask;
+  uint64_t match_value;
+  uint64_t same_mask;
+  uint64_t differ_mask;
+} HotSortRunTable;
+
+HOTSORT_API HotSortResult hotsort_run_table_scratch_bytes(const HotSortSorter* sorter,
+                                                          const HotSortRunTable* table,
+                                                          VkDeviceSize* bytes);
+
+HOTSORT_API HotSortResult hotsort_record_run_table(const HotSortSorter* sorter,
+                                                   VkCommandBuffer commands, uint32_t table_count,
+                                                   const HotSortRunTable* tables);
+
+/* ---- Top-k ---- */
+
+enum {
+  HOTSORT_TOP_K_SMALLEST = 1 << 0,
+  HOTSORT_TOP_K_NO_KEY_OUTPUT = 1 << 1,
+  HOTSORT_TOP_K_NO_INDEX_OUTPUT = 1 << 2,
+  /* Each row's length is its word of `row_lengths`, clamped to `row_length`. */
+  HOTSORT_TOP_K_LENGTHS_ON_DEVICE = 1 << 3
+};
+
+/* The best `k` keys of each row, best first, with the lower index first on a tie. NaN counts as
+ * largest. Where a row is shorter than `k`, the spare slots get zero bits and index 0xFFFFFFFF.
+ * 16-bit arrays are reached through aligned 32-bit words, which their buffers must cover. */
+typedef struct HotSortTopK {
+  uint32_t size;
+  uint32_t flags;    /* HOTSORT_TOP_K_* */
+  uint32_t key_type; /* Any type as wide as the sorter's; 0 means the sorter's own. */
+  uint32_t k;
+  uint32_t row_count;
+  uint32_t row_length; /* This is what a sorter's `max_count` bounds. */
+  uint32_t row_stride; /* In elements; 0 means `row_length`. */
+  uint32_t reserved;
+
+  HotSortMemory keys_in;
+  HotSortMemory keys_out;    /* row_count * k keys. */
+  HotSortMemory indices_out; /* row_count * k 32-bit words, counting from the row's start. */
+  HotSortMemory row_lengths;
+  HotSortMemory scratch; /* It must name its buffer, which must have indirect usage. */
+
+  /* For the calls on images, which ignore `row_stride`, `keys_in` and the two outputs: a set of the
+   * layout that hotsort_top_k_set_layout gives. */
+  VkDescriptorSet images;
+} HotSortTopK;
+
+HOTSORT_API HotSortResult hotsort_top_k_scratch_bytes(const HotSortSorter* sorter,
+                                                      const HotSortTopK* top_k,
+                                                      VkDeviceSize* bytes);
+
+HOTSORT_API HotSortResult hotsort_record_top_k(const HotSortSorter* sorter,
+                                               VkCommandBuffer commands, uint32_t top_k_count,
+                                               const HotSortTopK* top_ks);
+
+/* On 2D images, element i of row r is component i & 3 of texel (i >> 2, r). The bindings are:
+ *   0  the input, a combined image sampler
+ *   1  the keys, a storage image: RGBA32F for an f32 sorter, RGBA16F for an f16 one
+ *   2  the indices, a storage image of RGBA32_SINT
+ * An output that is left out still needs a valid descriptor. The sorter owns the layout, which is
+ * null if it was made without HOTSORT_OPERATION_TOP_K_IMAGES. Recording leaves set 0 changed. */
+HOTSORT_API VkDescriptorSetLayout hotsort_top_k_set_layout(const HotSortSorter* sorter);
+
+HOTSORT_API HotSortResult hotsort_top_k_images_scratch_bytes(const HotSortSorter* sorter,
+                                                             const HotSortTopK* top_k,
+                                                             VkDeviceSize* bytes);
+
+HOTSORT_API HotSortResult hotsort_record_top_k_images(const HotSortSorter* sorter,
+                                                      VkCommandBuffer commands,
+                                                      uint32_t top_k_count,
+                                                      const HotSortTopK* top_ks);
 
 #ifdef __cplusplus
 }

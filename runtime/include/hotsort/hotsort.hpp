@@ -39,6 +39,39 @@ class Sorter {
     return hotsort_record_sort(get(), commands, count, sorts);
   }
 
+  HotSortResult scratch_bytes(const HotSortSegmentedSort& sort, VkDeviceSize& bytes) const {
+    return hotsort_segmented_sort_scratch_bytes(get(), &sort, &bytes);
+  }
+  HotSortResult record(VkCommandBuffer commands, const HotSortSegmentedSort* sorts,
+                       uint32_t count = 1) const {
+    return hotsort_record_segmented_sort(get(), commands, count, sorts);
+  }
+
+  HotSortResult scratch_bytes(const HotSortRunTable& table, VkDeviceSize& bytes) const {
+    return hotsort_run_table_scratch_bytes(get(), &table, &bytes);
+  }
+  HotSortResult record(VkCommandBuffer commands, const HotSortRunTable* tables,
+                       uint32_t count = 1) const {
+    return hotsort_record_run_table(get(), commands, count, tables);
+  }
+
+  HotSortResult scratch_bytes(const HotSortTopK& top_k, VkDeviceSize& bytes) const {
+    return hotsort_top_k_scratch_bytes(get(), &top_k, &bytes);
+  }
+  HotSortResult record(VkCommandBuffer commands, const HotSortTopK* top_ks,
+                       uint32_t count = 1) const {
+    return hotsort_record_top_k(get(), commands, count, top_ks);
+  }
+
+  VkDescriptorSetLayout top_k_set_layout() const { return hotsort_top_k_set_layout(get()); }
+  HotSortResult images_scratch_bytes(const HotSortTopK& top_k, VkDeviceSize& bytes) const {
+    return hotsort_top_k_images_scratch_bytes(get(), &top_k, &bytes);
+  }
+  HotSortResult record_images(VkCommandBuffer commands, const HotSortTopK* top_ks,
+                              uint32_t count = 1) const {
+    return hotsort_record_top_k_images(get(), commands, count, top_ks);
+  }
+
  private:
   struct Destroy {
     void operator()(HotSortSorter* sorter) const { hotsort_destroy_sorter(sorter); }

@@ -1,0 +1,28 @@
+find_package(GTest REQUIRED CONFIG)
+include(GoogleTest)
+
+# A test that cannot find its driver fails; none skips.
+find_path(HOTSORT_ICD_FOLDER NAMES "lvp_icd.${CMAKE_SYSTEM_PROCESSOR}.json" lvp_icd.json
+  PATHS /usr/share/vulkan/icd.d REQUIRED)
+
+file(GLOB sources CONFIGURE_DEPENDS *.cpp support/*.cpp)
+add_executable(hotsort-tests ${sources})
+target_link_libraries(hotsort-tests PRIVATE hotsort_tools GTest::gmock GTest::gtest_main)
+target_compile_definitions(hotsort-tests PRIVATE
+  SOURCE_FOLDER="${PROJECT_SOURCE_DIR}"
+  BUILD_FOLDER="${PROJECT_BINARY_DIR}"
+  ICD_FOLDER="${HOTSORT_ICD_FOLDER}"
+  ICD_SUFFIX=".${CMAKE_SYSTEM_PROCESSOR}.json")
+# The tests wait for the driver, not for their own code.
+target_compile_options(hotsort-tests PRIVATE -O0)
+add_dependencies(hotsort-tests hotsort-gen hotsort_command)
+
+# Each test is a process of its own, since lavapipe takes its subgroup size from the environment.
+gtest_discover_tests(hotsort-tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES PROPERTIES TIMEOUT 600)
+
+# Tests that need programs of their own.
+file(GLOB projects CONFIGURE_DEPENDS */CMakeLists.txt)
+foreach(project IN LISTS projects)
+  cmake_path(GET project PARENT_PATH folder)
+  add_subdirectory("${folder}")
+endforeach()

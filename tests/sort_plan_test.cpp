@@ -1,0 +1,120 @@
+// Every sort plan of every shipped config, through the plan checker. Nothing here is compiled.
+#include <gmock/gmock.h>
+
+#include "gen/config/document.h"
+#include "tests/support/lavapipe.h"
+#include "tests/support/plan_checker.h"
+
+namespace hotsort::test {
+namespace {
+
+using format::Input;
+using testing::HasSubstr;
+using Request = std::vector<std::pair<Input, uint64_t>>;
+
+const std::vector<Request> kRequests = {
+    {},
+    {{Input::kNoScratch, 1}},
+    {{Input::kSlabOrder, 1}, {Input::kDescending, 1}},
+    {{Input::kCountOnDevice, 1}},
+    {{Input::kCountOnDevice, 1}, {Input::kTypicalCount, 5000}, {Input::kTiesByValue, 1}},
+    {{Input::kTiesByValue, 1}, {Input::kUnusedValueBits, 9}},
+    {{Input::kTiesByValue, 1}, {Input::kIgnoredHighBits, 20}},
+    {{Input::kIgnoredLowBits, 3}, {Input::kIgnoredHighBits, 12}},
+    {{Input::kIgnoredLowBits, 32}},
+    {{Input::kArgsort, 1}, {Input::kIgnoredLowBits, 8}},
+    {{Input::kArgsort, 1}, {Input::kNoKeyOutput, 1}},
+    {{Input::kArgsort, 1},
+     {Input::kNoKeyOutput, 1},
+     {Input::kIgnoredLowBits, 8},
+     {Input::kSlabOrder, 1}},
+};
+
+class SortPlans : public testing::TestWithParam<std::string> {};
+
+TEST_P(SortPlans, HaveNoHazardsAndStayInBounds) {
+  const gen::Order order{{gen::load_config(GetParam())},
+                         {"u32", "u64", "u32+u32", "u64+u32", "u32+u64", "u64+u64"}};
+  for (const gen::Target& target : gen::plan_targets(order)) {
+    for (const gen::PlanBuilder& plan : target.plans) {
+      if (plan.operation() != format::Operation::kSort) continue;
+      for (size_t index = 0; index < kRequests.size(); ++index) {
+        format::Inputs inputs;
+        for (const auto& [input, value] : kRequests[index]) {
+          inputs[input] = std::min(value, plan.input_limits()[static_cast<size_t>(input)]);
+        }
+        // Whole slabs must stay under 4 GiB too.
+        const uint64_t most = plan.max_count() - (inputs[Input::kSlabOrder] ? 4096 : 0);
+        EXPECT_EQ(check_plan(plan, inputs, most), "")
+            << target.element.name() << " bits, request " << index;
+      }
+    }
+  }
+}
+
+INSTANTIATE_TEST_SUITE_P(Shipped, SortPlans, testing::ValuesIn(gen::shipped_config_names()),
+                         [](const auto& info) { return test_name(info.param); });
+
+class PlanChecker : public testing::Test {
+ protected:
+  std::deque<gen::Target> targets_ =
+      gen::plan_targets({{gen::load_config("nvidia/hopper")}, {"u32"}, {"sort"}, {"bitonic"}});
+  gen::PlanBuilder& plan_ = targets_.front().plans.back();
+};
+
+TEST_F(PlanChecker, CatchesEachRemovedBarrier) {
+  format::Inputs inputs;
+  inputs[Input::kSlabOrder] = 1;
+  const uint64_t most = plan_.max_count() - 4096;
+  ASSERT_EQ(check_plan(plan_, inputs, most), "");
+  const std::vector<gen::PlanBuilder::Step> steps = plan_.steps();
+  size_t removed = 0;
+  for (size_t index = 0; index < steps.size(); ++index) {
+    if (steps[index].kind != format::StepKind::kBarrier) continue;
+    plan_.steps() = steps;
+    plan_.steps().erase(plan_.steps().begin() + static_cast<ptrdiff_t>(index));
+    EXPECT_THAT(check_plan(plan_, inputs, most), HasSubstr("no barrier between"))
+        << "step " << index;
+    ++removed;
+  }
+  EXPECT_GT(removed, 30);
+}
+
+std::string check_one_step(const std::function<void(gen::PlanBuilder&, const gen::Array&)>& add) {
+  gen::PlanBuilder plan(format::Operation::kSort, "test", 1000);
+  add(plan, plan.array(Input::kKeysIn, plan.count() * 4));
+  plan.finish();
+  return check_plan(plan, {});
+}
+
+TEST(PlanCheckerFaults, AreEachCaught) {
+  const gen::KernelSource kernel{"kernel"};
+  EXPECT_THAT(check_one_step([&](gen::PlanBuilder& plan, const gen::Array& keys) {
+                plan.dispatch(kernel, 1, {{"keys", reads(keys.part(4, keys.bytes))}});
+              }),
+              HasSubstr("outside the arrays that it may read"));
+  EXPECT_THAT(check_one_step([&](gen::PlanBuilder& plan, const gen::Array& keys) {
+                plan.dispatch(kernel, 1, {{"keys", writes(keys)}});
+              }),
+              HasSubstr("outside the arrays that it may write"));
+  EXPECT_THAT(check_one_step([&](gen::PlanBuilder& plan, const gen::Array&) {
+                plan.dispatch(kernel, plan.count() << 30, {});
+              }),
+              HasSubstr("too large a grid"));
+  EXPECT_THAT(check_one_step([&](gen::PlanBuilder& plan, const gen::Array&) {
+                plan.set_scratch_bytes(1000 - plan.count());
+              }),
+              HasSubstr("shrinks"));
+  EXPECT_THAT(check_one_step([&](gen::PlanBuilder& plan, const gen::Array&) {
+                gen::Scratch scratch = plan.scratch();
+                const gen::Array grid = scratch.take(12);
+                plan.set_scratch_bytes(scratch.bytes());
+                plan.dispatch(kernel, 1, {{"grid", writes(grid)}});
+                plan.barrier();
+                plan.dispatch_indirect({"reader", "reader"}, grid, {});
+              }),
+              HasSubstr("no barrier between kernel: grid and reader: the grid"));
+}
+
+}  // namespace
+}  // namespace hotsort::test
