@@ -6,6 +6,8 @@ namespace {
 static_assert(uint32_t{format::kBufferDeviceAddress} == HOTSORT_FEATURE_BUFFER_DEVICE_ADDRESS);
 static_assert(uint32_t{format::kShaderInt64} == HOTSORT_FEATURE_SHADER_INT64);
 
+constexpr uint32_t kIntel = 0x8086;
+
 const char* feature_name(uint32_t feature) {
   switch (feature) {
     case HOTSORT_FEATURE_BUFFER_DEVICE_ADDRESS: return "bufferDeviceAddress";
@@ -15,6 +17,19 @@ const char* feature_name(uint32_t feature) {
     default: return "a feature of a newer runtime";
   }
 }
+
+const char* subgroup_operation_name(uint32_t operation) {
+  switch (operation) {
+    case VK_SUBGROUP_FEATURE_VOTE_BIT: return "votes";
+    case VK_SUBGROUP_FEATURE_ARITHMETIC_BIT: return "arithmetic";
+    case VK_SUBGROUP_FEATURE_BALLOT_BIT: return "ballots";
+    case VK_SUBGROUP_FEATURE_SHUFFLE_BIT: return "shuffles";
+    case VK_SUBGROUP_FEATURE_SHUFFLE_RELATIVE_BIT: return "relative shuffles";
+    default: return "operations";
+  }
+}
+
+uint32_t lowest_bit(uint32_t bits) { return bits & (0 - bits); }
 
 // Which feature structs the device knows.
 struct Known {
@@ -128,12 +143,16 @@ bool Abilities::meets(const format::Requirements& needs, Sentence& why) const {
     why.add("needs subgroups of %u lanes, but the device has ", needs.lanes);
     min_lanes < max_lanes ? why.add("%u to %u", min_lanes, max_lanes) : why.add("%u", lanes);
   } else if (missing != 0) {
-    const uint32_t first = missing & (0 - missing);
+    const uint32_t first = lowest_bit(missing);
     why.add("needs %s, which %s", feature_name(first),
             supported_features & first ? "was not enabled" : "the device lacks");
+  } else if (needs.lanes != 0 && vendor_id == kIntel && !can_require(needs.lanes)) {
+    // The size follows a kernel's registers there, so the small self-test could not vouch for it.
+    why.add("needs subgroups of %u lanes, but the driver picks a size for each kernel",
+            needs.lanes);
   } else if (needs.subgroup_operations & ~subgroup_operations) {
-    why.add("needs subgroup operations 0x%X, but the device's compute stage has 0x%X",
-            needs.subgroup_operations, subgroup_operations);
+    why.add("needs subgroup %s, which the device's compute stage lacks",
+            subgroup_operation_name(lowest_bit(needs.subgroup_operations & ~subgroup_operations)));
   } else if (needs.invocations > invocations) {
     why.add("needs %u invocations a workgroup, but maxComputeWorkGroupInvocations is %u",
             needs.invocations, invocations);

@@ -10,22 +10,26 @@ namespace hotsort::tools {
 namespace {
 
 ConfigFit fit(const gen::Config& config, const runtime::Abilities& device) {
-  constexpr uint32_t kOperations = VK_SUBGROUP_FEATURE_BASIC_BIT | VK_SUBGROUP_FEATURE_BALLOT_BIT |
-                                   VK_SUBGROUP_FEATURE_SHUFFLE_BIT |
-                                   VK_SUBGROUP_FEATURE_ARITHMETIC_BIT;
-  const gen::DeviceLimits& limits = config.device;
   format::Target target;
   target.vendor_id = config.vendor_id;
   target.device_ids = {config.device_ids.data(), config.device_ids.size()};
-  target.requirements = {limits.emulated ? 0 : limits.lanes, limits.emulated ? 0 : kOperations,
-                         format::kBufferDeviceAddress | (limits.int64 ? format::kShaderInt64 : 0U),
-                         limits.max_invocations, limits.shared_bytes};
+  target.requirements = stated_requirements(config);
   runtime::Sentence why;
   device.meets(target.requirements, why);
   return {config, why.text(), runtime::closeness(target, device)};
 }
 
 }  // namespace
+
+format::Requirements stated_requirements(const gen::Config& config) {
+  constexpr uint32_t kOperations = VK_SUBGROUP_FEATURE_BASIC_BIT | VK_SUBGROUP_FEATURE_BALLOT_BIT |
+                                   VK_SUBGROUP_FEATURE_SHUFFLE_BIT |
+                                   VK_SUBGROUP_FEATURE_ARITHMETIC_BIT;
+  const gen::DeviceLimits& limits = config.device;
+  return {limits.emulated ? 0 : limits.lanes, limits.emulated ? 0 : kOperations,
+          format::kBufferDeviceAddress | (limits.int64 ? format::kShaderInt64 : 0U),
+          limits.max_invocations, limits.shared_bytes};
+}
 
 std::vector<ConfigFit> rank_shipped_configs(const runtime::Abilities& device) {
   std::vector<ConfigFit> fits;

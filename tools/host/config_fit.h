@@ -12,6 +12,9 @@ struct ConfigFit {
   uint32_t closeness = 0;
 };
 
+// The most that any target of the config can need.
+format::Requirements stated_requirements(const gen::Config& config);
+
 // Those that fit come first, the best at the front.
 std::vector<ConfigFit> rank_shipped_configs(const runtime::Abilities& device);
 

@@ -1,0 +1,158 @@
+// The runtime on a loader that fails, and the structs that it hands to Vulkan.
+#include <gmock/gmock.h>
+
+#include "tests/support/lavapipe.h"
+#include "tests/support/mock_vulkan.h"
+
+namespace hotsort::test {
+namespace {
+
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::IsEmpty;
+
+class Loader : public testing::Test {
+ protected:
+  // Makes a sorter, records with it and destroys it. Nothing may be left, whatever the result.
+  HotSortResult use(MockVulkan& vulkan, uint32_t api_version = VK_API_VERSION_1_3,
+                    uint32_t flags = 0) const {
+    HotSortTargetInfo target_info = vulkan.target_info(bundle_);
+    target_info.api_version = api_version;
+    target_info.flags = flags;
+    const HotSortSorterInfo info = vulkan.sorter_info(target_info);
+    HotSortSorter* sorter = nullptr;
+    const HotSortResult result = hotsort_create_sorter(&info, &sorter);
+    EXPECT_EQ(sorter != nullptr, result == HOTSORT_SUCCESS);
+    if (sorter != nullptr) {
+      const size_t allocations = vulkan.allocations;
+      HotSortSort sort{sizeof sort, 0, 1000};
+      sort.keys_in = sort.keys_out = {VK_NULL_HANDLE, 0x10000, 4000};
+      EXPECT_EQ(hotsort_record_sort(sorter, vulkan.commands(), 1, &sort), HOTSORT_SUCCESS);
+      EXPECT_GT(vulkan.recorded_commands, 0);
+      EXPECT_EQ(vulkan.allocations, allocations);
+    }
+    hotsort_destroy_sorter(sorter);
+    EXPECT_THAT(vulkan.live, IsEmpty());
+    return result;
+  }
+
+ private:
+  static gen::Config tiny(const std::string& base) {
+    return test_config(R"({"extends": ")" + base + R"(", "bitonic": {
+        "32": {"blocks": [{"rows": 1, "slabs": 2}]},
+        "64": {"blocks": [{"rows": 1, "slabs": 1}]}}})");
+  }
+
+  const std::string bundle_ = make_bundle(
+      {{tiny("generic/subgroup8"), tiny("generic/portable")}, {"u32"}, {"sort"}, {"bitonic"}});
+};
+
+TEST_F(Loader, MayLackAnyFunction) {
+  for (const uint32_t version : {VK_API_VERSION_1_1, VK_API_VERSION_1_3}) {
+    MockVulkan whole;
+    ASSERT_EQ(use(whole, version), HOTSORT_SUCCESS);
+    EXPECT_EQ(whole.functions_asked.contains("vkGetBufferDeviceAddressKHR"),
+              version == VK_API_VERSION_1_1);
+    for (const std::string& name : whole.functions_asked) {
+      MockVulkan vulkan;
+      vulkan.missing_function = name;
+      EXPECT_EQ(use(vulkan, version), HOTSORT_ERROR_VULKAN) << name;
+      EXPECT_THAT(vulkan.messages, ElementsAre(HasSubstr(name + ".")));
+    }
+  }
+}
+
+TEST_F(Loader, MayFailAnyAllocation) {
+  MockVulkan whole;
+  ASSERT_EQ(use(whole, VK_API_VERSION_1_1), HOTSORT_SUCCESS);
+  ASSERT_GT(whole.allocations, 15);
+  for (size_t index = 0; index < whole.allocations; ++index) {
+    MockVulkan vulkan;
+    vulkan.failing_allocation = index;
+    EXPECT_EQ(use(vulkan, VK_API_VERSION_1_1), HOTSORT_ERROR_OUT_OF_MEMORY) << index;
+    EXPECT_THAT(vulkan.messages, ElementsAre(HasSubstr("out of memory")));
+  }
+}
+
+TEST_F(Loader, IsAskedForASubgroupSizeOnlyWhereVulkanAllows) {
+  const auto expect = [&](bool can_require, uint32_t flags, uint32_t lanes, bool full) {
+    MockVulkan vulkan;
+    vulkan.device.can_require_lanes = can_require;
+    ASSERT_EQ(use(vulkan, VK_API_VERSION_1_3, flags), HOTSORT_SUCCESS);
+    ASSERT_FALSE(vulkan.pipelines.empty());
+    EXPECT_THAT(vulkan.pipelines, testing::Each(testing::FieldsAre(lanes, full)));
+  };
+  expect(true, 0, 8, true);
+  expect(false, 0, 0, true);
+  expect(true, HOTSORT_TARGET_PORTABLE, 0, false);
+}
+
+constexpr uint32_t kAllFeatures =
+    HOTSORT_FEATURE_BUFFER_DEVICE_ADDRESS | HOTSORT_FEATURE_SHADER_INT64 |
+    HOTSORT_FEATURE_SUBGROUP_SIZE_CONTROL | HOTSORT_FEATURE_COMPUTE_FULL_SUBGROUPS;
+
+class EnableFeatures : public testing::Test {
+ protected:
+  HotSortResult enable(uint32_t features) {
+    return hotsort_enable_features(features, &info_, &storage_);
+  }
+  std::vector<const VkBaseInStructure*> chain() const {
+    std::vector<const VkBaseInStructure*> links;
+    for (const auto* link = static_cast<const VkBaseInStructure*>(info_.pNext);
+         link != nullptr && links.size() < 10; link = link->pNext) {
+      links.push_back(link);
+    }
+    return links;
+  }
+
+  VkDeviceCreateInfo info_{VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO};
+  HotSortFeatureStorage storage_;
+};
+
+TEST_F(EnableFeatures, LinksEachStructOnceAndKeepsTheAppsFeatures) {
+  VkPhysicalDeviceFeatures own{};
+  own.samplerAnisotropy = VK_TRUE;
+  info_.pEnabledFeatures = &own;
+  std::memset(&storage_, 0xFF, sizeof storage_);
+  ASSERT_EQ(enable(kAllFeatures & ~HOTSORT_FEATURE_SUBGROUP_SIZE_CONTROL), HOTSORT_SUCCESS);
+  ASSERT_EQ(chain().size(), 2);
+  const auto& sizes =
+      *reinterpret_cast<const VkPhysicalDeviceSubgroupSizeControlFeatures*>(chain()[0]);
+  const auto& addresses =
+      *reinterpret_cast<const VkPhysicalDeviceBufferDeviceAddressFeatures*>(chain()[1]);
+  EXPECT_FALSE(sizes.subgroupSizeControl);
+
+  ASSERT_EQ(enable(kAllFeatures), HOTSORT_SUCCESS);
+  EXPECT_EQ(chain().size(), 2);
+  EXPECT_EQ(sizes.sType, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_SIZE_CONTROL_FEATURES);
+  EXPECT_TRUE(sizes.subgroupSizeControl && sizes.computeFullSubgroups);
+  EXPECT_EQ(addresses.sType, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_BUFFER_DEVICE_ADDRESS_FEATURES);
+  EXPECT_TRUE(addresses.bufferDeviceAddress && !addresses.bufferDeviceAddressMultiDevice);
+  EXPECT_TRUE(info_.pEnabledFeatures->shaderInt64 && info_.pEnabledFeatures->samplerAnisotropy);
+  EXPECT_FALSE(own.shaderInt64);
+}
+
+TEST_F(EnableFeatures, UsesTheAppsVersionedStructs) {
+  VkPhysicalDeviceVulkan13Features newest{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_3_FEATURES};
+  VkPhysicalDeviceVulkan12Features newer{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES,
+                                         &newest};
+  VkPhysicalDeviceFeatures2 core{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2, &newer};
+  info_.pNext = &core;
+  ASSERT_EQ(enable(kAllFeatures), HOTSORT_SUCCESS);
+  EXPECT_EQ(chain().size(), 3);
+  EXPECT_EQ(info_.pEnabledFeatures, nullptr);
+  EXPECT_TRUE(core.features.shaderInt64 && newer.bufferDeviceAddress);
+  EXPECT_TRUE(newest.subgroupSizeControl && newest.computeFullSubgroups);
+}
+
+TEST_F(EnableFeatures, ChangesNothingForNoFeaturesOrBadArguments) {
+  EXPECT_EQ(enable(0), HOTSORT_SUCCESS);
+  EXPECT_EQ(enable(kAllFeatures | 1U << 31), HOTSORT_ERROR_INVALID_ARGUMENT);
+  EXPECT_EQ(hotsort_enable_features(1, nullptr, &storage_), HOTSORT_ERROR_INVALID_ARGUMENT);
+  EXPECT_EQ(hotsort_enable_features(1, &info_, nullptr), HOTSORT_ERROR_INVALID_ARGUMENT);
+  EXPECT_THAT(chain(), IsEmpty());
+  EXPECT_EQ(info_.pEnabledFeatures, nullptr);
+}
+
+}  // namespace
+}  // namespace hotsort::test

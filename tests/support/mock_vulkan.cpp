@@ -1,0 +1,181 @@
+#include "tests/support/mock_vulkan.h"
+
+#include <gtest/gtest.h>
+
+#include <cstdlib>
+#include <map>
+
+namespace hotsort::test {
+namespace {
+
+// Every dispatchable handle is the mock's address.
+MockVulkan& mock_of(void* handle) { return *static_cast<MockVulkan*>(handle); }
+
+void* allocate(void* mock, size_t bytes, size_t /*alignment*/ = 0,
+               VkSystemAllocationScope /*scope*/ = {}) {
+  if (mock_of(mock).allocations++ == mock_of(mock).failing_allocation) return nullptr;
+  return *mock_of(mock).live.insert(std::malloc(bytes)).first;
+}
+
+void release(void* mock, void* block) {
+  if (block == nullptr) return;
+  ASSERT_EQ(mock_of(mock).live.erase(block), 1) << "It was destroyed twice, or never made.";
+  std::free(block);
+}
+
+template <class Info, class Handle>
+VkResult create(VkDevice device, const Info* /*info*/, const VkAllocationCallbacks* /*allocator*/,
+                Handle* made) {
+  void* object = allocate(device, 1);
+  // After a failure, Vulkan leaves the output undefined.
+  *made = static_cast<Handle>(object != nullptr ? object : device);
+  return object != nullptr ? VK_SUCCESS : VK_ERROR_OUT_OF_DEVICE_MEMORY;
+}
+
+void destroy(VkDevice device, void* object, const VkAllocationCallbacks* /*allocator*/) {
+  release(device, object);
+}
+
+// As in Vulkan, one pipeline may fail while the others of the call are made.
+VkResult create_pipelines(VkDevice device, VkPipelineCache /*cache*/, uint32_t count,
+                          const VkComputePipelineCreateInfo* infos,
+                          const VkAllocationCallbacks* /*allocator*/, VkPipeline* made) {
+  VkResult result = VK_SUCCESS;
+  for (uint32_t i = 0; i < count; ++i) {
+    const VkPipelineShaderStageCreateInfo& stage = infos[i].stage;
+    const auto* size =
+        static_cast<const VkPipelineShaderStageRequiredSubgroupSizeCreateInfo*>(stage.pNext);
+    mock_of(device).pipelines.push_back(
+        {size != nullptr ? size->requiredSubgroupSize : 0,
+         (stage.flags & VK_PIPELINE_SHADER_STAGE_CREATE_REQUIRE_FULL_SUBGROUPS_BIT) != 0});
+    made[i] = static_cast<VkPipeline>(allocate(device, 1));
+    if (made[i] == VK_NULL_HANDLE) result = VK_ERROR_OUT_OF_DEVICE_MEMORY;
+  }
+  return result;
+}
+
+template <class Struct>
+Struct* find_link(void* chain, VkStructureType type) {
+  auto* link = static_cast<VkBaseOutStructure*>(chain);
+  while (link != nullptr && link->sType != type) link = link->pNext;
+  return reinterpret_cast<Struct*>(link);
+}
+
+void get_properties(VkPhysicalDevice handle, VkPhysicalDeviceProperties2* all) {
+  const MockDevice& device = mock_of(handle).device;
+  all->properties = {device.api_version, 0, device.vendor_id, device.device_id};
+  VkPhysicalDeviceLimits& limits = all->properties.limits;
+  limits.maxComputeWorkGroupInvocations = limits.maxComputeWorkGroupSize[0] = device.invocations;
+  limits.maxComputeSharedMemorySize = device.shared_bytes;
+  limits.maxImageDimension2D = 4096;
+  for (uint32_t& axis : limits.maxComputeWorkGroupCount) axis = 65535;
+  if (auto* subgroups = find_link<VkPhysicalDeviceSubgroupProperties>(
+          all, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_PROPERTIES)) {
+    subgroups->subgroupSize = device.lanes;
+    subgroups->supportedStages = VK_SHADER_STAGE_COMPUTE_BIT;
+    subgroups->supportedOperations = device.subgroup_operations;
+  }
+  if (auto* sizes = find_link<VkPhysicalDeviceSubgroupSizeControlProperties>(
+          all, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_SIZE_CONTROL_PROPERTIES)) {
+    EXPECT_NE(device.max_lanes, 0) << "The device does not know this struct.";
+    sizes->minSubgroupSize = device.min_lanes;
+    sizes->maxSubgroupSize = device.max_lanes;
+    sizes->maxComputeWorkgroupSubgroups = device.max_subgroups;
+    sizes->requiredSubgroupSizeStages = device.can_require_lanes ? VK_SHADER_STAGE_COMPUTE_BIT : 0;
+  }
+}
+
+void get_features(VkPhysicalDevice handle, VkPhysicalDeviceFeatures2* all) {
+  const MockDevice& device = mock_of(handle).device;
+  all->features.shaderInt64 = device.int64;
+  if (auto* addresses = find_link<VkPhysicalDeviceBufferDeviceAddressFeatures>(
+          all, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_BUFFER_DEVICE_ADDRESS_FEATURES)) {
+    addresses->bufferDeviceAddress = device.addresses;
+  }
+  if (auto* sizes = find_link<VkPhysicalDeviceSubgroupSizeControlFeatures>(
+          all, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_SIZE_CONTROL_FEATURES)) {
+    sizes->subgroupSizeControl = sizes->computeFullSubgroups = device.max_lanes != 0;
+  }
+}
+
+VkResult get_extensions(VkPhysicalDevice handle, const char* /*layer*/, uint32_t* count,
+                        VkExtensionProperties* extensions) {
+  const MockDevice& device = mock_of(handle).device;
+  std::vector<VkExtensionProperties> all;
+  if (device.addresses) all.push_back({VK_KHR_BUFFER_DEVICE_ADDRESS_EXTENSION_NAME});
+  if (device.max_lanes != 0) all.push_back({VK_EXT_SUBGROUP_SIZE_CONTROL_EXTENSION_NAME});
+  *count = static_cast<uint32_t>(all.size());
+  if (extensions != nullptr) std::copy(all.begin(), all.end(), extensions);
+  return VK_SUCCESS;
+}
+
+VkDeviceAddress get_address(VkDevice /*device*/, const VkBufferDeviceAddressInfo* info) {
+  return reinterpret_cast<VkDeviceAddress>(info->buffer);
+}
+
+template <class Function>
+PFN_vkVoidFunction erased(Function* function) {
+  return reinterpret_cast<PFN_vkVoidFunction>(function);
+}
+
+// Stands in for the command whose type it is given.
+template <class... Parameters>
+PFN_vkVoidFunction counted(void (* /*type*/)(VkCommandBuffer, Parameters...)) {
+  return erased(
+      +[](VkCommandBuffer commands, Parameters...) { ++mock_of(commands).recorded_commands; });
+}
+
+template <class Handle>
+PFN_vkVoidFunction find_function(Handle handle, const char* name) {
+  static const std::map<std::string, PFN_vkVoidFunction> functions = {
+      {"vkGetPhysicalDeviceProperties2", erased(get_properties)},
+      {"vkGetPhysicalDeviceFeatures2", erased(get_features)},
+      {"vkEnumerateDeviceExtensionProperties", erased(get_extensions)},
+      {"vkGetDeviceProcAddr", erased(find_function<VkDevice>)},
+      {"vkGetBufferDeviceAddress", erased(get_address)},
+      {"vkGetBufferDeviceAddressKHR", erased(get_address)},
+      {"vkCreateDescriptorSetLayout",
+       erased(create<VkDescriptorSetLayoutCreateInfo, VkDescriptorSetLayout>)},
+      {"vkCreatePipelineLayout", erased(create<VkPipelineLayoutCreateInfo, VkPipelineLayout>)},
+      {"vkCreateShaderModule", erased(create<VkShaderModuleCreateInfo, VkShaderModule>)},
+      {"vkCreateComputePipelines", erased(create_pipelines)},
+      {"vkDestroyDescriptorSetLayout", erased(destroy)},
+      {"vkDestroyPipelineLayout", erased(destroy)},
+      {"vkDestroyShaderModule", erased(destroy)},
+      {"vkDestroyPipeline", erased(destroy)},
+      {"vkCmdBindPipeline", counted(PFN_vkCmdBindPipeline{})},
+      {"vkCmdBindDescriptorSets", counted(PFN_vkCmdBindDescriptorSets{})},
+      {"vkCmdPushConstants", counted(PFN_vkCmdPushConstants{})},
+      {"vkCmdDispatch", counted(PFN_vkCmdDispatch{})},
+      {"vkCmdDispatchIndirect", counted(PFN_vkCmdDispatchIndirect{})},
+      {"vkCmdPipelineBarrier", counted(PFN_vkCmdPipelineBarrier{})}};
+  mock_of(handle).functions_asked.insert(name);
+  const auto found = functions.find(name);
+  return found == functions.end() || name == mock_of(handle).missing_function ? nullptr
+                                                                              : found->second;
+}
+
+}  // namespace
+
+MockVulkan::MockVulkan(const MockDevice& device)
+    : device(device), allocator_{this, allocate, nullptr, release} {}
+
+HotSortTargetInfo MockVulkan::target_info(const std::string& bundle) {
+  HotSortTargetInfo info{sizeof info, 0, bundle.data(), bundle.size(), find_function<VkInstance>};
+  info.instance = reinterpret_cast<VkInstance>(this);
+  info.physical_device = reinterpret_cast<VkPhysicalDevice>(this);
+  info.api_version = VK_API_VERSION_1_3;
+  info.on_error = [](void* mock, HotSortResult, const char* message) {
+    mock_of(mock).messages.emplace_back(message);
+  };
+  info.user = this;
+  return info;
+}
+
+HotSortSorterInfo MockVulkan::sorter_info(const HotSortTargetInfo& target_info) {
+  HotSortSorterInfo info{sizeof info, 0, &target_info, reinterpret_cast<VkDevice>(this)};
+  info.allocator = &allocator_;
+  return info;
+}
+
+}  // namespace hotsort::test

@@ -1,0 +1,63 @@
+// A Vulkan loader with one device that has any limits. It runs nothing, keeps count of what is made
+// and recorded, and fails where a test tells it to.
+#pragma once
+
+#include <hotsort/hotsort.h>
+
+#include <set>
+#include <string>
+#include <vector>
+
+namespace hotsort::test {
+
+struct MockDevice {
+  uint32_t vendor_id = 0;
+  uint32_t device_id = 0;
+  uint32_t invocations = 1024;
+  uint32_t shared_bytes = 32768;
+  uint32_t lanes = 8;
+  // These three are VK_EXT_subgroup_size_control's, which the device lacks if `max_lanes` is 0.
+  uint32_t min_lanes = 8;
+  uint32_t max_lanes = 8;
+  uint32_t max_subgroups = 64;
+  bool can_require_lanes = true;
+  bool int64 = true;
+  bool addresses = true;
+  uint32_t api_version = VK_API_VERSION_1_3;
+  VkSubgroupFeatureFlags subgroup_operations = 0xFF;
+};
+
+class MockVulkan {
+ public:
+  struct Pipeline {
+    uint32_t required_lanes;  // 0 if it asks for none.
+    bool full_subgroups;
+  };
+
+  explicit MockVulkan(const MockDevice& device = {});
+  MockVulkan(const MockVulkan&) = delete;
+  MockVulkan& operator=(const MockVulkan&) = delete;
+
+  // For u32 sorts from `bundle`, which must outlive the result. Errors go to `messages`.
+  HotSortTargetInfo target_info(const std::string& bundle);
+  // With an allocator whose blocks count among `live`.
+  HotSortSorterInfo sorter_info(const HotSortTargetInfo& target_info);
+  VkCommandBuffer commands() { return reinterpret_cast<VkCommandBuffer>(this); }
+
+  MockDevice device;
+  std::string missing_function;  // The loader answers null to this name.
+  // The allocation with this index fails. Host blocks and Vulkan objects are counted together.
+  size_t failing_allocation = SIZE_MAX;
+
+  std::set<std::string> functions_asked;
+  size_t allocations = 0;
+  std::set<void*> live;  // Made, and not yet destroyed.
+  std::vector<Pipeline> pipelines;
+  size_t recorded_commands = 0;
+  std::vector<std::string> messages;
+
+ private:
+  VkAllocationCallbacks allocator_;
+};
+
+}  // namespace hotsort::test
