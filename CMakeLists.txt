@@ -3,6 +3,10 @@ project(HotSort VERSION 1.0.0 DESCRIPTION "Generated sorting kernels for Vulkan"
 
 option(HOTSORT_BUILD_GENERATOR "Build hotsort-gen" ON)
 option(HOTSORT_BUILD_TOOLS "Build the hotsort command and the examples" ${PROJECT_IS_TOP_LEVEL})
+include(CMakeDependentOption)
+# Its targets come from a generator of its own, which must run on the build machine.
+cmake_dependent_option(HOTSORT_BUILD_HS_VK "Build hs_vk, the first HotSort's interface"
+  ${PROJECT_IS_TOP_LEVEL} "HOTSORT_BUILD_GENERATOR;NOT CMAKE_CROSSCOMPILING" OFF)
 option(HOTSORT_BUILD_TESTS "Build the tests" OFF)
 option(HOTSORT_WERROR "Treat warnings as errors" OFF)
 
@@ -32,6 +36,9 @@ add_subdirectory(runtime)
 if(HOTSORT_BUILD_GENERATOR)
   include(cmake/Embed.cmake)
   add_subdirectory(gen)
+endif()
+if(HOTSORT_BUILD_HS_VK)
+  add_subdirectory(hs_vk)
 endif()
 if(HOTSORT_BUILD_TOOLS)
   add_subdirectory(tools)

@@ -29,6 +29,12 @@ ElementWidth parse_element_type(const std::string& type) {
   return width;
 }
 
+Macros Descriptors::macros(const std::string& path) const {
+  return Macros()
+      .choice("LOAD_BINDING", input_readers.contains(path) ? kInputBinding : kOutputBinding)
+      .choice("STORE_BINDING", kOutputBinding);
+}
+
 Setting Target::settings(const std::string& section, uint32_t words) const {
   return config.root[section][concat(words * 32)];
 }
@@ -50,6 +56,7 @@ KernelSource Target::kernel(const std::string& path, const std::string& variant,
               .choice("INT64", device().int64 && element.key_bits == 64)
               .choice("KEY_BITS", element.key_bits)
               .choice("VALUE_WORDS", element.value_words())
+              .add(descriptors ? descriptors->macros(path) : Macros())
               .add(macros)};
 }
 

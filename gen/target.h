@@ -2,6 +2,8 @@
 #pragma once
 
 #include <deque>
+#include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -29,11 +31,24 @@ struct ElementWidth {
 // From "u32", "f32+u32" and the like.
 ElementWidth parse_element_type(const std::string& type);
 
+// For devices with no addresses: kernels reach an input buffer and an output buffer by descriptor,
+// and an address is an offset in one of them. Every store goes to the output.
+struct Descriptors {
+  static constexpr uint32_t kInputBinding = 0;
+  static constexpr uint32_t kOutputBinding = 1;
+
+  // The templates that load from the input. The others load from the output.
+  std::set<std::string> input_readers;
+
+  Macros macros(const std::string& path) const;
+};
+
 struct Target {
   Config config;
   ElementWidth element;
   std::vector<std::string> algorithms;  // The sort algorithms to include; none means all.
   std::deque<PlanBuilder> plans;
+  std::optional<Descriptors> descriptors;  // Without them, kernels use device addresses.
 
   const DeviceLimits& device() const { return config.device; }
 

@@ -1,0 +1,100 @@
+// hs-vk-gen: a config in, the C source of one hs_vk_target out.
+#include <llvm/Support/CommandLine.h>
+#include <vulkan/vulkan_core.h>
+
+#include <bit>
+
+#include "gen/algorithms/algorithms.h"
+#include "gen/algorithms/bitonic.h"
+#include "gen/generate.h"
+#include "gen/support/error.h"
+#include "gen/support/files.h"
+#include "gen/support/program.h"
+#include "hs_vk/inputs.h"
+
+namespace hotsort::gen {
+namespace {
+
+namespace cl = llvm::cl;
+
+cl::opt<std::string> config(cl::Positional, cl::Required, cl::desc("CONFIG"));
+cl::opt<std::string> type("type", cl::Required, cl::value_desc("u32|u64"), cl::desc("The keys"));
+cl::opt<std::string> symbol("symbol", cl::Required, cl::desc("The name of the hs_vk_target"));
+cl::opt<std::string> output("o", cl::Required, cl::value_desc("FILE"), cl::desc("The output"));
+
+// Fills the output from `begin` on.
+void plan_padding(const Target& target, PlanBuilder& plan, const SortRequest& request,
+                  const Value& begin) {
+  const Value padded = plan.input(first::kPaddedCount, plan.max_count());
+  const Value keys = padded - begin;
+  const uint32_t key_bytes = target.element.key_bytes();
+  const Array padding = request.keys_out.part(begin * key_bytes, keys * key_bytes);
+  constexpr uint32_t kInvocations = 128;
+  plan.when(padded > begin, [&] {
+    // The sort never touches the padding, but an app's validation layer sees only whole buffers.
+    plan.barrier();
+    plan.dispatch(target.kernel("hs_vk/pad.comp", "", kInvocations), ceil_div(keys, kInvocations),
+                  {{"padding", writes(padding)}, {"padding_keys", keys}});
+  });
+}
+
+void add_plan(Target& target) {
+  const BlockShape block = largest_block(target);
+  // Whole slabs must stay under 4 GiB too.
+  const uint64_t max_count = target.element.max_count() / block.slab_keys() * block.slab_keys();
+  PlanBuilder& plan = target.add_plan(format::Operation::kSort, "hs_vk", max_count);
+  plan.set_bindings({VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER});
+  plan.set_property(format::Property::kSlabLanes, block.lanes);
+  plan.set_property(format::Property::kSlabRows, block.rows);
+
+  const Value slab_order = plan.flag(format::Input::kSlabOrder);
+  const Value written_multiple = select(slab_order, block.slab_keys(), 1);
+  const SortRequest request(plan, target.element, written_multiple);
+  Scratch scratch = plan.scratch();
+  plan.when(request.count, [&] {
+    kBitonicSort.plan(target, plan, request, scratch);
+    plan.when(slab_order, [&] {
+      plan.barrier();
+      plan_slab_order(target, plan, request);
+    });
+  });
+  plan_padding(target, plan, request, round_up(request.count, written_multiple));
+
+  // Only a bit range leads to these, and hs_vk_sort has none.
+  std::erase_if(plan.steps(), [&](const PlanBuilder::Step& step) {
+    return step.kind == format::StepKind::kRefuse ||
+           (step.kernel != PlanBuilder::kNone &&
+            plan.kernels()[step.kernel].path == "bitonic/block_sort_stable.comp");
+  });
+  plan.finish();
+}
+
+std::string target_as_c(const Target& target, const std::string& bundle_symbol) {
+  const BlockShape block = largest_block(target);
+  const int lanes_log2 = std::countr_zero(block.lanes);
+  return concat("\n#include <hs/vk/hs_vk_target.h>\n\nconst struct hs_vk_target ", symbol,
+                " = {\n  .config = {.slab = {", lanes_log2, ", ", lanes_log2, ", ", block.rows,
+                "}, .words = {", target.element.key_words(), ", 0}, .block = {", block.slabs,
+                "}},\n  .bundle = ", bundle_symbol, ",\n  .bundle_bytes = &", bundle_symbol,
+                "_bytes};\n");
+}
+
+void generate() {
+  if (type != "u32" && type != "u64") throw Error("The type must be u32 or u64, not ", type, ".");
+  std::deque<Target> targets;
+  Target& target = targets.emplace_back(Target{load_config(config), parse_element_type(type)});
+  target.descriptors = Descriptors{{"bitonic/block_sort.comp"}};
+  add_plan(target);
+
+  const std::string bundle_symbol = symbol + "_bundle";
+  write_files({{output, bundle_as_c(build_bundle(targets), bundle_symbol) +
+                            target_as_c(target, bundle_symbol)}});
+}
+
+}  // namespace
+}  // namespace hotsort::gen
+
+int main(int argc, char** argv) {
+  return hotsort::run_program(argc, argv, "hs-vk-gen", "Generates a target for hs_vk.h.\n",
+                              hotsort::gen::generate);
+}
