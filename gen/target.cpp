@@ -44,6 +44,8 @@ KernelSource Target::kernel(const std::string& path, const std::string& variant,
   return {variant.empty() ? stem : stem + " " + variant, path,
           request_macros()
               .number("INVOCATIONS", invocations)
+              .number("MAX_GRID_AXIS", PlanBuilder::kMaxGridAxis)
+              .number("GRID_WIDTH", PlanBuilder::kGridWidth)
               .number("LANES", device().lanes)
               .choice("EMULATED_SUBGROUPS", device().emulated)
               // Targets for 32-bit keys must do without shaderInt64.

@@ -7,23 +7,17 @@
 
 namespace hotsort::gen {
 
-// Few rows give latency and many give throughput, so the block grows with the count.
+// Few rows give latency and many give throughput, so the shapes grow with the count.
 struct BlockTier {
   uint64_t up_to;
   BlockShape sort;
-  BlockShape clean;  // As many keys, in a shape of its own.
+  BlockShape merge;  // Powers of two, whose keys divide twice those of `sort`.
+  BlockShape clean;  // The keys of `sort`, over a power of two.
 };
 
-struct BitonicSettings {
-  std::vector<BlockTier> tiers;
-  uint32_t merge_rows;  // The chunks that one pass over memory merges.
-  uint32_t merge_invocations;
-  bool min_max;
-};
+std::vector<BlockTier> read_block_tiers(const Target& target);
 
-BitonicSettings read_bitonic_settings(const Target& target, const Setting& section, uint32_t words);
-
-// For the target's own elements.
-BitonicSettings read_bitonic_settings(const Target& target);
+// For block_sort_stable, smallest first. Its elements are a key or a value, and a position.
+std::vector<BlockShape> read_stable_blocks(const Target& target);
 
 }  // namespace hotsort::gen

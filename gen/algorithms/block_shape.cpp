@@ -27,6 +27,7 @@ Macros BlockShape::macros() const {
                     "\n}");
   }
   return element_macros(words, min_max)
+      .choice("UNROLL_STAGES", unroll + x)
       .number("ROWS", rows)
       .number("SLABS", slabs)
       .number("SLABS_ROUNDED_UP", std::bit_ceil(slabs))
@@ -37,8 +38,8 @@ Macros BlockShape::macros() const {
       .code("FLIP_SLABS(a, size)", flips);
 }
 
-Macros element_macros(uint32_t words, bool min_max) {
-  return Macros().choice("ELEMENT_WORDS", words).choice("COMPARE_BY_MIN_MAX", min_max);
+Macros element_macros(uint32_t words, bool /*min_max*/) {
+  return Macros().choice("ELEMENT_WORDS", words);
 }
 
 void fit_shared_rows(const Target& target, const Setting& setting, BlockShape& shape,
@@ -74,6 +75,8 @@ BlockShape read_block_shape(const Target& target, const Setting& setting, uint32
     setting["slabs"].fail(concat("must be from 1 to ", most_slabs, ", not ", shape.slabs,
                                  ", since device.max_invocations is ", device.max_invocations));
   }
+  shape.unroll = setting["unroll"].flag();
+  shape.x = setting["x"].number(0);
   fit_shared_rows(target, setting["shared_rows"], shape, spare_shared_bytes);
   return shape;
 }

@@ -84,9 +84,9 @@ void PlanBuilder::indirect_barrier() { add_step(StepKind::kIndirectBarrier); }
 
 void PlanBuilder::dispatch(const KernelSource& kernel, const Value& workgroups,
                            const Arguments& arguments) {
-  const Value height = ceil_div(workgroups, kMaxGridAxis);
+  const Value width = select(workgroups > kMaxGridAxis, kGridWidth, workgroups);
   add_dispatch(StepKind::kDispatch, kernel, arguments).grid = {
-      graph_.node_of(ceil_div(workgroups, height)), graph_.node_of(height), graph_.node_of(1)};
+      graph_.node_of(width), graph_.node_of(ceil_div(workgroups, width)), graph_.node_of(1)};
 }
 
 void PlanBuilder::dispatch_indirect(const KernelSource& kernel, const Array& grid,

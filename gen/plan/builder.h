@@ -64,6 +64,7 @@ class PlanBuilder {
  public:
   static constexpr uint32_t kNone = UINT32_MAX;
   static constexpr uint64_t kMaxGridAxis = 65535;  // The least that Vulkan allows.
+  static constexpr uint64_t kGridWidth = 4096;     // Of a grid that is too long for one axis.
 
   // Everything here is a node of graph().
   struct Word {

@@ -15,22 +15,24 @@ void main() {
   uint total = live_count(request, count, count_address);
   uint first = workgroup_index() * BLOCK_KEYS;
   if (first >= total) return;
-  uint live = min(total - first, BLOCK_KEYS);
 
   // All loads go out before any is waited for.
+  uint own = first + linear_index(0u);
+  int room = int(total - own);
+  Address own_keys = advance_keys(keys_in, own), own_values = advance_values(values_in, own);
   [[unroll]] for (uint r = 0u; r < ROWS; ++r) {
-    uint index = first + linear_index(r);
-    row[r] = INFINITY;
-    if (linear_index(r) < live) {
-      row[r] = make_pair(load_key(keys_in, index), input_value(request, values_in, index));
-    }
+    Key key = Key(0u);
+    Value value = Value(own + r * LANES);
+    if (int(r * LANES) < room) key = load_key(own_keys, r * LANES);
+    if (int(r * LANES) < room && !is_argsort(request)) value = load_value(own_values, r * LANES);
+    row[r] = make_pair(key, value);
   }
   KeyOrder order = key_order(request);
   [[unroll]] for (uint r = 0u; r < ROWS; ++r) {
     Element encoded = encode(order, row[r]);
-    row[r] = PICK(linear_index(r) < live, encoded, INFINITY);
+    row[r] = PICK(int(r * LANES) < room, encoded, INFINITY);
   }
 
-  sort_block(live);
-  store_block(keys, values, first, live, request, total <= BLOCK_KEYS);
+  sort_block(min(total - first, BLOCK_KEYS));
+  store_block(keys, values, first, total, request, total <= BLOCK_KEYS);
 }

@@ -1,7 +1,8 @@
-// In: spans of two sorted halves. Out: each span as CHUNKS bitonic chunks, in order among themselves.
+// In: spans of two sorted halves. Out: each span as 2^halvings bitonic runs, in order among
+// themselves.
 //
 // Comparing the left half with the right one reversed leaves both bitonic, and every element of the
-// left below every one of the right. The network then halves each, as half_merge does.
-#include "bitonic/columns.glsl"
+// left below every one of the right. Each is then halved further, as in half_merge.
+#include "bitonic/halve_runs.glsl"
 
-void main() { merge_columns(true); }
+void main() { halve_runs(true); }

@@ -1,6 +1,7 @@
-// In: bitonic runs. Out: each run as CHUNKS bitonic chunks, in order among themselves.
+// In: bitonic runs. Out: each as SLABS * ROWS bitonic runs, in order among themselves.
 //
-// A column is an evenly strided subsequence of its run, so it is bitonic too, and a merge sorts it.
-#include "bitonic/columns.glsl"
+// Comparing the two halves of a bitonic run, place by place, leaves both bitonic, and every element
+// of the left below every one of the right.
+#include "bitonic/halve_runs.glsl"
 
-void main() { merge_columns(false); }
+void main() { halve_runs(false); }

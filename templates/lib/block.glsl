@@ -47,20 +47,40 @@ void flip_slabs(uint slabs) {
   FLIP_IF(2u) FLIP_IF(4u) FLIP_IF(8u) FLIP_IF(16u) FLIP_IF(32u)
 }
 
+// Merges each two neighbouring groups of `sorted` invocations.
+void merge_across(uint sorted) {
+  if (sorted < LANES) {
+    flip_lanes(2u * sorted);
+  } else {
+    flip_slabs(2u * sorted / LANES);
+  }
+  halve_lanes(min(sorted, LANES));
+  MERGE_ROWS(row)
+}
+
 // Sorts the elements of each group of `invocations` invocations, rounded up to a power of two. Then
 // invocation i of a group holds ranks i * ROWS and on.
+#if UNROLL_STAGES == 2
 void sort_across(uint invocations) {
   SORT_ROWS(row)
-  [[dont_unroll]] for (uint sorted = 1u; sorted < invocations; sorted *= 2u) {
-    if (sorted < LANES) {
-      flip_lanes(2u * sorted);
-    } else {
-      flip_slabs(2u * sorted / LANES);
-    }
-    halve_lanes(min(sorted, LANES));
-    MERGE_ROWS(row)
+  [[unroll]] for (uint level = 0u; level < CEIL_LOG2(INVOCATIONS); ++level) {
+    if (1u << level < invocations) merge_across(1u << level);
   }
 }
+#elif UNROLL_STAGES
+void sort_across(uint invocations) {
+  SORT_ROWS(row)
+  // The optimizer leaves a loop with such a step to the driver, which keeps the bundle small.
+  [[unroll]] for (uint sorted = 1u; sorted < INVOCATIONS; sorted *= 2u) {
+    if (sorted < invocations) merge_across(sorted);
+  }
+}
+#else
+void sort_across(uint invocations) {
+  SORT_ROWS(row)
+  [[dont_unroll]] for (uint sorted = 1u; sorted < invocations; sorted *= 2u) merge_across(sorted);
+}
+#endif
 
 // Sorts a block whose elements from linear_index() `count` on are INFINITY, into that same order.
 void sort_block(uint count) {

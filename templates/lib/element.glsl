@@ -1,7 +1,5 @@
 // What a network sorts: an unsigned number of ELEMENT_WORDS words (1 to 4), the lowest in x. The
 // order is total, so two lanes never disagree about a tie, which would duplicate an element.
-//
-//   COMPARE_BY_MIN_MAX  1 to use min and max where the element is a native integer
 #include "lib/key.glsl"
 
 #if ELEMENT_WORDS == 1
@@ -25,31 +23,24 @@
 // Stands for the elements past the end, and is never stored. One that equals it is no different.
 const Element INFINITY = Element(~0u);
 
-#if COMPARE_BY_MIN_MAX && ELEMENT_WORDS == 1
-#define SMALLER(a, b) min(a, b)
-#define LARGER(a, b) max(a, b)
-#elif COMPARE_BY_MIN_MAX && ELEMENT_WORDS == 2 && INT64
-#define SMALLER(a, b) unpack32(min(pack64(a), pack64(b)))
-#define LARGER(a, b) unpack32(max(pack64(a), pack64(b)))
-#endif
-
-// COMPARE_EXCHANGE leaves the smaller element in a. KEEP is the smaller of two, or else the larger.
+// Leaves the smaller element in a.
 Element exchanged;
-#ifdef SMALLER
+#if ELEMENT_WORDS == 1
 #define COMPARE_EXCHANGE(a, b) \
-  exchanged = SMALLER(a, b);   \
-  b = LARGER(a, b);            \
+  exchanged = min(a, b);       \
+  b = max(a, b);               \
   a = exchanged;
-#define KEEP(smaller, a, b) PICK(smaller, SMALLER(a, b), LARGER(a, b))
 #else
 bool in_order;
-#define COMPARE_EXCHANGE(a, b)       \
-  in_order = ELEMENT_LESS(a, b);     \
-  exchanged = PICK(in_order, a, b);  \
-  b = PICK(in_order, b, a);          \
+#define COMPARE_EXCHANGE(a, b)      \
+  in_order = ELEMENT_LESS(a, b);    \
+  exchanged = PICK(in_order, a, b); \
+  b = PICK(in_order, b, a);         \
   a = exchanged;
-#define KEEP(smaller, a, b) PICK(ELEMENT_LESS(a, b) == (smaller), a, b)
 #endif
+
+// The smaller of two elements, or else the larger.
+#define KEEP(smaller, a, b) PICK(ELEMENT_LESS(a, b) == (smaller), a, b)
 
 // An element from a high and a low part.
 uvec2 join(uint high, uint low) { return uvec2(low, high); }

@@ -62,3 +62,6 @@ void store_value(Address array, uint index, Value value) {}
 #define load_value load_word_pair
 #define store_value store
 #endif
+
+Address advance_keys(Address array, uint keys) { return advance(array, keys * (KEY_BITS / 32u)); }
+Address advance_values(Address array, uint values) { return advance(array, values * VALUE_WORDS); }

@@ -13,3 +13,10 @@ uvec2 load_word_pair(Address array, uint index) { return WordPairs(array).at[ind
 
 void store(Address array, uint index, uint word) { Words(array).at[index] = word; }
 void store(Address array, uint index, uvec2 words) { WordPairs(array).at[index] = words; }
+
+// The array from that word on. Constant indices from there cost no instructions.
+Address advance(Address array, uint words) {
+  uint carry;
+  uint low = uaddCarry(array.x, words * 4u, carry);
+  return Address(low, array.y + carry);
+}

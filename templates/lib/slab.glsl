@@ -4,6 +4,7 @@
 //   ROWS, SLABS            any, from 1
 //   SHARED_ROWS            rows that pass through the tile at a time: ROWS, or any even number
 //   TILE_SLOTS             a multiple of 32; room for SHARED_ROWS of the block, and for one slab
+//   UNROLL_STAGES          1 for less latency, 0 for a smaller kernel
 //   SORT_ROWS, MERGE_ROWS  networks that sort any ROWS elements, and a bitonic sequence of them
 //
 // Every invocation of the workgroup must reach each call, with the same arguments.
@@ -86,11 +87,18 @@ void exchange_lanes(uint lane_mask, uint upper_bit, bool flip) {
 // Each group of `lanes` lanes holds two sorted halves; afterwards they are bitonic, and in order.
 void flip_lanes(uint lanes) { exchange_lanes(lanes - 1u, lanes / 2u, true); }
 
-// Splits each bitonic group of `lanes` lanes, down to single lanes. The loop stays rolled: that
-// keeps kernels small, and small sorts wait mostly for their instructions.
+// Splits each bitonic group of `lanes` lanes, down to single lanes.
+#if UNROLL_STAGES
+void halve_lanes(uint lanes) {
+  [[unroll]] for (uint level = 1u; level <= CEIL_LOG2(LANES); ++level) {
+    if (LANES >> level < lanes) exchange_lanes(LANES >> level, LANES >> level, false);
+  }
+}
+#else
 void halve_lanes(uint lanes) {
   [[dont_unroll]] for (uint bit = lanes / 2u; bit > 0u; bit /= 2u) exchange_lanes(bit, bit, false);
 }
+#endif
 
 // Spreads the slots of a lane's consecutive ranks over the banks of shared memory.
 uint swizzle(uint slot) { return slot ^ (slot >> 5 & 31u); }
