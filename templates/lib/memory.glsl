@@ -33,3 +33,10 @@ void store(Address array, uint index, uint word) { stored_words[array.x / 4u + i
 void store(Address array, uint index, uvec2 words) { stored_pairs[array.x / 8u + index] = words; }
 
 #endif
+
+// The array from that word on. Constant indices from there cost no instructions.
+Address advance(Address array, uint words) {
+  uint carry;
+  uint low = uaddCarry(array.x, words * 4u, carry);
+  return Address(low, array.y + carry);
+}
