@@ -34,14 +34,30 @@ uint subgroup_inclusive_add(uint word) {
   return word;
 }
 
+uint subgroup_or(uint word) {
+  offer_to_lanes(word);
+  for (uint other = 0u; other < LANES; ++other) word |= lane_words[subgroup() * LANES + other];
+  return word;
+}
+
+uvec2 lanes_offering(uint word) {
+  uvec2 lanes = uvec2(0u);
+  [[unroll]] for (uint other = 0u; other < LANES; ++other) {
+    uint bit = uint(lane_words[subgroup() * LANES + other] == word) << other % 32u;
+    lanes |= other < 32u ? uvec2(bit, 0u) : uvec2(0u, bit);
+  }
+  return lanes;
+}
+
 uvec2 ballot(bool vote) {
   offer_to_lanes(uint(vote));
-  uvec2 votes = uvec2(0u);
-  [[unroll]] for (uint other = 0u; other < LANES; ++other) {
-    uint bit = lane_words[subgroup() * LANES + other] << other % 32u;
-    votes |= other < 32u ? uvec2(bit, 0u) : uvec2(0u, bit);
-  }
-  return votes;
+  return lanes_offering(1u);
+}
+
+// The lanes that hold the same byte as this one.
+uvec2 match_byte(uint byte) {
+  offer_to_lanes(byte);
+  return lanes_offering(byte);
 }
 
 // Orders the subgroup's accesses to shared memory.
@@ -60,10 +76,20 @@ uint subgroup() { return gl_SubgroupID; }
 uint shuffle(uint word, uint from_lane) { return subgroupShuffle(word, from_lane); }
 uint shuffle_xor(uint word, uint lane_mask) { return subgroupShuffleXor(word, lane_mask); }
 uint subgroup_inclusive_add(uint word) { return subgroupInclusiveAdd(word); }
+uint subgroup_or(uint word) { return subgroupOr(word); }
 
 uvec2 ballot(bool vote) {
   uvec4 votes = subgroupBallot(vote);
   return uvec2(votes.x, LANES > 32u ? votes.y : 0u);
+}
+
+uvec2 match_byte(uint byte) {
+  uvec2 lanes = ballot(true);
+  [[unroll]] for (uint bit = 0u; bit < 8u; ++bit) {
+    bool set = (byte & 1u << bit) != 0u;
+    lanes &= ballot(set) ^ mix(~0u, 0u, set);
+  }
+  return lanes;
 }
 
 void subgroup_barrier() { subgroupBarrier(); }

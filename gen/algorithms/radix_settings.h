@@ -1,0 +1,44 @@
+// The config's "radix" section for one target, with defaults from the device's limits.
+#pragma once
+
+#include <vector>
+
+#include "gen/target.h"
+
+namespace hotsort::gen {
+
+constexpr uint32_t kDigitBits = 8;
+constexpr uint32_t kRadix = 1U << kDigitBits;
+
+// The elements that a workgroup holds at a time.
+struct RadixTile {
+  uint32_t invocations;
+  uint32_t rows;
+  uint32_t workgroups;  // As many as fill the device.
+  uint32_t up_to;       // The largest expected count that it takes.
+  uint32_t prefetch;
+
+  uint32_t elements() const { return invocations * rows; }
+  std::string name() const;
+};
+
+struct RadixSettings {
+  bool look_back;
+  bool rank_by_atomics;
+  uint32_t window;
+  uint32_t patience;
+  RadixTile survey;
+  std::vector<RadixTile> tiles;      // For rising counts.
+  std::vector<RadixTile> one_tiles;  // Rising, for counts that one workgroup sorts alone.
+
+  // For tests.
+  uint32_t hold_back;
+  bool serve_lanes_backwards;
+};
+
+RadixSettings read_radix_settings(const Target& target);
+
+// COUNTERS_EACH of templates/lib/tile_rank.glsl.
+uint32_t rank_counters_each(const Target& target, uint32_t invocations);
+
+}  // namespace hotsort::gen

@@ -1,0 +1,21 @@
+// A tile's elements in registers, with their keys mapped.
+#include "lib/tile_rank.glsl"
+#include "radix/digits.glsl"
+
+Key row_key[ROWS];
+Value row_value[ROWS];
+
+// Only the first `elements` places of the tile hold any.
+void take_digits(Digit digit, uint elements) {
+  if (VALUE_WORDS != 0u && digit.of_value) {
+    FOR_EACH_ROW(r) row_digit[r] = extract(digit, row_value[r]);
+  } else {
+    FOR_EACH_ROW(r) row_digit[r] = extract(digit, row_key[r]);
+  }
+  pad_digits(elements);
+}
+
+void move_rows_to_ranks() {
+  move_to_ranks(row_key);
+  if (VALUE_WORDS != 0u) move_to_ranks(row_value);
+}
