@@ -4,6 +4,7 @@
 #include "gen/support/error.h"
 #include "gen/support/files.h"
 #include "tools/commands/command.h"
+#include "tools/host/kernel_statistics.h"
 #include "tools/host/plans.h"
 #include "tools/host/table.h"
 
@@ -16,6 +17,11 @@ Command command("inspect", "Show a bundle's targets, kernels and plans", run);
 cl::opt<std::string> path(cl::Positional, cl::Required, cl::sub(command), cl::desc("BUNDLE"));
 cl::opt<std::string> count("count", cl::sub(command), cl::value_desc("N"),
                            cl::desc("Also show the steps and the scratch of a plain sort of N"));
+cl::opt<bool> stats("stats", cl::sub(command),
+                    cl::desc("Also show each kernel's registers, spills and instructions, as the "
+                             "device's driver reports them"));
+cl::opt<unsigned> device("device", cl::sub(command), cl::value_desc("N"),
+                         cl::desc("The device for --stats (default: the first GPU)"));
 
 std::string describe_requirements(const format::Requirements& needs) {
   std::vector<std::string> parts = {
@@ -82,10 +88,32 @@ void show_steps(const format::Bundle& bundle, const format::Plan& plan, uint64_t
   }
 }
 
+std::unique_ptr<Gpu> open_gpu_for_statistics() {
+  GpuOptions options;
+  if (device.getNumOccurrences() > 0) options.device = device;
+  options.kernel_statistics = true;
+  return std::make_unique<Gpu>(std::make_shared<Instance>(), options);
+}
+
+void show_statistics(const Gpu& gpu, const format::Bundle& bundle, const format::Target& target) {
+  std::cout << "  on " << gpu.properties().deviceName << ":";
+  if (runtime::Sentence why; !gpu.abilities().meets(target.requirements, why)) {
+    std::cout << " does not fit; it " << why.text() << std::endl;
+    return;
+  }
+  std::cout << std::endl;
+  for (const KernelStatistics& kernel : compile_for_statistics(gpu, bundle, target)) {
+    std::vector<std::string> figures;
+    for (const auto& [name, value] : kernel.figures) figures.push_back(concat(name, ": ", value));
+    print_row({0, -32, 0}, {"", kernel.name, join(figures, "; ")});
+  }
+}
+
 void run() {
   const uint64_t asked = count.getNumOccurrences() > 0 ? parse_number("--count", count) : 0;
   const std::string bytes = read_file(path, UINT32_MAX);
   const format::Bundle bundle = open_bundle(bytes);
+  const std::unique_ptr<Gpu> gpu = stats ? open_gpu_for_statistics() : nullptr;
   const uint32_t version = bundle.generator_version();
   std::cout << path << ": " << with_commas(bytes.size()) << " bytes, from hotsort-gen "
             << (version >> 16) << "." << (version >> 8 & 0xFF) << "." << (version & 0xFF) << "\n";
@@ -97,6 +125,7 @@ void run() {
               << "\n  for:    " << describe_match(target)
               << "\n  needs:  " << describe_requirements(target.requirements) << "\n";
     show_kernels(bundle, target);
+    if (gpu) show_statistics(*gpu, bundle, target);
     for (const format::Plan plan : target.plans()) {
       if (count.getNumOccurrences() > 0 && plan.operation == format::Operation::kSort) {
         show_steps(bundle, plan, asked);

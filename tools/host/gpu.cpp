@@ -1,5 +1,7 @@
 #include "tools/host/gpu.h"
 
+#include <algorithm>
+
 #include "tools/host/runtime_error.h"
 
 namespace hotsort::tools {
@@ -22,6 +24,15 @@ uint32_t find_queue_family(VkPhysicalDevice device, bool compute_only) {
   const auto compute = find(VK_QUEUE_COMPUTE_BIT);
   if (!graphics && !compute) throw Error("The device has no compute queue.");
   return compute && (compute_only || !graphics) ? *compute : *graphics;
+}
+
+bool has_extension(VkPhysicalDevice device, std::string_view name) {
+  uint32_t count = 0;
+  vkEnumerateDeviceExtensionProperties(device, nullptr, &count, nullptr);
+  std::vector<VkExtensionProperties> extensions(count);
+  vkEnumerateDeviceExtensionProperties(device, nullptr, &count, extensions.data());
+  return std::any_of(extensions.begin(), extensions.end(),
+                     [&](const auto& extension) { return extension.extensionName == name; });
 }
 
 void full_barrier(VkCommandBuffer commands) {
@@ -62,6 +73,17 @@ Gpu::Gpu(std::shared_ptr<const Instance> instance, const GpuOptions& options)
   const VkDeviceQueueCreateInfo queue{
       VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO, nullptr, 0, queue_family_, 1, &priority};
   VkDeviceCreateInfo info{VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO, nullptr, 0, 1, &queue};
+  VkPhysicalDevicePipelineExecutablePropertiesFeaturesKHR statistics{
+      VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PIPELINE_EXECUTABLE_PROPERTIES_FEATURES_KHR, nullptr,
+      VK_TRUE};
+  if (options.kernel_statistics) {
+    extensions.push_back(VK_KHR_PIPELINE_EXECUTABLE_PROPERTIES_EXTENSION_NAME);
+    if (!has_extension(physical_device(), extensions.back())) {
+      throw Error(properties_.deviceName, " gives no figures for its kernels: it lacks ",
+                  extensions.back(), ".");
+    }
+    info.pNext = &statistics;
+  }
   info.enabledExtensionCount = static_cast<uint32_t>(extensions.size());
   info.ppEnabledExtensionNames = extensions.data();
   HotSortFeatureStorage storage;

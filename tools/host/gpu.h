@@ -49,6 +49,7 @@ struct GpuOptions {
   std::optional<size_t> device;
   bool compute_queue = false;  // One without graphics.
   uint32_t features = ~0U;     // The HOTSORT_FEATURE_* bits to enable, where the device has them.
+  bool kernel_statistics = false;  // Enables VK_KHR_pipeline_executable_properties, or throws.
 };
 
 class Gpu {
