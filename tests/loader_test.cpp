@@ -39,8 +39,7 @@ class Loader : public testing::Test {
  private:
   static gen::Config tiny(const std::string& base) {
     return test_config(R"({"extends": ")" + base + R"(", "bitonic": {
-        "32": {"blocks": [{"rows": 1, "slabs": 2}]},
-        "64": {"blocks": [{"rows": 1, "slabs": 1}]}}})");
+        "32": {"blocks": [{"rows": 2, "slabs": 2}], "stable_blocks": [{"rows": 1, "slabs": 1}]}}})");
   }
 
   const std::string bundle_ = make_bundle(

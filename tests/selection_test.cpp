@@ -239,8 +239,7 @@ TEST(Refusal, NamesWhatTheDeviceLacks) {
 TEST(Refusal, NamesTheLimitThatARealKernelExceeds) {
   const std::string bundle = make_bundle({{test_config(R"({
       "extends": "generic/subgroup32", "device": {"max_invocations": 512, "shared_bytes": 32768},
-      "bitonic": {"32": {"blocks": [{"rows": 16, "slabs": 16}]},
-                  "64": {"blocks": [{"rows": 1, "slabs": 1}]}}})")},
+      "bitonic": {"32": {"blocks": [{"rows": 16, "slabs": 16}], "stable_blocks": [{"rows": 1, "slabs": 1}]}}})")},
                                           {"u32"},
                                           {"sort"},
                                           {"bitonic"}});

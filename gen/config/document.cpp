@@ -2,6 +2,7 @@
 
 #include <json/reader.h>
 #include <llvm/Support/JSON.h>
+#include <llvm/Support/Regex.h>
 
 #include <algorithm>
 #include <filesystem>
@@ -24,11 +25,19 @@ size_t line_at(std::string_view text, size_t offset) {
 }
 
 // JsonCpp writes "* Line 3, Column 7\n  Missing ','\n", once for each error.
-std::string first_error(const std::string& name, llvm::StringRef errors) {
+std::string first_error(const ConfigText& source, llvm::StringRef errors) {
   auto [place, rest] = errors.split('\n');
   place.consume_front("* Line ");
+  const std::string line = place.split(',').first.str();
   const llvm::StringRef cause = rest.split('\n').first.trim().rtrim('.');
-  return concat(name, ":", place.split(',').first.str(), ": ", cause.str(), ".");
+  // Ids are published in hex, and JsonCpp would only ask for a comma after the 0.
+  if (llvm::SmallVector<llvm::StringRef> found;
+      llvm::Regex("[:,[][[:space:]]*(0[xX][0-9A-Fa-f]+)").match(source.text, &found) &&
+      line == concat(line_at(source.text, found[1].data() - source.text.data()))) {
+    return concat(source.name, ":", line, ": JSON has no hex numbers; put ", found[1].str(),
+                  " in quotes.");
+  }
+  return concat(source.name, ":", line, ": ", cause.str(), ".");
 }
 
 void shift_offsets(Json::Value& value, ptrdiff_t by) {
@@ -95,6 +104,7 @@ Json::Value parse_json(const ConfigText& source) {
   if (size_t bad = 0; !llvm::json::isUTF8(text, &bad) || (bad = text.find('\0')) < text.size()) {
     throw Error(source.name, ":", line_at(text, bad), ": the text is not UTF-8; save it as UTF-8.");
   }
+  if (llvm::StringRef(text).trim().empty()) throw Error(source.name, ": the file is empty.");
   Json::CharReaderBuilder builder;
   builder["collectComments"] = false;
   builder["rejectDupKeys"] = builder["failIfExtra"] = true;
@@ -104,7 +114,7 @@ Json::Value parse_json(const ConfigText& source) {
   std::string errors;
   try {
     if (!reader->parse(text.data(), text.data() + text.size(), &root, &errors)) {
-      throw Error(first_error(source.name, errors));
+      throw Error(first_error(source, errors));
     }
   } catch (const Json::Exception&) {
     throw Error(source.name, ": the JSON is nested deeper than ", kMaxDepth, " levels.");

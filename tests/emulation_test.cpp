@@ -1,0 +1,135 @@
+// The shapes of the shipped configs, on lavapipe, with their subgroups acted out in shared memory.
+#include <json/writer.h>
+
+#include <bit>
+#include <regex>
+
+#include "gen/algorithms/algorithms.h"
+#include "gen/config/document.h"
+#include "gen/support/error.h"
+#include "tests/support/lavapipe.h"
+#include "tools/check/check.h"
+
+namespace hotsort::test {
+namespace {
+
+constexpr uint32_t kLavapipeSharedBytes = 32768;
+constexpr uint32_t kMaxCount = 20'000;  // Past the largest block, and the largest tile.
+
+std::string text_of(const Json::Value& config) { return Json::FastWriter().write(config); }
+
+// Cuts each list of tiers down to the one at `index`, or its last, which then serves small counts
+// too. Returns whether any list goes on.
+bool keep_tier(Json::Value& value, Json::ArrayIndex index) {
+  if (value.isArray() && value.size() > 1 && value[0].isObject() && value[0].isMember("up_to")) {
+    const bool more = index + 1 < value.size();
+    Json::Value tier = value[std::min(index, value.size() - 1)];
+    tier.removeMember("up_to");
+    (value = Json::Value(Json::arrayValue)).append(tier);
+    return more;
+  }
+  bool more = false;
+  for (Json::Value& child : value) more |= keep_tier(child, index);
+  return more;
+}
+
+// Where a shape is too large for lavapipe's shared memory, takes the most that the refusal allows.
+void shrink_to_fit(Json::Value& config, gen::Order order) {
+  const std::regex too_large(R"(: (\S+): must be from \d+ to (\d+))");
+  for (std::string previous;;) {
+    order.configs = {gen::config_from_text(text_of(config))};
+    const std::string refusal = error_of([&] { gen::plan_targets(order); });
+    std::smatch found;
+    if (refusal == previous || !std::regex_search(refusal, found, too_large)) return;
+    Json::Path(found[1]).make(config) = std::stoi(found[2]);
+    previous = refusal;
+  }
+}
+
+class Emulated : public testing::TestWithParam<std::string> {
+ protected:
+  // Runs each shape that the config's `section` states; or the default ones, for one type.
+  void run_section(const gen::Config& shipped, const std::string& section, SorterSpec spec) {
+    const std::vector<std::string>& types = check_suites().at(spec.operation).types;
+    std::set<std::string> widths;
+    for (const std::string& type : types) {
+      const gen::ElementWidth width = gen::parse_element_type(type);
+      const std::string key =
+          shipped.root[section][width.name()].present() ? width.name() : concat(width.words() * 32);
+      spec.type = ElementType::parse(type);
+      if (shipped.root[section][key].present() && widths.insert(key).second) {
+        run_tiers(shipped, section, key, spec);
+      }
+    }
+    if (!widths.empty()) return;
+    // The types are spread over the subgroup sizes.
+    spec.type = ElementType::parse(types[std::bit_width(shipped.device.lanes) % types.size()]);
+    run_tiers(shipped, section, "", spec);
+  }
+
+  size_t runs_ = 0;
+
+ private:
+  void run_tiers(const gen::Config& shipped, const std::string& section, const std::string& width,
+                 const SorterSpec& spec) {
+    Json::Value emulated;
+    emulated["format"] = 1;
+    emulated["name"] = "emulated";
+    Json::Value& device = emulated["device"] = shipped.root["device"].json();
+    device["subgroups"] = "emulated";
+    device["shared_bytes"] = std::min(shipped.device.shared_bytes, kLavapipeSharedBytes);
+    device["multiprocessors"] = 2;
+    if (shipped.root[section].present()) emulated[section] = shipped.root[section].json();
+
+    gen::Order order{{}, {spec.type.name()}, {format::name_of(spec.operation)}};
+    const bool is_sort = spec.operation == format::Operation::kSort;
+    if (is_sort) order.algorithms = {spec.algorithm};
+    for (Json::ArrayIndex tier = 0, more = 1; more != 0; ++tier) {
+      Json::Value config = emulated;
+      more = !width.empty() && keep_tier(config[section][width], tier);
+      shrink_to_fit(config, order);
+      // A config that extends another mostly repeats it.
+      if (!seen_.insert(section + spec.type.name() + text_of(config)).second) continue;
+      SCOPED_TRACE(concat(shipped.name, ", ", section, ", ", spec.type.name(), ", tier ", tier));
+      const Rig rig(text_of(config));
+      rig.check(is_sort ? rig.sorter(spec.type.name(), spec.algorithm)
+                        : rig.sorter(spec.type.name(), spec.operation),
+                kMaxCount, 2);
+      ++runs_;
+    }
+  }
+
+  std::set<std::string> seen_;
+};
+
+TEST_P(Emulated, ShapesGiveTheReferenceResults) {
+  for (const std::string& name : gen::shipped_config_names()) {
+    const gen::Config config = gen::load_config(name);
+    // Each algorithm's own tests run the generic configs that lavapipe has the lanes for.
+    if (!name.starts_with(GetParam()) || (config.vendor_id == 0 && config.device.lanes <= 16)) {
+      continue;
+    }
+    for (const gen::SortAlgorithm* algorithm : gen::sort_algorithms()) {
+      run_section(config, algorithm->name, {{}, format::Operation::kSort, algorithm->name});
+    }
+    for (const auto& [operation, suite] : check_suites()) {
+      const std::string section = test_name(format::name_of(operation));
+      if (config.root[section].present()) run_section(config, section, {{}, operation});
+    }
+  }
+  EXPECT_GE(runs_, gen::sort_algorithms().size());
+}
+
+std::set<std::string> config_folders() {
+  std::set<std::string> folders;
+  for (const std::string& name : gen::shipped_config_names()) {
+    folders.insert(name.substr(0, name.find('/')));
+  }
+  return folders;
+}
+
+INSTANTIATE_TEST_SUITE_P(Shipped, Emulated, testing::ValuesIn(config_folders()),
+                         [](const auto& info) { return info.param; });
+
+}  // namespace
+}  // namespace hotsort::test

@@ -1,0 +1,86 @@
+// At a width of 1,024 bits, lavapipe reports 32 lanes and runs 16.
+#include <gmock/gmock.h>
+
+#include <algorithm>
+
+#include "gen/operations/operations.h"
+#include "tests/support/lavapipe.h"
+#include "tests/support/shell.h"
+#include "tools/host/npy.h"
+#include "tools/host/random.h"
+
+namespace hotsort::test {
+namespace {
+
+using testing::AllOf;
+using testing::HasSubstr;
+
+bool passes(const std::string& config, uint32_t reported_lanes) {
+  const Gpu gpu(validated_instance(reported_lanes));
+  std::deque<gen::Target> targets;
+  gen::Target& target = targets.emplace_back(gen::Target{gen::load_config(config)});
+  gen::plan_self_test(target);
+  target.add_plan(format::Operation::kSort, "auto", 0);  // A sorter needs one; this has no kernels.
+  for (gen::PlanBuilder& plan : target.plans) plan.finish();
+  const auto bundle = std::make_shared<const std::string>(gen::build_bundle(targets));
+  return passes_self_test(gpu, make_untested_sorter(gpu, gpu.target_info(), bundle, {}));
+}
+
+TEST(SelfTest, PassesWhereTheLanesAreTrue) { EXPECT_TRUE(passes("generic/subgroup16", 16)); }
+
+TEST(SelfTest, FailsOnFalse32Lanes) {
+  EXPECT_FALSE(passes("generic/subgroup32", 32));
+  EXPECT_TRUE(passes("generic/portable", 32));
+}
+
+TEST(SelfTest, FailsOnFalse64Lanes) { EXPECT_FALSE(passes("generic/subgroup64", 64)); }
+
+class LyingDriver : public testing::Test {
+ protected:
+  LyingDriver() {
+    use_lavapipe(32);
+    std::vector<uint32_t> keys(5000);
+    for (size_t i = 0; i < keys.size(); ++i) keys[i] = static_cast<uint32_t>(scramble(i));
+    const auto as_npy = [&] {
+      return npy_bytes({'u', {keys.size()}, Column::generate(4, keys.size(), [&](size_t i) {
+                          return keys[i];
+                        })});
+    };
+    shell_.write("keys.npy", as_npy());
+    std::sort(keys.begin(), keys.end());
+    sorted_ = as_npy();
+  }
+
+  void write_bundle(const std::vector<std::string>& configs) {
+    gen::Order order;
+    for (const std::string& name : configs) order.configs.push_back(gen::load_config(name));
+    shell_.write("app.hsb", make_bundle(order));
+  }
+
+  void expect_notice_and_sort(const std::string& flags) {
+    const Outcome outcome = shell_.run("hotsort sort keys.npy -o out.npy " + flags);
+    ASSERT_EQ(outcome.status, 0) << outcome.err;
+    EXPECT_THAT(outcome.err, AllOf(HasSubstr("generic/subgroup32 failed its self-test"),
+                                   HasSubstr("32 lanes"), HasSubstr("portable")));
+    EXPECT_TRUE(shell_.read("out.npy") == sorted_);
+  }
+
+  Shell shell_;
+  std::string sorted_;
+};
+
+TEST_F(LyingDriver, IsNoticedAndTheSortIsRight) {
+  EXPECT_THAT(shell_.ok("hotsort devices"), testing::ContainsRegex("generic/subgroup32 +chosen"));
+  expect_notice_and_sort("");
+  write_bundle({"generic/subgroup32", "generic/portable"});
+  expect_notice_and_sort("--target=app.hsb");
+}
+
+TEST_F(LyingDriver, SortsNothingWithoutAPortableTarget) {
+  write_bundle({"generic/subgroup32"});
+  EXPECT_THAT(shell_.refused("hotsort sort keys.npy -o out.npy --target=app.hsb"),
+              AllOf(HasSubstr("failed its self-test"), HasSubstr("the config generic/portable")));
+}
+
+}  // namespace
+}  // namespace hotsort::test
