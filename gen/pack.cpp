@@ -1,5 +1,7 @@
 #include "gen/pack.h"
 
+#include <llvm/Support/LEB128.h>
+
 #include "gen/support/error.h"
 
 namespace hotsort::gen {
@@ -7,6 +9,14 @@ namespace {
 
 void add_section(WordWriter& to, format::Tag tag, const WordWriter& body) {
   to.word(static_cast<uint32_t>(tag)).list(body.words());
+}
+
+// As format::PackedSpirv reads it.
+std::string pack_spirv(const Spirv& spirv) {
+  std::string bytes;
+  llvm::raw_string_ostream stream(bytes);
+  for (const uint32_t word : spirv) llvm::encodeULEB128(word, stream);
+  return stream.str();
 }
 
 }  // namespace
@@ -21,7 +31,8 @@ uint32_t BundleWriter::add_kernel(const std::string& name, const CompiledKernel&
                     .word(kernel.needs.invocations)
                     .word(kernel.needs.shared_bytes)
                     .word(kernel.needs.push_bytes())
-                    .list(kernel.spirv));
+                    .word(static_cast<uint32_t>(kernel.spirv.size()))
+                    .text(pack_spirv(kernel.spirv)));
   }
   return place->second;
 }

@@ -27,7 +27,7 @@ Macros BlockShape::macros() const {
                     "\n}");
   }
   return element_macros(words, min_max)
-      .choice("UNROLL_STAGES", unroll + x)
+      .choice("UNROLL_STAGES", unroll)
       .number("ROWS", rows)
       .number("SLABS", slabs)
       .number("SLABS_ROUNDED_UP", std::bit_ceil(slabs))
@@ -76,7 +76,6 @@ BlockShape read_block_shape(const Target& target, const Setting& setting, uint32
                                  ", since device.max_invocations is ", device.max_invocations));
   }
   shape.unroll = setting["unroll"].flag();
-  shape.x = setting["x"].number(0);
   fit_shared_rows(target, setting["shared_rows"], shape, spare_shared_bytes);
   return shape;
 }

@@ -13,8 +13,7 @@ struct BlockShape {
   uint32_t shared_rows = 0;  // How many rows pass through shared memory at a time.
   uint32_t words = 0;        // Of one element.
   bool min_max = true;       // Compare with min and max, or else with one test and selects.
-  bool unroll = false;
-  uint32_t x = 0;
+  bool unroll = false;       // Less latency, for a larger kernel.
 
   uint32_t invocations() const { return lanes * slabs; }
   uint32_t slab_keys() const { return lanes * rows; }

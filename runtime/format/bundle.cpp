@@ -29,6 +29,24 @@ uint64_t checksum(Words words) {
   return state;
 }
 
+bool PackedSpirv::plausible() const {
+  uint32_t first = 0;
+  unpack(&first, 1);
+  return first == kSpirvMagic && size_ > 0 && size_ <= bytes();
+}
+
+void PackedSpirv::unpack(uint32_t* words, size_t count) const {
+  size_t at = 0;
+  for (size_t i = 0; i < count; ++i) {
+    words[i] = 0;
+    for (uint32_t shift = 0; shift < 32 && at < bytes(); shift += 7) {
+      const uint32_t byte = packed_.data()[at++];
+      words[i] |= (byte & 0x7F) << shift;
+      if (byte < 0x80) break;
+    }
+  }
+}
+
 Kernel::Kernel(Words words) {
   Cursor cursor(words);
   id = cursor.word();
@@ -36,8 +54,8 @@ Kernel::Kernel(Words words) {
   invocations = cursor.word();
   shared_bytes = cursor.word();
   push_bytes = cursor.word();
-  spirv = cursor.list();
-  intact = cursor.intact() && spirv[0] == kSpirvMagic;
+  spirv = PackedSpirv(cursor);
+  intact = cursor.intact() && spirv.plausible();
 }
 
 Target::Target(Words words) {

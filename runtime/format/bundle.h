@@ -49,13 +49,33 @@ class Sections {
   bool ended_ = false;
 };
 
+// SPIR-V words are mostly small numbers, so each is stored in as few bytes as hold it: seven bits a
+// byte, lowest first, with the top bit set on all but the last. That halves a bundle.
+class PackedSpirv {
+ public:
+  PackedSpirv() = default;
+  explicit PackedSpirv(Cursor& cursor) : size_(cursor.word()), packed_(cursor.list()) {}
+
+  size_t size() const { return size_; }  // In words, unpacked.
+  size_t bytes() const { return packed_.bytes(); }
+  bool plausible() const;
+  // Writes size() words. Any that the bytes do not reach are zero.
+  void unpack(uint32_t* words) const { unpack(words, size_); }
+
+ private:
+  void unpack(uint32_t* words, size_t count) const;
+
+  uint32_t size_ = 0;
+  Words packed_;
+};
+
 struct Kernel {
   uint32_t id;
   const char* name;
   uint32_t invocations;
   uint32_t shared_bytes;
   uint32_t push_bytes;
-  Words spirv;
+  PackedSpirv spirv;
   bool intact;
 
   explicit Kernel(Words words = {});

@@ -3,15 +3,13 @@
 namespace hotsort::runtime {
 namespace {
 
-HotSortResult create_module(const Reporter& reporter, const Device& device, format::Words spirv,
-                            VkShaderModule& module) {
-  // A bundle's words may be unaligned, and are little-endian on every host.
+HotSortResult create_module(const Reporter& reporter, const Device& device,
+                            const format::PackedSpirv& spirv, VkShaderModule& module) {
   HostBlock block(device.allocator());
-  HOTSORT_TRY(block.allocate(reporter, spirv.bytes(), VK_SYSTEM_ALLOCATION_SCOPE_COMMAND));
-  auto* code = block.as<uint32_t>();
-  for (size_t i = 0; i < spirv.size(); ++i) code[i] = spirv[i];
+  HOTSORT_TRY(block.allocate(reporter, spirv.size() * 4, VK_SYSTEM_ALLOCATION_SCOPE_COMMAND));
+  spirv.unpack(block.as<uint32_t>());
   const VkShaderModuleCreateInfo info{VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO, nullptr, 0,
-                                      spirv.bytes(), code};
+                                      spirv.size() * 4, block.as<uint32_t>()};
   VkShaderModule made = VK_NULL_HANDLE;
   HOTSORT_TRY(
       reporter.check(device.vkCreateShaderModule(device.handle, &info, device.allocator(), &made),

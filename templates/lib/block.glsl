@@ -60,19 +60,11 @@ void merge_across(uint sorted) {
 
 // Sorts the elements of each group of `invocations` invocations, rounded up to a power of two. Then
 // invocation i of a group holds ranks i * ROWS and on.
-#if UNROLL_STAGES == 2
+#if UNROLL_STAGES
 void sort_across(uint invocations) {
   SORT_ROWS(row)
   [[unroll]] for (uint level = 0u; level < CEIL_LOG2(INVOCATIONS); ++level) {
     if (1u << level < invocations) merge_across(1u << level);
-  }
-}
-#elif UNROLL_STAGES
-void sort_across(uint invocations) {
-  SORT_ROWS(row)
-  // The optimizer leaves a loop with such a step to the driver, which keeps the bundle small.
-  [[unroll]] for (uint sorted = 1u; sorted < INVOCATIONS; sorted *= 2u) {
-    if (sorted < invocations) merge_across(sorted);
   }
 }
 #else

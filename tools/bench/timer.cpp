@@ -71,25 +71,34 @@ std::vector<double> Timer::run_marked(const Work& work) {
   return times;
 }
 
-std::vector<double> Timer::measure(const Work& call, const Work& repeat) {
-  const size_t repeats = gpu_.is_software() ? 3 : 14;
-  const size_t dropped = gpu_.is_software() ? 0 : 3;
-  // The first call may compile, and tells how many make a burst that raises the clocks.
+// An idle GPU drops its clocks to a fifth, and takes most of a second of work to raise them again.
+void Timer::warm_up(const Work& call) {
+  using namespace std::chrono_literals;
+  const bool rested = Clock::now() - last_work_ > 1500ms;
   const double first_us = run_marked([&](VkCommandBuffer commands) {
                             mark(commands);
                             call(commands);
                             mark(commands);
                           }).back();
-  const double burst_us = gpu_.is_software() ? 0 : warm_ ? 10'000 : 300'000;
-  const auto burst = static_cast<size_t>(burst_us / std::max(first_us, 10.0));
-  warm_ = true;
-  const std::vector<double> times = run_marked([&](VkCommandBuffer commands) {
-    for (size_t i = 0; i < burst; ++i) {
+  if (gpu_.is_software()) return;
+  const Commands burst(gpu_, [&](VkCommandBuffer commands) {
+    for (int i = 0; i * std::max(first_us, 10.0) < 10'000; ++i) {
       call(commands);
       compute_barrier(commands);
     }
+  });
+  const Clock::time_point end = Clock::now() + (rested ? 1000ms : 5ms);
+  while (Clock::now() < end) gpu_.submit({burst.handle()});
+}
+
+std::vector<double> Timer::measure(const Work& call, const Work& repeat) {
+  const size_t repeats = gpu_.is_software() ? 3 : 14;
+  const size_t dropped = gpu_.is_software() ? 0 : 3;
+  warm_up(call);
+  const std::vector<double> times = run_marked([&](VkCommandBuffer commands) {
     for (size_t i = 0; i < repeats; ++i) repeat(commands);
   });
+  last_work_ = Clock::now();
 
   const size_t marks_each = times.size() / repeats;
   std::vector<double> medians;

@@ -1,6 +1,8 @@
 // Times recorded work with GPU timestamps. docs/benchmarks.md gives the method.
 #pragma once
 
+#include <chrono>
+
 #include "tools/host/gpu.h"
 
 namespace hotsort::tools {
@@ -24,6 +26,9 @@ class Timer {
                                                               const char* name);
 
  private:
+  using Clock = std::chrono::steady_clock;
+
+  void warm_up(const Work& call);
   // Runs `repeat` many times after a warm-up. Returns the medians between its calls of mark().
   std::vector<double> measure(const Work& call, const Work& repeat);
   void mark(VkCommandBuffer commands);
@@ -33,7 +38,7 @@ class Timer {
   VkQueryPool pool_ = VK_NULL_HANDLE;
   std::shared_ptr<void> pool_owner_;
   uint32_t marks_ = 0;
-  bool warm_ = false;
+  Clock::time_point last_work_;
 };
 
 }  // namespace hotsort::tools
