@@ -73,9 +73,9 @@ KernelStatistics compile(const Gpu& gpu, const Use& use, uint32_t lanes) {
                "vkCreatePipelineLayout");
 
   std::vector<uint32_t> code(use.kernel.spirv.size());
-  for (size_t i = 0; i < code.size(); ++i) code[i] = use.kernel.spirv[i];
+  use.kernel.spirv.unpack(code.data());
   const VkShaderModuleCreateInfo module_info{VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO, nullptr,
-                                             0, use.kernel.spirv.bytes(), code.data()};
+                                             0, code.size() * 4, code.data()};
   check_vulkan(vkCreateShaderModule(device, &module_info, nullptr, &info.stage.module),
                "vkCreateShaderModule");
 
