@@ -1,0 +1,176 @@
+// The hotsort command, on files that NumPy writes, against results that NumPy computes.
+#include <gmock/gmock.h>
+
+#include "tests/support/lavapipe.h"
+#include "tests/support/shell.h"
+#include "tools/bench/sort_load.h"
+#include "tools/host/random.h"
+
+namespace hotsort::test {
+namespace {
+
+using testing::AllOf;
+using testing::ContainsRegex;
+using testing::HasSubstr;
+
+class Command : public testing::Test {
+ protected:
+  Command() { use_lavapipe(); }
+
+  // `run` calls the hotsort command.
+  void numpy(const std::string& script) const {
+    shell_.write("script.py",
+                 "import subprocess\nimport numpy as np\nrandom = np.random.default_rng(1)\n"
+                 "def run(line): subprocess.run('hotsort ' + line, shell=True, check=True)\n"
+                 "def same(path, wanted):\n"
+                 "  got = np.load(path)\n"
+                 "  assert (got.dtype, got.shape, got.tobytes()) == (wanted.dtype, wanted.shape, "
+                 "wanted.tobytes())\n" +
+                     script);
+    shell_.ok("/usr/bin/python3 script.py");
+  }
+  void write_bundle(const std::string& name, const gen::Order& order) const {
+    shell_.write(name, make_bundle(order));
+  }
+
+  Shell shell_;
+};
+
+TEST_F(Command, SortsEveryKeyTypeAsNumPyDoes) {
+  numpy(R"(
+for kind in 'u4 i4 f4 u8 i8 f8'.split():
+  keys = (random.normal(size=5003) * 1e9).astype('i8').astype(kind)
+  if kind[0] == 'f': keys[:3] = np.nan, np.inf, -np.inf
+  np.save('keys.npy', keys)
+  run('sort keys.npy -o out.npy')
+  same('out.npy', np.sort(keys))
+run('sort keys.npy -o keys.npy --descending --in-place --algorithm=bitonic --queue=compute --device=0')
+same('keys.npy', np.sort(keys)[::-1])
+
+keys = np.array([3, -1, 2], 'i4')
+for version in (1, 0), (2, 0), (3, 0):
+  with open('keys.npy', 'wb') as file: np.lib.format.write_array(file, keys.astype('>i4'), version)
+  run('sort keys.npy -o out.npy')
+  same('out.npy', np.sort(keys))
+np.save('keys.npy', keys[:0])
+run('sort keys.npy -o out.npy')
+same('out.npy', keys[:0])
+)");
+}
+
+TEST_F(Command, SortsPairsAsNumPyDoes) {
+  numpy(R"(
+keys, values = random.integers(0, 300, 6000).astype('u4'), random.random(6000, 'f4')
+np.save('keys.npy', keys)
+np.save('values.npy', values)
+def check(flags, order):
+  run('sort keys.npy -o out.npy --values values.npy --values-out out2.npy ' + flags)
+  same('out.npy', keys[order])
+  same('out2.npy', values[order])
+stable = lambda keys: np.argsort(keys, kind='stable')
+check('', stable(keys))
+check('--descending --in-place', stable(~keys))
+check('--ties=value', np.lexsort((values, keys)))
+check('--bits=2:0x6', stable(keys >> 2 & 15))
+check('--device-count=4000', np.r_[stable(keys[:4000]), 4000:6000])
+check('--device-count=0xFFFFFFFF', stable(keys))
+run('sort keys.npy -o out.npy --argsort --values-out out2.npy --device-count=10')
+same('out2.npy', np.r_[stable(keys[:10]), 10:6000].astype('u4'))
+run('sort keys.npy -o out.npy --argsort')
+same('out.npy', stable(keys).astype('u4'))
+)");
+}
+
+TEST_F(Command, RefusesBadInputInOneSentence) {
+  numpy(R"(
+np.save('keys.npy', np.arange(10, dtype='u4'))
+np.save('short.npy', np.arange(9, dtype='u4'))
+np.save('bytes.npy', np.arange(10, dtype='u1'))
+np.save('text.npy', np.array(['a']))
+np.save('records.npy', np.zeros(3, 'u4,f4'))
+np.savez('archive.npz', np.arange(3))
+whole = open('keys.npy', 'rb').read()
+open('cut.npy', 'wb').write(whole[:-1])
+open('header.npy', 'wb').write(whole[:40])
+open('huge.npy', 'wb').write(whole.replace(b'(10,), }' + b' ' * 18, b'(18446744073709551615,), }'))
+)");
+  write_bundle("wide.hsb",
+               {{gen::load_config("generic/subgroup16")}, {"u32"}, {"sort"}, {"bitonic"}});
+  shell_.ok("head -c 1000 wide.hsb > cut.hsb");
+  const std::vector<std::pair<std::string, std::string>> cases = {
+      {"absent.npy", "Cannot read absent.npy: No such file"},
+      {"script.py", "script.py is not a .npy file"},
+      {"archive.npz", "is a .npz archive"},
+      {"cut.npy", "cut.npy is cut short: it has 39 bytes of data, but u32 of shape (10,) takes 40"},
+      {"header.npy", "cut short within its header"},
+      {"huge.npy", "is cut short"},
+      {"bytes.npy", "bytes.npy holds u8, but keys must be one of u32,"},
+      {"text.npy", "does not hold plain numbers"},
+      {"records.npy", "does not hold plain numbers"},
+      {"keys.npy --values short.npy --values-out v.npy", "has shape (9,), but the keys have (10,)"},
+      {"keys.npy --values bytes.npy --values-out v.npy", "must have 4 or 8 bytes"},
+      {"keys.npy --values keys.npy --values-out v.npy --ties=value --value-bits=3", "Value 8 is 8"},
+      {"keys.npy --values keys.npy", "needs --values-out"},
+      {"keys.npy --argsort --values-out absent/v.npy", "Cannot write absent/v.npy"},
+      {"keys.npy --argsort --values-out out.npy", "named for two outputs"},
+      {"keys.npy --bits=4", "two numbers with a colon"},
+      {"keys.npy --bits=0:33", "[0, 33) is not within"},
+      {"keys.npy --device-count=-1", "not a whole number"},
+      {"keys.npy --device=7", "There is no device 7"},
+      {"keys.npy --algorithm=quick", "\"quick\" is not one of"},
+      {"keys.npy --target=cut.hsb", "The bundle is damaged: it is shorter than its header says"},
+      {"keys.npy --target=wide.hsb", "needs subgroups of 16 lanes, but the device has 8"},
+      {"keys.npy --target=wide.hsb --argsort", "--types=u32+u32"},
+  };
+  for (const auto& [arguments, sentence] : cases) {
+    const std::string error = shell_.refused("hotsort sort -o out.npy " + arguments);
+    EXPECT_THAT(error, HasSubstr(sentence));
+    EXPECT_EQ(std::count(error.begin(), error.end(), '\n'), 1) << error;
+  }
+  for (const char* command : {"devices", "check", "bench", "sort keys.npy -o out.npy"}) {
+    EXPECT_THAT(shell_.refused(std::string("VK_ICD_FILENAMES=/absent.json hotsort ") + command),
+                HasSubstr("No Vulkan driver was found"));
+  }
+  EXPECT_THAT(shell_.refused("hotsort"), HasSubstr("Name a command"));
+}
+
+TEST_F(Command, ListsInspectsChecksAndTimes) {
+  EXPECT_THAT(shell_.ok("hotsort devices"),
+              AllOf(HasSubstr("0: llvmpipe"), ContainsRegex("generic/subgroup8 +chosen"),
+                    ContainsRegex("nvidia/hopper +does not fit: needs subgroups of 32 lanes")));
+
+  write_bundle("my.hsb", {{gen::load_config("generic/subgroup8")}, {"u32"}, {"sort"}, {"bitonic"}});
+  EXPECT_THAT(
+      shell_.ok("hotsort inspect my.hsb --count 5000"),
+      AllOf(HasSubstr("subgroups of 8 lanes"), HasSubstr("bitonic, for 5,000: 0 bytes of scratch"),
+            ContainsRegex("barrier, +flip_merge")));
+  EXPECT_THAT(shell_.ok("hotsort check --target=my.hsb --cases=5 --max-count=5000"),
+              HasSubstr("All 2 checks passed."));
+
+  shell_.ok(
+      "hotsort bench --target=my.hsb --sizes=2^12 --distributions=uniform,zipf --algorithm=bitonic "
+      "--profile --csv=a.csv");
+  EXPECT_THAT(shell_.read("a.csv"),
+              ContainsRegex("\nbitonic,u32,4096,[0-9.]+\nbitonic,u32/zipf,4096,[0-9.]+\n"));
+  numpy("np.save('mine.npy', random.random(3000, 'f4'))");
+  EXPECT_THAT(shell_.ok("hotsort bench --keys=mine.npy --arrays=2"),
+              ContainsRegex("f32.u32/mine +6,000 .*checked"));
+  EXPECT_THAT(shell_.ok("hotsort bench --types=u32+u32 --sizes=3000 --capacity=9000 "
+                        "--distributions=all --ties=value"),
+              ContainsRegex("u32.u32/morton +3,000 .*checked"));
+}
+
+// The benchmark's own check must be able to fail.
+TEST(BenchLoad, NoticesAWrongResult) {
+  const Rig rig;
+  const ReadySorter sorter = rig.sorter("u32", "bitonic");
+  SortLoad load(rig.gpu(), sorter.spec.type, {}, 1000, scramble);
+  const Work sort = load.prepare(sorter);
+  EXPECT_THAT(error_of([&] { load.verify(); }),
+              HasSubstr("does not hold the elements of the input"));
+  rig.gpu().run(sort);
+  EXPECT_EQ(error_of([&] { load.verify(); }), "no error");
+}
+
+}  // namespace
+}  // namespace hotsort::test

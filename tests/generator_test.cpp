@@ -1,0 +1,150 @@
+// hotsort-gen and hotsort_add_bundle(), as a build uses them.
+#include <gmock/gmock.h>
+
+#include "gen/support/error.h"
+#include "tests/support/lavapipe.h"
+#include "tests/support/shell.h"
+
+namespace hotsort::test {
+namespace {
+
+using testing::AllOf;
+using testing::HasSubstr;
+
+std::string tiny_config(uint32_t rows = 2) {
+  return concat(R"({"extends": "generic/subgroup8", "name": "tiny",
+    "bitonic": {"32": {"stable_blocks": [{"rows": 1, "slabs": 1}],
+      "blocks": [{"slabs": 2, "rows": )",
+                rows, "}]}}}");
+}
+
+class Generator : public testing::Test {
+ protected:
+  Generator() { shell_.write("tiny.json", tiny_config()); }
+  Shell shell_;
+};
+
+TEST_F(Generator, GivesTheSameBytesWhateverTheThreads) {
+  EXPECT_EQ(shell_.ok("hotsort-gen tiny.json --types=u32,f32 -j 1 -o one.hsb 2>&1"), "");
+  shell_.ok("mkdir other && cd other && hotsort-gen ../tiny.json --types=i32 -j8 -o eight.hsb");
+  EXPECT_TRUE(shell_.read("one.hsb") == shell_.read("other/eight.hsb"));
+}
+
+TEST_F(Generator, EmitsCAndGlslAndADepfile) {
+  shell_.write("my configs/child.json", R"({"extends": "../tiny.json"})");
+  const std::string generate = "hotsort-gen 'my configs/child.json' --algorithms=bitonic ";
+  shell_.ok(generate + "-o plain.hsb --depfile=plain.d");
+  EXPECT_EQ(shell_.read("plain.d"), "plain.hsb: my\\ configs/child.json tiny.json\n");
+
+  shell_.write("main.c", R"(#include <stdio.h>
+      extern const unsigned char my_sort[];
+      extern const size_t my_sort_bytes;
+      int main(void) { return fwrite(my_sort, 1, my_sort_bytes, stdout) != my_sort_bytes; })");
+  shell_.ok(generate +
+            "--emit=c -o my-sort.c && cc -std=c99 -Wall -Werror main.c my-sort.c -o dump");
+  EXPECT_TRUE(shell_.ok("./dump") == shell_.read("plain.hsb"));
+
+  shell_.ok(generate + "--emit=glsl -o kernels.glsl");
+  EXPECT_THAT(shell_.read("kernels.glsl"),
+              AllOf(HasSubstr("// ==== flip_merge"), HasSubstr("#define ROWS 2u"),
+                    HasSubstr("// In: bitonic blocks.")));
+}
+
+TEST_F(Generator, RefusesBadArgumentsAndKeepsTheOldBundle) {
+  shell_.write("out.hsb", "old");
+  shell_.write("rows.json", tiny_config(65));
+  shell_.write("slabs.json",
+               "{\"extends\": \"generic/subgroup16\",\n\"bitonic\": {\"32\": {\"blocks\": "
+               "[\n{\"slabs\": 9}]}}}");
+  const std::vector<std::pair<std::string, std::string>> cases = {
+      {"rows.json",
+       "rows.json:3: bitonic.32.blocks[0].rows: must be a whole number from 1 to 64, not 65."},
+      {"slabs.json", "slabs.json:3: bitonic.32.blocks[0].slabs: must be from 1 to 8, not 9"},
+      {"nvidia/hoper", "neither a file nor a shipped config (amd/"},
+      {"tiny.json tiny.json", "also named tiny"},
+      {"tiny.json --types=u8", "The type \"u8\" is unknown"},
+      {"tiny.json --types=f16", "Only top-k takes f16"},
+      {"tiny.json --ops=shuffle", "The operation \"shuffle\" is not one of sort"},
+      {"tiny.json --algorithms=quick", "The algorithm \"quick\" is not one of bitonic"},
+      {"tiny.json --algorithms=bitonic --depfile=absent/out.d", "Cannot write absent/out.d"},
+      {"tiny.json --emit=spirv", "spirv"},
+  };
+  for (const auto& [arguments, sentence] : cases) {
+    EXPECT_THAT(shell_.refused("hotsort-gen -o out.hsb " + arguments), HasSubstr(sentence));
+    EXPECT_EQ(shell_.read("out.hsb"), "old");
+  }
+  EXPECT_THAT(shell_.refused("hotsort-gen tiny.json -o tiny.json"),
+              HasSubstr("would replace the config"));
+  EXPECT_THAT(shell_.refused("hotsort-gen tiny.json -o ."), HasSubstr("it is a folder"));
+}
+
+TEST_F(Generator, ReportsAFailedCompileAtItsLine) {
+  const auto targets = gen::plan_targets({{test_config(tiny_config())}});
+  for (const char* path : {"bitonic/block_clean.comp", "lib/kernel.glsl"}) {
+    gen::FileSet templates = gen::shipped_templates();
+    templates[path].insert(0, "\n#error broken\n");
+    EXPECT_THAT(
+        error_of([&] {
+          gen::build_bundle(targets, {8, "", &templates});
+        }),
+        AllOf(HasSubstr("Cannot compile"), HasSubstr(concat(path, ":2: '#error' : broken"))));
+  }
+}
+
+TEST_F(Generator, RefusesARegisterArrayWithARunTimeIndex) {
+  const gen::FileSet templates = {{"slow.comp", R"(
+      layout(local_size_x = 8) in;
+      layout(binding = 0) buffer Data { uint data[]; };
+      void main() {
+        uint rows[4] = {data[0], data[1], data[2], data[3]};
+        data[4] = rows[data[5]];
+      })"}};
+  EXPECT_THAT(error_of([&] {
+                gen::compile_kernel({"slow", "slow.comp"}, {1, "", &templates});
+              }),
+              HasSubstr("indexes the local array `rows`"));
+}
+
+TEST_F(Generator, KeepsABitonicTargetUnder500KB) {
+  for (const char* type : {"u32", "u64"}) {
+    EXPECT_LT(
+        make_bundle({{gen::load_config("nvidia/hopper")}, {type}, {"sort"}, {"bitonic"}}).size(),
+        500'000);
+  }
+}
+
+// The minimal example as a project of its own, with a config beside it.
+TEST_F(Generator, RunsInAnAppsBuildAndAgainWhenAConfigChanges) {
+  use_lavapipe();
+  shell_.ok("cp -r '" SOURCE_FOLDER "/examples/minimal' app");
+  shell_.write("app/mine.json", R"({"extends": "../tiny.json"})");
+  shell_.ok(
+      "sed -i 's|CONFIGS .* TYPES|CONFIGS mine.json ALGORITHMS bitonic TYPES|' app/CMakeLists.txt "
+      "&& "
+      "echo 'hotsort_add_bundle(linked CONFIGS mine.json ALGORITHMS bitonic EMBED)' >> "
+      "app/CMakeLists.txt && "
+      "cmake -S app -B build -G Ninja -DCMAKE_BUILD_TYPE=Release -DHOTSORT_BUILD_GENERATOR=OFF "
+      "'-DHOTSORT_SOURCE=" SOURCE_FOLDER "' '-DHOTSORT_GENERATOR=" BUILD_FOLDER
+      "/bin/hotsort-gen' && ninja -C build");
+  EXPECT_EQ(shell_.ok("build/example-minimal"), "Sorted 100000 keys correctly with tiny.\n");
+  EXPECT_THAT(shell_.ok("nm build/liblinked.a"), HasSubstr("linked_bytes"));
+  EXPECT_THAT(shell_.ok("ninja -C build"), HasSubstr("no work to do"));
+
+  shell_.write("tiny.json", tiny_config(3));
+  EXPECT_THAT(shell_.ok("ninja -C build && hotsort inspect build/minimal-bundle.hsb"),
+              HasSubstr("block_sort 8x3x2"));
+
+  // The whole app is within what the runtime alone may add, and the runtime can neither print,
+  // abort nor throw.
+  shell_.ok("strip build/example-minimal");
+  EXPECT_LT(shell_.read("build/example-minimal").size(), 100'000);
+  EXPECT_EQ(
+      shell_.ok(
+          "ld -r --whole-archive build/hotsort/runtime/libhotsort.a -o all.o && nm -u all.o | "
+          "sed -E '/ _*(malloc|free|mem(cpy|set|move)|str(len|cmp)|v?snprintf|stack_chk_fail|"
+          "GLOBAL_OFFSET_TABLE_)(_chk)?$/d'"),
+      "");
+}
+
+}  // namespace
+}  // namespace hotsort::test

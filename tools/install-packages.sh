@@ -1,0 +1,28 @@
+#!/usr/bin/env bash
+# Installs the Debian or Ubuntu packages that are missing. With --tests, also those that tests need.
+set -euo pipefail
+
+packages=(cmake g++ ninja-build llvm-dev glslang-dev glslang-tools spirv-tools spirv-headers
+  libjsoncpp-dev libvulkan-dev mesa-vulkan-drivers zlib1g-dev)
+if [[ ${1:-} == --tests ]]; then
+  packages+=(clang-format clang-tidy git libgmock-dev libgtest-dev python3-numpy shellcheck
+    vulkan-validationlayers)
+fi
+
+if ! command -v apt-get >/dev/null; then
+  echo "There is no apt-get here; make sure that you have the equivalents of: ${packages[*]}" >&2
+  exit 0
+fi
+
+missing=()
+for package in "${packages[@]}"; do
+  status=$(dpkg-query --show --showformat='${db:Status-Status}' "$package" 2>/dev/null) || true
+  [[ $status == installed* ]] || missing+=("$package")
+done
+((${#missing[@]} > 0)) || exit 0
+
+as_root=(env DEBIAN_FRONTEND=noninteractive)
+((EUID == 0)) || as_root=(sudo "${as_root[@]}")
+echo "Installing ${missing[*]}"
+"${as_root[@]}" apt-get update -qq
+"${as_root[@]}" apt-get install -y -qq --no-install-recommends "${missing[@]}" >/dev/null
