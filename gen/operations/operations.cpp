@@ -15,6 +15,8 @@ struct Planner {
 
 constexpr Planner kPlanners[] = {
     {format::Operation::kSort, plan_sort},
+    {format::Operation::kSegmentedSort, plan_segmented_sort},
+    {format::Operation::kRunTable, plan_run_table},
 };
 
 }  // namespace

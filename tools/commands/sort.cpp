@@ -3,6 +3,7 @@
 #include "tools/commands/command.h"
 #include "tools/host/npy.h"
 #include "tools/host/random.h"
+#include "tools/segmented/segmented_run.h"
 #include "tools/sort/sort_run.h"
 
 namespace hotsort::tools {
@@ -10,7 +11,7 @@ namespace {
 
 void run();
 
-Command command("sort", "Sort a .npy file", run);
+Command command("sort", "Sort a .npy file, along its last axis or by segments", run);
 DeviceFlags device_flags(command);
 OrderFlags order_flags(command);
 cl::opt<std::string> keys_path(cl::Positional, cl::Required, cl::sub(command),
@@ -26,6 +27,9 @@ cl::opt<bool> in_place("in-place", cl::sub(command),
                        cl::desc("Sort within the input's memory on the device"));
 cl::opt<std::string> device_count("device-count", cl::sub(command), cl::value_desc("N"),
                                   cl::desc("Sort the first N, with N given only to the device"));
+cl::opt<std::string> segments_path(
+    "segments", cl::sub(command), cl::value_desc("OFFSETS.npy"),
+    cl::desc("Sort each segment: a list of boundaries, or rows of a begin and an end"));
 cl::opt<std::string> algorithm("algorithm", cl::init("auto"), cl::sub(command),
                                cl::value_desc("NAME"),
                                cl::desc("auto (default), or one that `hotsort inspect` lists"));
@@ -74,6 +78,59 @@ SortJob make_job(const HotSortSort& request, const NpyArray& keys, const NpyArra
   return job;
 }
 
+void read_segments(SegmentedJob& job) {
+  const NpyArray file = read_npy(segments_path);
+  const bool paired = file.shape.size() == 2 && file.shape[1] == 2;
+  if (!paired && file.shape.size() != 1) {
+    throw Error(segments_path, " has shape ", file.shape_name(),
+                ", but must be a list of boundaries, or (segments, 2) begins and ends.");
+  }
+  const std::vector<uint32_t> offsets =
+      offsets_of(segments_path, file, job.sort.request().count);
+  job.layout = paired ? HOTSORT_SEGMENTS_BEGINS_AND_ENDS : HOTSORT_SEGMENTS_BOUNDARIES;
+  for (size_t i = 0; i < offsets.size(); ++i) {
+    (paired && i % 2 == 1 ? job.ends : job.begins).push_back(offsets[i]);
+  }
+}
+
+// Rows, or the segments of --segments.
+SegmentedJob make_segmented_job(SortJob sort, const NpyArray& keys) {
+  SegmentedJob job{std::move(sort)};
+  if (segments_path.getNumOccurrences() == 0) {
+    job.layout = HOTSORT_SEGMENTS_ROWS;
+    job.local_positions = true;
+    if (const uint32_t count = job.sort.request().count; count > 0) {
+      job.row_length = static_cast<uint32_t>(keys.shape.back());
+      job.row_count = count / job.row_length;
+    }
+  } else if (keys.shape.size() == 1) {
+    read_segments(job);
+  } else {
+    throw Error(keys_path, " has shape ", keys.shape_name(),
+                ", but must have one dimension to be sorted by --segments.");
+  }
+  return job;
+}
+
+ReadySorter make_sorter(const Gpu& gpu, const SortJob& job, format::Operation operation) {
+  return device_flags.source(gpu).make(
+      gpu, {job.type(), operation, algorithm, std::max(job.request().count, 1U)});
+}
+
+SortResult sort_whole(SortJob job) {
+  const std::unique_ptr<Gpu> gpu = device_flags.open_gpu();
+  const ReadySorter sorter = make_sorter(*gpu, job, format::Operation::kSort);
+  return run_sort(*gpu, sorter, std::move(job));
+}
+
+SortResult sort_segments(SegmentedJob job) {
+  const std::unique_ptr<Gpu> gpu = device_flags.open_gpu();
+  const ReadySorter sorter = make_sorter(*gpu, job.sort, format::Operation::kSegmentedSort);
+  std::vector<SegmentedJob> jobs;
+  jobs.push_back(std::move(job));
+  return std::move(SegmentedRun(*gpu, sorter, std::move(jobs)).run().front());
+}
+
 // Elements that were not sorted stay as they went in.
 void lay_over(NpyArray& array, const Column& sorted) {
   array.elements.bytes.replace(0, sorted.bytes.size(), sorted.bytes);
@@ -84,9 +141,7 @@ void run() {
   const bool argsort = request.flags & HOTSORT_SORT_ARGSORT;
   check_flags(argsort);
   NpyArray keys = read_npy(keys_path);
-  if (keys.shape.size() != 1) {
-    throw Error(keys_path, " has shape ", keys.shape_name(), ", but must have one dimension.");
-  }
+  if (keys.shape.empty()) throw Error(keys_path, " has shape (), so it has no axis to sort along.");
   NpyArray values =
       values_path.empty() ? NpyArray{'u', keys.shape} : read_values(keys, request.value_bits);
   SortJob job = make_job(request, keys, values);
@@ -94,11 +149,12 @@ void run() {
   check_writable(output);
   if (!values_output.empty()) check_writable(values_output);
 
-  const std::unique_ptr<Gpu> gpu = device_flags.open_gpu();
-  const uint32_t max_count = std::max(job.request().count, 1U);
-  const ReadySorter sorter = device_flags.source(*gpu).make(
-      *gpu, {job.type(), format::Operation::kSort, algorithm, max_count});
-  const SortResult result = run_sort(*gpu, sorter, std::move(job));
+  const bool segmented = keys.shape.size() > 1 || segments_path.getNumOccurrences() > 0;
+  if (segmented && algorithm != "auto") {
+    throw Error("--algorithm chooses among flat sorts; rows and segments have only \"auto\".");
+  }
+  const SortResult result = segmented ? sort_segments(make_segmented_job(std::move(job), keys))
+                                      : sort_whole(std::move(job));
   lay_over(keys, result.keys);
   lay_over(values, result.values);
 

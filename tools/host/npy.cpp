@@ -128,4 +128,25 @@ const runtime::KeyType& key_type_of(const std::string& name, const NpyArray& arr
   throw Error(name, " holds ", array.type_name(), ", but keys must be one of ", join(known), ".");
 }
 
+std::vector<uint32_t> offsets_of(const std::string& name, const NpyArray& array, uint32_t limit) {
+  const Column& elements = array.elements;
+  // An empty list is a list of floats to NumPy.
+  if (array.kind != 'u' && array.kind != 'i' && elements.size() > 0) {
+    throw Error(name, " holds ", array.type_name(), ", but offsets must be integers.");
+  }
+  std::vector<uint32_t> offsets(elements.size());
+  for (size_t i = 0; i < offsets.size(); ++i) {
+    const int64_t with_sign = llvm::SignExtend64(elements[i], elements.width * 8);
+    if (array.kind == 'i' && with_sign < 0) {
+      throw Error(name, ": offset ", i, " is ", with_sign, ", which is negative.");
+    }
+    if (elements[i] > limit) {
+      throw Error(name, ": offset ", i, " is ", elements[i], ", past the array's end at ", limit,
+                  ".");
+    }
+    offsets[i] = static_cast<uint32_t>(elements[i]);
+  }
+  return offsets;
+}
+
 }  // namespace hotsort::tools

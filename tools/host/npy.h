@@ -26,4 +26,7 @@ std::string npy_bytes(const NpyArray& array);
 // Throws if the elements of the file `name` are of no type that sorts.
 const runtime::KeyType& key_type_of(const std::string& name, const NpyArray& array);
 
+// The elements of any integer type. Throws, naming the first that is negative or above `limit`.
+std::vector<uint32_t> offsets_of(const std::string& name, const NpyArray& array, uint32_t limit);
+
 }  // namespace hotsort::tools

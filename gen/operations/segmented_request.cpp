@@ -1,0 +1,81 @@
+#include "gen/operations/segmented_request.h"
+
+namespace hotsort::gen {
+namespace {
+
+using format::Input;
+using format::SegmentLayout;
+
+enum Shift : uint32_t { kRows, kCountOnDevice, kLocalPositions };
+
+// The list of them stays under 4 GiB.
+constexpr uint64_t kMaxSegments = (uint64_t{1} << 30) - kSummaryList;
+
+Value is(const Value& layout, SegmentLayout wanted) {
+  return layout == static_cast<uint64_t>(wanted);
+}
+
+}  // namespace
+
+SegmentedRequest::SegmentedRequest(PlanBuilder& plan, ElementWidth element)
+    : sort(plan, element),
+      layout(plan.input(Input::kSegmentLayout, static_cast<uint64_t>(SegmentLayout::kRows))),
+      rows(is(layout, SegmentLayout::kRows)),
+      segments(plan.input(Input::kRowCount, kMaxSegments)),
+      segments_on_device(plan.flag(Input::kRowCountOnDevice)),
+      row_length(plan.input(Input::kRowLength, UINT32_MAX)),
+      row_stride(plan.input(Input::kRowStride, UINT32_MAX)),
+      local_positions(plan.flag(Input::kLocalPositions)),
+      begins(plan.array(Input::kBegins,
+                        (!rows) * (segments + is(layout, SegmentLayout::kBoundaries)) * 4)),
+      ends(select(
+          is(layout, SegmentLayout::kBoundaries), begins.part(4, segments * 4),
+          plan.array(Input::kEnds, is(layout, SegmentLayout::kBeginsAndEnds) * segments * 4))),
+      segment_count_word(plan.array(Input::kRowCountAddress, segments_on_device * 4)) {}
+
+Arguments SegmentedRequest::arguments(const Elements& in, const Elements& out,
+                                      const Value& request_word) const {
+  return {{"count_address", reads(sort.count_word)},
+          {"count", sort.count},
+          {"request", request_word},
+          {"begins", reads(begins)},
+          {"ends", reads(ends)},
+          {"segment_count_address", reads(segment_count_word)},
+          {"segment_count", segments},
+          {"segment_flags", rows << kRows | segments_on_device << kCountOnDevice |
+                                local_positions << kLocalPositions},
+          {"row_length", row_length},
+          {"row_stride", row_stride},
+          {"keys_in", reads(in.keys)},
+          {"values_in", reads(in.values)},
+          {"keys_out", writes(out.keys)},
+          {"values_out", writes(out.values)}};
+}
+
+Arguments SegmentedRequest::sort_arguments() const {
+  return arguments({sort.keys_in, sort.values_in}, {sort.keys_out, sort.values_out}, sort.word());
+}
+
+Arguments SegmentedRequest::offset_arguments() const {
+  const Elements none{{0, 0}, {0, 0}};
+  return arguments(none, none, sort.word());
+}
+
+KernelSource segmented_kernel(const Target& target, const std::string& file,
+                              const std::string& variant, uint32_t invocations,
+                              const Macros& macros) {
+  return target.kernel("segmented/" + file, variant, invocations,
+                       Macros()
+                           .number("SEGMENTS_ARE_ROWS", kRows)
+                           .number("SEGMENT_COUNT_ON_DEVICE", kCountOnDevice)
+                           .number("LOCAL_POSITIONS", kLocalPositions)
+                           .number("CLASSES", kSegmentClasses)
+                           .number("MAX_TIERS", kMaxTiers)
+                           .number("PIECE_GRID", kPieceGrid)
+                           .number("SCAN_GRID", kScanGrid)
+                           .number("SUMMARY_GRIDS", kSummaryGrids)
+                           .number("SUMMARY_LIST", kSummaryList)
+                           .add(macros));
+}
+
+}  // namespace hotsort::gen

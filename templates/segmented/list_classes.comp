@@ -1,0 +1,112 @@
+// In: the tallies of count_classes, unless there is only one workgroup. Out: the list of short
+// segments, the table of pieces, and the summary.
+//
+// A stretch's entries follow those of the stretches before it, in any order among themselves. No
+// result depends on that order, since each segment is sorted by itself.
+#define KERNEL_MEMBERS     \
+  Address stretch_tallies; \
+  Address summary;         \
+  Address pieces;          \
+  uint least_class;        \
+  uint most_class;         \
+  uint piece_keys;         \
+  uint piece_room;         \
+  uint tier_classes;       \
+  uint tier_blocks_log2;
+#include "segmented/segments.glsl"
+#include "segmented/classify.glsl"
+
+// Where the stretch's next entry of each class goes.
+shared uint cursors[CLASSES];
+
+void sum_stretches() {
+  for (uint i = gl_LocalInvocationIndex; i < workgroup_count() * CLASSES; i += INVOCATIONS) {
+    uint entries = load_word(stretch_tallies, i);
+    if (entries != 0u) {
+      atomicAdd(tallies[i % CLASSES], entries);
+      if (i / CLASSES < workgroup_index()) atomicAdd(cursors[i % CLASSES], entries);
+    }
+  }
+}
+
+uint entries_before(uint short_class) {
+  uint entries = 0u;
+  [[unroll]] for (uint c = 0u; c < PIECE_CLASS; ++c) entries += c < short_class ? tallies[c] : 0u;
+  return entries;
+}
+
+// Folds the grid as workgroup_index() expects.
+void store_grid(uint grid, uint workgroups) {
+  uint height = max(CEIL_DIV(workgroups, MAX_GRID_AXIS), 1u);
+  store(summary, SUMMARY_GRIDS + 3u * grid, CEIL_DIV(workgroups, height));
+  store(summary, SUMMARY_GRIDS + 3u * grid + 1u, height);
+  store(summary, SUMMARY_GRIDS + 3u * grid + 2u, 1u);
+}
+
+// Byte t of `tier_classes` is the first class of the tier after tier t.
+uint tier_workgroups(uint tier) {
+  uint first = tier_classes << 8 >> 8u * tier & 0xFFu, end = tier_classes >> 8u * tier & 0xFFu;
+  uint block_log2 = tier_blocks_log2 >> 8u * tier & 0xFFu;
+  uint workgroups = 0u;
+  for (uint c = first; c < end; ++c) workgroups += CEIL_DIV(tallies[c], 1u << (block_log2 - c));
+  return workgroups;
+}
+
+void store_summary() {
+  FOR_EACH_CLASS(c) {
+    store(summary, c, entries_before(c));
+    if (c < MAX_TIERS) store_grid(c, tier_workgroups(c));
+    if (c == PIECE_CLASS) {
+      // Only segments that overlap can have more pieces than there is room for.
+      uint live_pieces = min(tallies[c], piece_room);
+      store(summary, SUMMARY_PIECES, live_pieces);
+      store_grid(PIECE_GRID, live_pieces);
+      store_grid(SCAN_GRID, min(live_pieces, 1u) * SCAN_WORKGROUPS);
+    }
+  }
+}
+
+// A piece's entry is its segment, and that segment's first piece.
+void list_pieces(uint segment, uint entries) {
+  uint first = atomicAdd(cursors[PIECE_CLASS], entries);
+  for (uint piece = first; piece < min(first + entries, piece_room); ++piece) {
+    store(pieces, piece, uvec2(segment, first));
+  }
+}
+
+void list_stretch(uint segments) {
+  uvec2 stretch = own_stretch(segments);
+  for (uint first = stretch.x; first < stretch.y; first += TURN_SEGMENTS) {
+    uint sizes[SEGMENTS_AT_ONCE];
+    load_sizes(first, stretch.y, sizes);
+#define LIST(i)                                                                                 \
+  if (sizes[i] > 1u << most_class) {                                                            \
+    list_pieces(turn_segment(first, i), entries_of(sizes[i]));                                  \
+  } else if (sizes[i] != 0u) {                                                                  \
+    store(summary, SUMMARY_LIST + atomicAdd(cursors[class_of(sizes[i])], 1u), turn_segment(first, i)); \
+  }
+    // An unrolled loop may not hold the loop of list_pieces.
+    LIST(0u) LIST(1u) LIST(2u) LIST(3u)
+  }
+}
+
+void main() {
+  uint segments = live_segments();
+  FOR_EACH_CLASS(c) tallies[c] = cursors[c] = 0u;
+  barrier();
+  if (workgroup_count() == 1u) {
+    tally_stretch(segments);
+  } else {
+    sum_stretches();
+  }
+  barrier();
+  if (workgroup_index() == 0u) store_summary();
+  FOR_EACH_CLASS(c) {
+    if (c != PIECE_CLASS) cursors[c] += entries_before(c);
+  }
+  barrier();
+
+  bool listed = true;
+  [[unroll]] for (uint c = 0u; c < PIECE_CLASS; ++c) listed = listed && is_listed(tallies[c], segments);
+  if (listed) list_stretch(segments);
+}
