@@ -1,5 +1,6 @@
 # hotsort_add_bundle(<name> CONFIGS <config>... [TYPES <type>...] [OPS <operation>...]
-#                    [ALGORITHMS <algorithm>...] [OUTPUT <file>] [EMBED])
+#                    [ALGORITHMS <algorithm>...] [OUTPUT <file>] [EMBED]
+#                    [GLSL_HEADER <file> [HEADER_ROWS <n>] [HEADER_SUBGROUPS <n>]])
 #
 # Adds the target <name>, which runs hotsort-gen, and runs it again when a config, a config that
 # one extends, or the generator changes. A config is a path, or a shipped name such as nvidia/hopper.
@@ -9,13 +10,17 @@
 #
 #   const unsigned char <name>[];  const size_t <name>_bytes;
 #
+# GLSL_HEADER also writes the header for your own shaders, for the first config and the first type.
+# The target's HOTSORT_GLSL_HEADER property holds its path.
+#
 # Set HOTSORT_GENERATOR to the path of a hotsort-gen to use that one, as a cross build must.
 
 function(hotsort_add_bundle name)
-  cmake_parse_arguments(PARSE_ARGV 1 bundle "EMBED" "OUTPUT" "CONFIGS;TYPES;OPS;ALGORITHMS")
+  cmake_parse_arguments(PARSE_ARGV 1 bundle "EMBED" "OUTPUT;GLSL_HEADER;HEADER_ROWS;HEADER_SUBGROUPS"
+    "CONFIGS;TYPES;OPS;ALGORITHMS")
   if(bundle_UNPARSED_ARGUMENTS OR NOT bundle_CONFIGS OR (bundle_EMBED AND bundle_OUTPUT))
     message(FATAL_ERROR "hotsort_add_bundle(${name}) takes CONFIGS, and optionally TYPES, OPS, "
-                        "ALGORITHMS, and one of OUTPUT and EMBED.")
+                        "ALGORITHMS, GLSL_HEADER, and one of OUTPUT and EMBED.")
   endif()
 
   set(generator HotSort::hotsort-gen)
@@ -59,15 +64,45 @@ function(hotsort_add_bundle name)
     DEPFILE "${depfile}"
     COMMENT "Generating the HotSort bundle ${name}"
     VERBATIM)
+
+  set(header "")
+  if(bundle_GLSL_HEADER)
+    cmake_path(ABSOLUTE_PATH bundle_GLSL_HEADER BASE_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}"
+      OUTPUT_VARIABLE header)
+    cmake_path(GET header PARENT_PATH folder)
+    list(GET arguments 0 header_arguments)
+    if(bundle_TYPES)
+      list(GET bundle_TYPES 0 type)
+      list(APPEND header_arguments "--types=${type}")
+    endif()
+    foreach(flag IN ITEMS rows subgroups)
+      string(TOUPPER "${flag}" keyword)
+      if(DEFINED bundle_HEADER_${keyword})
+        list(APPEND header_arguments "--${flag}=${bundle_HEADER_${keyword}}")
+      endif()
+    endforeach()
+    set(depfile "${CMAKE_CURRENT_BINARY_DIR}/${name}.glsl.d")
+    add_custom_command(
+      OUTPUT "${header}"
+      COMMAND "${CMAKE_COMMAND}" -E make_directory "${folder}"
+      COMMAND "${generator}" ${header_arguments} --emit=header -o "${header}" "--depfile=${depfile}"
+      DEPENDS "${generator}"
+      DEPFILE "${depfile}"
+      COMMENT "Generating the HotSort GLSL header of ${name}"
+      VERBATIM)
+    # Otherwise CMake would take the file for a source to compile.
+    set_source_files_properties("${header}" PROPERTIES HEADER_FILE_ONLY ON)
+  endif()
+
   if(bundle_EMBED)
-    add_library(${name} STATIC "${output}")
+    add_library(${name} STATIC "${output}" ${header})
     set_target_properties(${name} PROPERTIES POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden)
     get_property(languages GLOBAL PROPERTY ENABLED_LANGUAGES)
     if(NOT "C" IN_LIST languages)
       set_source_files_properties("${output}" PROPERTIES LANGUAGE CXX)
     endif()
   else()
-    add_custom_target(${name} ALL DEPENDS "${output}")
+    add_custom_target(${name} ALL DEPENDS "${output}" ${header})
   endif()
-  set_target_properties(${name} PROPERTIES HOTSORT_FILE "${output}")
+  set_target_properties(${name} PROPERTIES HOTSORT_FILE "${output}" HOTSORT_GLSL_HEADER "${header}")
 endfunction()

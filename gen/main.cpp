@@ -5,6 +5,7 @@
 #include <filesystem>
 
 #include "gen/generate.h"
+#include "gen/header/header.h"
 #include "gen/support/error.h"
 #include "gen/support/files.h"
 #include "gen/support/program.h"
@@ -14,7 +15,7 @@ namespace {
 
 namespace cl = llvm::cl;
 
-enum class Emit { kBundle, kC, kGlsl };
+enum class Emit { kBundle, kC, kGlsl, kHeader };
 
 cl::list<std::string> configs(cl::Positional, cl::OneOrMore, cl::desc("CONFIG..."));
 cl::opt<std::string> output("o", cl::Required, cl::value_desc("FILE"), cl::desc("The output"));
@@ -28,7 +29,13 @@ cl::opt<Emit> emit("emit", cl::init(Emit::kBundle), cl::desc("What to write"),
                    cl::values(clEnumValN(Emit::kBundle, "bundle", "A bundle (default)"),
                               clEnumValN(Emit::kC, "c",
                                          "The bundle as a C array, named after the output"),
-                              clEnumValN(Emit::kGlsl, "glsl", "The kernels, to read")));
+                              clEnumValN(Emit::kGlsl, "glsl", "The kernels, to read"),
+                              clEnumValN(Emit::kHeader, "header",
+                                         "A GLSL header for your own shaders")));
+cl::opt<unsigned> rows("rows", cl::value_desc("N"),
+                       cl::desc("For a header: keys in each invocation (default: the slab's)"));
+cl::opt<unsigned> subgroups("subgroups", cl::value_desc("N"),
+                            cl::desc("For a header: of a workgroup (default: 128 invocations)"));
 cl::opt<std::string> depfile("depfile", cl::value_desc("FILE"),
                              cl::desc("Also write the files read, as a Make rule"));
 cl::opt<unsigned> threads("j", cl::Prefix, cl::value_desc("N"),
@@ -52,6 +59,29 @@ std::string escape_for_make(const std::string& path) {
   return escaped;
 }
 
+std::string header_for(const Order& order) {
+  if (order.configs.size() != 1 || order.types.size() != 1) {
+    throw Error("A header is for one config and one type; generate one for each.");
+  }
+  for (const cl::opt<unsigned>* flag : {&rows, &subgroups}) {
+    if (flag->getNumOccurrences() == 0 || *flag != 0) continue;
+    throw Error("--", flag->ArgStr.str(), " must be at least 1.");
+  }
+  return make_glsl_header(order.configs[0], order.types[0], {rows, subgroups});
+}
+
+std::string kernels_for(const Order& order) {
+  if (rows.getNumOccurrences() + subgroups.getNumOccurrences() > 0) {
+    throw Error("--rows and --subgroups go with --emit=header.");
+  }
+  const std::deque<Target> targets = plan_targets(order);
+  check_writable(output);
+  const BuildOptions options{threads};
+  if (emit == Emit::kGlsl) return list_kernels(targets, options);
+  const std::string bundle = build_bundle(targets, options);
+  return emit == Emit::kC ? bundle_as_c(bundle, symbol_for(output)) : bundle;
+}
+
 void generate() {
   Order order;
   std::string rule = escape_for_make(output) + ":";
@@ -68,13 +98,8 @@ void generate() {
   if (!types.empty()) order.types = types;
   if (!operations.empty()) order.operations = operations;
   order.algorithms = algorithms;
-  const std::deque<Target> targets = plan_targets(order);
-  check_writable(output);
 
-  const BuildOptions options{threads};
-  std::string bytes =
-      emit == Emit::kGlsl ? list_kernels(targets, options) : build_bundle(targets, options);
-  if (emit == Emit::kC) bytes = bundle_as_c(bytes, symbol_for(output));
+  const std::string bytes = emit == Emit::kHeader ? header_for(order) : kernels_for(order);
   std::vector<OutputFile> files = {{output, bytes}};
   if (!depfile.empty()) files.push_back({depfile, rule});
   write_files(files);

@@ -6,7 +6,7 @@ namespace {
 using format::Input;
 using format::SegmentLayout;
 
-enum Shift : uint32_t { kRows, kCountOnDevice, kLocalPositions };
+enum Shift : uint32_t { kRows, kCountOnDevice, kLocalPositions, kMakesPositions, kStoresKeys };
 
 // The list of them stays under 4 GiB.
 constexpr uint64_t kMaxSegments = (uint64_t{1} << 30) - kSummaryList;
@@ -33,17 +33,16 @@ SegmentedRequest::SegmentedRequest(PlanBuilder& plan, ElementWidth element)
           plan.array(Input::kEnds, is(layout, SegmentLayout::kBeginsAndEnds) * segments * 4))),
       segment_count_word(plan.array(Input::kRowCountAddress, segments_on_device * 4)) {}
 
-Arguments SegmentedRequest::arguments(const Elements& in, const Elements& out,
-                                      const Value& request_word) const {
+Arguments SegmentedRequest::arguments(const Elements& in, const Elements& out) const {
   return {{"count_address", reads(sort.count_word)},
           {"count", sort.count},
-          {"request", request_word},
+          {"request", sort.word()},
           {"begins", reads(begins)},
           {"ends", reads(ends)},
           {"segment_count_address", reads(segment_count_word)},
           {"segment_count", segments},
           {"segment_flags", rows << kRows | segments_on_device << kCountOnDevice |
-                                local_positions << kLocalPositions},
+                                local_positions << kLocalPositions | (in.values.bytes == 0) << kMakesPositions | (out.keys.bytes != 0) << kStoresKeys},
           {"row_length", row_length},
           {"row_stride", row_stride},
           {"keys_in", reads(in.keys)},
@@ -53,12 +52,12 @@ Arguments SegmentedRequest::arguments(const Elements& in, const Elements& out,
 }
 
 Arguments SegmentedRequest::sort_arguments() const {
-  return arguments({sort.keys_in, sort.values_in}, {sort.keys_out, sort.values_out}, sort.word());
+  return arguments({sort.keys_in, sort.values_in}, {sort.keys_out, sort.values_out});
 }
 
 Arguments SegmentedRequest::offset_arguments() const {
   const Elements none{{0, 0}, {0, 0}};
-  return arguments(none, none, sort.word());
+  return arguments(none, none);
 }
 
 KernelSource segmented_kernel(const Target& target, const std::string& file,
@@ -69,6 +68,8 @@ KernelSource segmented_kernel(const Target& target, const std::string& file,
                            .number("SEGMENTS_ARE_ROWS", kRows)
                            .number("SEGMENT_COUNT_ON_DEVICE", kCountOnDevice)
                            .number("LOCAL_POSITIONS", kLocalPositions)
+                           .number("MAKES_POSITIONS", kMakesPositions)
+                           .number("STORES_KEYS", kStoresKeys)
                            .number("CLASSES", kSegmentClasses)
                            .number("MAX_TIERS", kMaxTiers)
                            .number("PIECE_GRID", kPieceGrid)

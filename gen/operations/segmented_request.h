@@ -23,6 +23,11 @@ struct Elements {
   Array values;
 };
 
+inline Elements select(const Value& condition, const Elements& then, const Elements& otherwise) {
+  return {select(condition, then.keys, otherwise.keys),
+          select(condition, then.values, otherwise.values)};
+}
+
 struct SegmentedRequest {
   // Declares the inputs.
   SegmentedRequest(PlanBuilder& plan, ElementWidth element);
@@ -43,8 +48,8 @@ struct SegmentedRequest {
   Value longest() const { return select(rows, min(row_length, sort.count), sort.count); }
 
   // What templates/segmented/segments.glsl begins its push block with. Arrays that the step does
-  // not use have no bytes. `request_word` is a SortRequest::word().
-  Arguments arguments(const Elements& in, const Elements& out, const Value& request_word) const;
+  // not use have no bytes; with no values coming in, it makes positions.
+  Arguments arguments(const Elements& in, const Elements& out) const;
   // For a step that sorts from the caller's input to the caller's output.
   Arguments sort_arguments() const;
   // For a step that touches no element.

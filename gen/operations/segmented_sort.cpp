@@ -93,6 +93,7 @@ class SegmentedPlanner {
     const Array summary = scratch.take((kSummaryList + request_.segments) * 4);
     const LongSegments long_segments(target_, request_, may_be_long, 1 << most_class_, summary,
                                      scratch);
+    long_segments.refuse_too_many(plan_);
     plan_lists(summary, long_segments, scratch);
     plan_.indirect_barrier();
 
@@ -123,7 +124,7 @@ class SegmentedPlanner {
     const Array tallies = scratch.take((workgroups > 1) * workgroups * kSegmentClasses * 4);
     const Arguments classes =
         request_.offset_arguments() +
-        Arguments{{"least_class", of_tiers([](const Tiers& all) { return all[0].first_class; })},
+        Arguments{{"stretches", workgroups}, {"least_class", of_tiers([](const Tiers& all) { return all[0].first_class; })},
                   {"most_class", most_class_},
                   {"piece_keys", long_segments.piece_keys()}};
 
@@ -132,9 +133,7 @@ class SegmentedPlanner {
                      classes + Arguments{{"stretch_tallies", writes(tallies)}});
       plan_.barrier();
     });
-    const Macros grids = Macros()
-                             .number("MAX_GRID_AXIS", PlanBuilder::kMaxGridAxis)
-                             .number("SCAN_WORKGROUPS", long_segments.scan_workgroups());
+    const Macros grids = Macros().number("SCAN_WORKGROUPS", kRadix);
     plan_.dispatch(
         segmented_kernel(target_, "list_classes.comp", "", invocations, grids), workgroups,
         classes +

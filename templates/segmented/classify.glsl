@@ -1,7 +1,7 @@
 // What count_classes and list_classes share. Each workgroup takes one stretch of the segments, the
 // same in both.
 //
-// The push block has `least_class`, `most_class` and `piece_keys`.
+// The push block has `stretches`, `least_class`, `most_class` and `piece_keys`.
 #include "segmented/summary.glsl"
 
 const uint SEGMENTS_AT_ONCE = 4u;  // For each invocation, to keep enough loads in flight.
@@ -22,7 +22,7 @@ uint entries_of(uint size) {
 
 // The workgroup's first segment, and the one after its last.
 uvec2 own_stretch(uint segments) {
-  uint each = CEIL_DIV(CEIL_DIV(segments, TURN_SEGMENTS), workgroup_count()) * TURN_SEGMENTS;
+  uint each = CEIL_DIV(CEIL_DIV(segments, TURN_SEGMENTS), stretches) * TURN_SEGMENTS;
   return min(uvec2(workgroup_index(), workgroup_index() + 1u) * each, segments);
 }
 

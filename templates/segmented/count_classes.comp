@@ -2,6 +2,7 @@
 // has in each class.
 #define KERNEL_MEMBERS     \
   Address stretch_tallies; \
+  uint stretches;          \
   uint least_class;        \
   uint most_class;         \
   uint piece_keys;

@@ -33,7 +33,7 @@ Group own_group() {
       blocks_before += CEIL_DIV(size, BLOCK_KEYS >> c);
     }
   }
-  uint group_log2 = own_class - uint(findMSB(ROWS));
+  uint group_log2 = own_class - CEIL_LOG2(ROWS);
   uint index = block * (INVOCATIONS >> group_log2) + (invocation() >> group_log2);
   Group group = Group(1u << group_log2, NO_SEGMENT);
   if (index < class_size) {

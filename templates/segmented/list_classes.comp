@@ -7,6 +7,7 @@
   Address stretch_tallies; \
   Address summary;         \
   Address pieces;          \
+  uint stretches;          \
   uint least_class;        \
   uint most_class;         \
   uint piece_keys;         \
@@ -20,7 +21,7 @@
 shared uint cursors[CLASSES];
 
 void sum_stretches() {
-  for (uint i = gl_LocalInvocationIndex; i < workgroup_count() * CLASSES; i += INVOCATIONS) {
+  for (uint i = gl_LocalInvocationIndex; i < stretches * CLASSES; i += INVOCATIONS) {
     uint entries = load_word(stretch_tallies, i);
     if (entries != 0u) {
       atomicAdd(tallies[i % CLASSES], entries);
@@ -35,12 +36,9 @@ uint entries_before(uint short_class) {
   return entries;
 }
 
-// Folds the grid as workgroup_index() expects.
 void store_grid(uint grid, uint workgroups) {
-  uint height = max(CEIL_DIV(workgroups, MAX_GRID_AXIS), 1u);
-  store(summary, SUMMARY_GRIDS + 3u * grid, CEIL_DIV(workgroups, height));
-  store(summary, SUMMARY_GRIDS + 3u * grid + 1u, height);
-  store(summary, SUMMARY_GRIDS + 3u * grid + 2u, 1u);
+  uvec3 size = grid_for(workgroups);
+  [[unroll]] for (uint axis = 0u; axis < 3u; ++axis) store(summary, SUMMARY_GRIDS + 3u * grid + axis, size[axis]);
 }
 
 // Byte t of `tier_classes` is the first class of the tier after tier t.
@@ -94,7 +92,7 @@ void main() {
   uint segments = live_segments();
   FOR_EACH_CLASS(c) tallies[c] = cursors[c] = 0u;
   barrier();
-  if (workgroup_count() == 1u) {
+  if (stretches == 1u) {
     tally_stretch(segments);
   } else {
     sum_stretches();

@@ -47,12 +47,14 @@ Key segment_key(Segment segment, uint offset) { return load_key(keys_in, segment
 
 // In an argsort, the position itself.
 Value segment_value(Segment segment, uint offset) {
-  if (is_argsort(request) && asks(segment_flags, LOCAL_POSITIONS)) return Value(offset);
-  return input_value(request, values_in, segment.origin + offset);
+  if (VALUE_WORDS == 1u && asks(segment_flags, MAKES_POSITIONS)) {
+    return Value(asks(segment_flags, LOCAL_POSITIONS) ? offset : segment.origin + offset);
+  }
+  return load_value(values_in, segment.origin + offset);
 }
 
 void store_segment_key(Segment segment, uint offset, Key key) {
-  if (has_key_output(request)) store(keys_out, segment.origin + offset, key);
+  if (VALUE_WORDS != 1u || asks(segment_flags, STORES_KEYS)) store(keys_out, segment.origin + offset, key);
 }
 
 void store_segment_value(Segment segment, uint offset, Value value) {

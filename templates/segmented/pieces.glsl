@@ -1,0 +1,35 @@
+// A pass of the radix sort over all long segments, with a workgroup for each piece of one.
+//
+// The table has a column for each piece, and one more. Its row for a digit first holds the pieces'
+// counts, and after the scan their sums: one segment's share of those is a difference.
+#define KERNEL_MEMBERS \
+  Address summary;     \
+  Address pieces;      \
+  Address table;       \
+  uint table_columns;  \
+  uint piece_keys;     \
+  uint pass;
+#include "radix/digits.glsl"
+#include "segmented/segments.glsl"
+#include "segmented/summary.glsl"
+
+struct Piece {
+  Segment segment;
+  uint begin, end;  // Offsets in the segment.
+  uint first_sibling, end_sibling;  // The segment's pieces.
+};
+
+// Segments that overlap can leave anything in the table of pieces, so nothing in it is trusted. A
+// piece that makes no sense is empty.
+Piece piece_at(uint index) {
+  Piece piece = Piece(NO_SEGMENT, 0u, 0u, 0u, 0u);
+  uint live_pieces = load_word(summary, SUMMARY_PIECES);
+  if (index >= table_columns - 1u) return piece;
+  uvec2 entry = load_word_pair(pieces, index);
+  if (index >= live_pieces || entry.x >= live_segments() || entry.y > index) return piece;
+  Segment segment = segment_at(entry.x);
+  uint end_sibling = entry.y + CEIL_DIV(segment.size, piece_keys);
+  if (index >= end_sibling || end_sibling > live_pieces) return piece;
+  uint begin = (index - entry.y) * piece_keys;
+  return Piece(segment, begin, min(begin + piece_keys, segment.size), entry.y, end_sibling);
+}
