@@ -2,9 +2,9 @@
 
 #include <glslang/Public/ResourceLimits.h>
 #include <glslang/Public/ShaderLang.h>
+#include <llvm/ADT/StringRef.h>
 #include <llvm/Support/Regex.h>
 
-#include <algorithm>
 #include <cctype>
 #include <set>
 #include <utility>

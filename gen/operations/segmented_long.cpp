@@ -6,6 +6,12 @@ namespace {
 // Pieces grow with the array, so that the loop that lists one segment's stays short.
 constexpr uint64_t kMostPiecesOfOneSegment = 32768;
 
+RadixTile read_tile(const Target& target, const Setting& setting, RadixTile tile) {
+  tile.invocations = target.invocations(setting["invocations"], tile.invocations);
+  tile.rows = setting["rows"].number(tile.rows);
+  return tile;
+}
+
 Value passes_for(const SortRequest& sort) {
   const Value digits = ceil_div(sort.ties_by_value * sort.value_bits, kDigitBits) +
                        ceil_div(sort.high_bit - sort.low_bit, kDigitBits);
@@ -32,8 +38,7 @@ LongSegments::LongSegments(const Target& target, const SegmentedRequest& request
       request_(request),
       settings_(target.settings("segmented")),
       radix_(read_radix_settings(target)),
-      tile_(settings_["tile"].present() ? read_radix_tile(target, settings_["tile"])
-                                        : radix_.tiles.back()),
+      tile_(read_tile(target, settings_["tile"], radix_.tiles.back())),
       least_piece_keys_(uint64_t{tile_.elements()} * settings_["piece_tiles"].number(4)),
       passes_(wanted * passes_for(request.sort)),
       piece_keys_(max(least_piece_keys_,
@@ -97,9 +102,13 @@ void LongSegments::plan_count_and_scan(PlanBuilder& plan, uint32_t pass) const {
 }
 
 void LongSegments::plan_scatter(PlanBuilder& plan, uint32_t pass) const {
+  const Macros ranking = Macros()
+                             .number("ROWS", tile_.rows)
+                             .choice("RANK_BY_ATOMICS", radix_.rank_by_atomics)
+                             .choice("SERVE_LANES_BACKWARDS", radix_.serve_lanes_backwards);
   plan.when(passes_ > pass, [&] {
     plan.dispatch_indirect(segmented_kernel(target_, "scatter_pieces.comp", tile_.name(),
-                                            tile_.invocations, rank_macros(radix_, tile_)),
+                                            tile_.invocations, ranking),
                            summary_grid(summary_, kPieceGrid),
                            piece_arguments(pass, destination(pass), false));
     plan.barrier();
