@@ -15,6 +15,22 @@ namespace {
 
 using Tiers = std::vector<SegmentTier>;
 
+// For the kernels that list segments by class.
+Macros class_macros(const Tiers& tiers) {
+  uint32_t ends = 0;
+  uint32_t blocks_log2 = 0;
+  for (size_t i = 0; i < tiers.size(); ++i) {
+    ends |= (tiers[i].last_class + 1) << 8 * i;
+    blocks_log2 |= static_cast<uint32_t>(std::countr_zero(tiers[i].shape.keys())) << 8 * i;
+  }
+  return Macros()
+      .number("LEAST_CLASS", tiers.front().first_class)
+      .number("MOST_CLASS", tiers.back().last_class)
+      .number("TIER_ENDS", ends)
+      .number("TIER_BLOCKS_LOG2", blocks_log2)
+      .number("SCAN_WORKGROUPS", kRadix);
+}
+
 class SegmentedPlanner {
  public:
   SegmentedPlanner(const Target& target, PlanBuilder& plan)
@@ -23,7 +39,7 @@ class SegmentedPlanner {
         request_(plan, target.element),
         stable_(request_.sort.ties_visible()),
         tiers_{read_segment_tiers(target, false), read_segment_tiers(target, true)},
-        most_class_(of_tiers([](const Tiers& tiers) { return tiers.back().last_class; })) {}
+        most_class_(select(stable_, tiers_[1].back().last_class, tiers_[0].back().last_class)) {}
 
   void plan() {
     const Value has_work = request_.sort.count > 0 && request_.segments > 0;
@@ -46,20 +62,6 @@ class SegmentedPlanner {
   }
 
  private:
-  // A number that depends on which tiers serve the request.
-  Value of_tiers(const std::function<uint64_t(const Tiers&)>& number) const {
-    return select(stable_, number(tiers_[1]), number(tiers_[0]));
-  }
-
-  // One byte for each tier.
-  Value tier_bytes(uint32_t (*byte)(const SegmentTier&)) const {
-    return of_tiers([&](const Tiers& tiers) {
-      uint64_t word = 0;
-      for (size_t i = 0; i < tiers.size(); ++i) word |= uint64_t{byte(tiers[i])} << 8 * i;
-      return word;
-    });
-  }
-
   // Plans tier `index` of whichever kind serves the request, if a segment can reach it.
   void with_tier(uint32_t index, const std::function<void(const SegmentTier&)>& body) {
     for (const bool stable : {false, true}) {
@@ -122,30 +124,26 @@ class SegmentedPlanner {
     const Value workgroups = min(
         turns, max(uint64_t{2} * target_.device().multiprocessors, ceil_div(turns, kMostTurns)));
     const Array tallies = scratch.take((workgroups > 1) * workgroups * kSegmentClasses * 4);
-    const Arguments classes =
-        request_.offset_arguments() +
-        Arguments{{"stretches", workgroups}, {"least_class", of_tiers([](const Tiers& all) { return all[0].first_class; })},
-                  {"most_class", most_class_},
-                  {"piece_keys", long_segments.piece_keys()}};
+    const Arguments shared = request_.offset_arguments() +
+        Arguments{{"stretches", workgroups}, {"piece_keys", long_segments.piece_keys()}};
 
-    plan_.when(workgroups > 1, [&] {
-      plan_.dispatch(segmented_kernel(target_, "count_classes.comp", "", invocations), workgroups,
-                     classes + Arguments{{"stretch_tallies", writes(tallies)}});
-      plan_.barrier();
-    });
-    const Macros grids = Macros().number("SCAN_WORKGROUPS", kRadix);
-    plan_.dispatch(
-        segmented_kernel(target_, "list_classes.comp", "", invocations, grids), workgroups,
-        classes +
-            Arguments{{"stretch_tallies", reads(tallies)},
-                      {"summary", writes(summary)},
-                      {"pieces", writes(long_segments.pieces())},
-                      {"piece_room", long_segments.piece_room()},
-                      {"tier_classes",
-                       tier_bytes([](const SegmentTier& tier) { return tier.last_class + 1; })},
-                      {"tier_blocks_log2", tier_bytes([](const SegmentTier& tier) -> uint32_t {
-                         return std::countr_zero(tier.shape.keys());
-                       })}});
+    for (const bool stable : {false, true}) {
+      const auto kernel = [&](const char* file) {
+        return segmented_kernel(target_, file, "", invocations, class_macros(tiers_[stable]));
+      };
+      plan_.when(stable_ == stable && workgroups > 1, [&] {
+        plan_.dispatch(kernel("count_classes.comp"), workgroups,
+                       shared + Arguments{{"stretch_tallies", writes(tallies)}});
+        plan_.barrier();
+      });
+      plan_.when(stable_ == stable, [&] {
+        plan_.dispatch(kernel("list_classes.comp"), workgroups,
+                       shared + Arguments{{"stretch_tallies", reads(tallies)},
+                                          {"summary", writes(summary)},
+                                          {"pieces", writes(long_segments.pieces())},
+                                          {"piece_room", long_segments.piece_room()}});
+      });
+    }
   }
 
   const Target& target_;

@@ -1,7 +1,9 @@
 // What count_classes and list_classes share. Each workgroup takes one stretch of the segments, the
 // same in both.
 //
-// The push block has `stretches`, `least_class`, `most_class` and `piece_keys`.
+//   LEAST_CLASS, MOST_CLASS  of short segments
+//
+// The push block has `stretches` and `piece_keys`.
 #include "segmented/summary.glsl"
 
 const uint SEGMENTS_AT_ONCE = 4u;  // For each invocation, to keep enough loads in flight.
@@ -10,13 +12,13 @@ const uint TURN_SEGMENTS = SEGMENTS_AT_ONCE * INVOCATIONS;
 shared uint tallies[CLASSES];
 
 uint class_of(uint size) {
-  uint size_log2 = max(uint(findMSB(size - 1u) + 1), least_class);
-  return size_log2 > most_class ? PIECE_CLASS : size_log2;
+  uint size_log2 = max(uint(findMSB(size - 1u) + 1), LEAST_CLASS);
+  return size_log2 > MOST_CLASS ? PIECE_CLASS : size_log2;
 }
 
 // What a segment adds to its class.
 uint entries_of(uint size) {
-  if (size <= 1u << most_class) return min(size, 1u);
+  if (size <= 1u << MOST_CLASS) return min(size, 1u);
   return CEIL_DIV(size, piece_keys);
 }
 

@@ -3,8 +3,6 @@
 #define KERNEL_MEMBERS     \
   Address stretch_tallies; \
   uint stretches;          \
-  uint least_class;        \
-  uint most_class;         \
   uint piece_keys;
 #include "segmented/segments.glsl"
 #include "segmented/classify.glsl"

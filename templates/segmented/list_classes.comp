@@ -3,17 +3,16 @@
 //
 // A stretch's entries follow those of the stretches before it, in any order among themselves. No
 // result depends on that order, since each segment is sorted by itself.
+//
+//   TIER_ENDS         a byte for each tier: the class after its last
+//   TIER_BLOCKS_LOG2  a byte for each tier: the size of its block
 #define KERNEL_MEMBERS     \
   Address stretch_tallies; \
   Address summary;         \
   Address pieces;          \
   uint stretches;          \
-  uint least_class;        \
-  uint most_class;         \
   uint piece_keys;         \
-  uint piece_room;         \
-  uint tier_classes;       \
-  uint tier_blocks_log2;
+  uint piece_room;
 #include "segmented/segments.glsl"
 #include "segmented/classify.glsl"
 
@@ -41,10 +40,9 @@ void store_grid(uint grid, uint workgroups) {
   [[unroll]] for (uint axis = 0u; axis < 3u; ++axis) store(summary, SUMMARY_GRIDS + 3u * grid + axis, size[axis]);
 }
 
-// Byte t of `tier_classes` is the first class of the tier after tier t.
 uint tier_workgroups(uint tier) {
-  uint first = tier_classes << 8 >> 8u * tier & 0xFFu, end = tier_classes >> 8u * tier & 0xFFu;
-  uint block_log2 = tier_blocks_log2 >> 8u * tier & 0xFFu;
+  uint first = TIER_ENDS << 8 >> 8u * tier & 0xFFu, end = TIER_ENDS >> 8u * tier & 0xFFu;
+  uint block_log2 = TIER_BLOCKS_LOG2 >> 8u * tier & 0xFFu;
   uint workgroups = 0u;
   for (uint c = first; c < end; ++c) workgroups += CEIL_DIV(tallies[c], 1u << (block_log2 - c));
   return workgroups;
@@ -78,7 +76,7 @@ void list_stretch(uint segments) {
     uint sizes[SEGMENTS_AT_ONCE];
     load_sizes(first, stretch.y, sizes);
 #define LIST(i)                                                                                 \
-  if (sizes[i] > 1u << most_class) {                                                            \
+  if (sizes[i] > 1u << MOST_CLASS) {                                                            \
     list_pieces(turn_segment(first, i), entries_of(sizes[i]));                                  \
   } else if (sizes[i] != 0u) {                                                                  \
     store(summary, SUMMARY_LIST + atomicAdd(cursors[class_of(sizes[i])], 1u), turn_segment(first, i)); \
