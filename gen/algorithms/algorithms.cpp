@@ -3,7 +3,7 @@
 namespace hotsort::gen {
 
 std::span<const SortAlgorithm* const> sort_algorithms() {
-  static constexpr const SortAlgorithm* kAll[] = {&kBitonicSort};
+  static constexpr const SortAlgorithm* kAll[] = {&kBitonicSort, &kPartitionSort};
   return kAll;
 }
 

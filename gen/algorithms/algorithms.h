@@ -21,6 +21,7 @@ struct SortAlgorithm {
 };
 
 extern const SortAlgorithm kBitonicSort;
+extern const SortAlgorithm kPartitionSort;
 
 std::span<const SortAlgorithm* const> sort_algorithms();
 

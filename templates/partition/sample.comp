@@ -1,0 +1,23 @@
+// In: a parent for each workgroup, in any order. Out: its splitters, rising. Any splitters would
+// give the same result; those of a sample give buckets of about one size.
+//
+// At the top level it also clears the counters.
+#include "partition/sample.glsl"
+
+void main() {
+  begin_level(parents != 0u);
+  if (parents == 0u) {
+    for (uint index = invocation(); index < max_buckets; index += INVOCATIONS) {
+      store(counters, index, 0u);
+      store(counters, max_buckets + index * CURSOR_SPACING, 0u);
+    }
+  }
+  Parent parent = load_parent(workgroup_index());
+  uint buckets = buckets_of(parent);
+  if (buckets < 2u) return;
+
+  uint each = sort_sample(parent, buckets);
+  for (uint bucket = invocation(); bucket + 1u < buckets; bucket += INVOCATIONS) {
+    store_splitter(first_unit(parent, bucket_keys) + bucket, splitter_after(bucket, each));
+  }
+}

@@ -1,0 +1,31 @@
+// Splitters from a sample: one element, at a random place, from each of many equal stretches.
+#include "partition/rank.glsl"
+
+uint scramble(uint bits) {
+  bits = (bits ^ bits >> 16) * 0x21F0AAADu;
+  bits = (bits ^ bits >> 15) * 0x735A2D97u;
+  return bits ^ bits >> 15;
+}
+
+// Leaves the indices of the samples in the cells, in order, and returns how many a bucket has.
+uint sort_sample(Parent parent, uint buckets) {
+  uint salt = scramble(load_word(seed, 0u) ^ seed.x) + parent.first;
+  begin_votes();
+  uint each = min(oversampling, min(RANK_KEYS, parent.size) / buckets), samples = each * buckets;
+  uint stretch = parent.size / samples, longer = parent.size % samples;
+  FOR_EACH_RANKED(r) {
+    uint offset, fraction;
+    umulExtended(scramble(salt + item(r)), stretch + uint(item(r) < longer), offset, fraction);
+    source[r] = parent.first + item(r) * stretch + min(item(r), longer) + offset;
+  }
+  barrier();
+  rank_block(samples, true);
+  barrier();
+  FOR_EACH_RANKED(r) if (item(r) < samples) cells[seat[r]] = source[r];
+  barrier();
+  return each;
+}
+
+Splitter splitter_after(uint bucket, uint samples_each) {
+  return splitter_from_element(cells[(bucket + 1u) * samples_each]);
+}
