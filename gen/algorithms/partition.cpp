@@ -188,7 +188,7 @@ void plan_partition(const Target& target, PlanBuilder& plan, const SortRequest& 
     after = tier.up_to;
   }
   Scratch own = scratch;
-  plan.when(request.count > after, [&] { kBitonicSort.plan(target, plan, request, own); });
+  plan.when(request.count > after, [&] { kRadixSort.plan(target, plan, request, own); });
   scratch.take(max(most_bytes.back(), (request.count > after) * own.bytes()) - scratch.bytes());
 }
 

@@ -1,0 +1,173 @@
+// The partition sort on lavapipe, against the reference. Tiny blocks reach its deep paths at small
+// counts. Its plans for the shipped configs are checked in sort_plan_test.cpp.
+#include <gmock/gmock.h>
+
+#include "gen/algorithms/partition_settings.h"
+#include "gen/support/error.h"
+#include "tests/support/lavapipe.h"
+#include "tests/support/plan_checker.h"
+#include "tools/sort/distributions.h"
+#include "tools/sort/random_jobs.h"
+#include "tools/sort/reference.h"
+#include "tools/sort/sort_run.h"
+
+namespace hotsort::test {
+namespace {
+
+using format::Input;
+using testing::HasSubstr;
+
+// The same tiers for every width.
+std::string config_with(const std::string& device, const std::string& tiers) {
+  std::string sections;
+  for (const char* bits : {"32", "64", "96", "128"}) {
+    sections += concat(sections.empty() ? "" : ", ", '"', bits, "\": [", tiers, "]");
+  }
+  return concat("{", device, R"(, "partition": {)", sections, "}}");
+}
+
+std::string lanes(uint32_t count) { return concat(R"("extends": "generic/subgroup)", count, '"'); }
+
+std::string emulated_lanes(uint32_t count) {
+  return concat(R"("extends": "generic/portable", "device": {"lanes": )", count, "}");
+}
+
+// Tiles and blocks of three rows.
+std::string tier(uint32_t invocations, const std::string& settings) {
+  const std::string shape = concat(R"({"invocations": )", invocations, R"(, "rows": 3})");
+  return concat("{", settings, R"(, "split": )", shape, R"(, "finish": )", shape, "}");
+}
+
+const std::string kOneLevel = tier(32, R"("up_to": 1200, "bucket_keys": 40, "sample": {"rows": 3})");
+const std::string kOwnSample =
+    tier(32, R"("up_to": 1600, "bucket_keys": 40, "sample": {"invocations": 32, "rows": 3})");
+const std::string kTwoLevels = tier(32, R"("up_to": 30000, "levels": 2, "bucket_keys": 40,
+                                           "sample": {"invocations": 32, "rows": 3})");
+// No two buckets can hold more than 192 elements between them, so beyond that one must overflow.
+const std::string kOverflowing = tier(32, R"("up_to": 6000, "buckets": 2, "sample": {"rows": 1})");
+const std::string kOverflowingParents = tier(32, R"("up_to": 6000, "levels": 2, "buckets": 2,
+                                                    "sample": {"invocations": 32, "rows": 1})");
+
+struct Case {
+  std::string name;
+  std::string config;
+  std::string type;
+  uint32_t max_count;
+};
+
+class PartitionSort : public testing::TestWithParam<Case> {};
+
+TEST_P(PartitionSort, MatchesTheReference) {
+  const Rig rig(GetParam().config);
+  const ReadySorter sorter = rig.sorter(GetParam().type, "partition");
+  rig.check(sorter, GetParam().max_count, 20);
+  // The check's counts are mostly small.
+  Random random(1);
+  for (int turn = 0; turn < 20; ++turn) {
+    const size_t count = GetParam().max_count - random.below(GetParam().max_count * 3 / 4);
+    check_sorts(rig.gpu(), sorter, {random_job(random, sorter, count)});
+  }
+}
+
+INSTANTIATE_TEST_SUITE_P(
+    Configs, PartitionSort,
+    testing::Values(
+        Case{"Defaults", "generic/subgroup8", "u32", 20000},
+        Case{"Portable", "generic/portable", "u32+u32", 5000},
+        Case{"OneLevel", config_with(lanes(4), kOneLevel + "," + kOwnSample), "u32+u64", 1600},
+        Case{"TwoLevels", config_with(lanes(8), kTwoLevels), "u64+u32", 20000},
+        Case{"TwoLevelsOfKeys", config_with(lanes(16), kTwoLevels), "u64", 20000},
+        Case{"Emulated32Lanes", config_with(emulated_lanes(32), kOneLevel), "u32", 1200},
+        Case{"SurePath", config_with(lanes(16), kOverflowing), "u64+u64", 6000},
+        Case{"SurePathInParents", config_with(lanes(8), kOverflowingParents), "u32+u32", 6000},
+        Case{"RadixBeyondTheLastTier", config_with(lanes(8), kOneLevel), "u32", 3000}),
+    [](const auto& info) { return info.param.name; });
+
+SortJob pairs_of(const Distribution& distribution, uint32_t key_bits, size_t count) {
+  SortJob job;
+  job.key_type = key_bits == 64 ? HOTSORT_KEY_U64 : HOTSORT_KEY_U32;
+  job.keys = Column::generate(key_bits / 8, count,
+                              [&](size_t i) { return distribution.key({i, count, key_bits}); });
+  job.values = Column::generate(4, count, [](size_t i) { return scramble(i) % 1000; });
+  return job;
+}
+
+TEST(PartitionKeys, OfEveryDistributionSortWithBothKindsOfTies) {
+  const Rig rig(config_with(lanes(8), kTwoLevels));
+  const ReadySorter sorter = rig.sorter("u64+u32", "partition");
+  for (const Distribution& distribution : distributions()) {
+    SCOPED_TRACE(distribution.name);
+    const SortJob stable = pairs_of(distribution, 64, 9000);
+    SortJob by_value = stable;
+    by_value.flags = HOTSORT_SORT_TIES_BY_VALUE;
+    check_sorts(rig.gpu(), sorter, {stable, by_value});
+  }
+}
+
+// Each run takes another sample, and finds the tables of the last.
+TEST(PartitionReplay, GivesTheSameBitsForAnyScratchAndDeviceCount) {
+  const Rig rig(config_with(lanes(8), kTwoLevels));
+  const ReadySorter sorter = rig.sorter("u64+u32", "partition");
+  SortJob job = pairs_of(find_distribution("zipf"), 64, 10000);
+  job.device_count = 0;
+  SortRun run(rig.gpu(), sorter, {job});
+  run.fill_scratch('\xFF');
+  for (const uint32_t count : {10000U, 10000U, 0U, 1U, 97U, 10001U, 7U, UINT32_MAX}) {
+    run.job(0).device_count = count;
+    expect_same(run.run()[0], reference_sort(run.job(0)));
+  }
+}
+
+// With a bucket_keys of the whole count there is one bucket, of 2, 3, 4, ... chunks of 32.
+TEST(PartitionSurePath, SortsEveryNumberOfChunks) {
+  const Rig rig(config_with(lanes(8), tier(32, R"("bucket_keys": 65536, "sample": {"rows": 1})")));
+  const ReadySorter sorter = rig.sorter("u32+u32", "partition");
+  for (size_t chunks = 3; chunks <= 18; ++chunks) {
+    check_sorts(rig.gpu(), sorter,
+                {pairs_of(find_distribution("sixteen"), 32, chunks * 32),
+                 pairs_of(find_distribution("reversed"), 32, chunks * 32 + 1)});
+  }
+}
+
+std::deque<gen::Target> plan(const std::string& config, const std::string& type) {
+  return gen::plan_targets({{test_config(config)}, {type}, {"sort"}, {"partition"}});
+}
+
+// The default up_to promises that even one bucket of everything stays within lavapipe's loops.
+TEST(PartitionSurePath, FinishesTheLargestCountThatItTakesByDefault) {
+  const std::string config =
+      config_with(lanes(8), tier(32, R"("bucket_keys": 65536, "sample": {"rows": 1})"));
+  const size_t most = gen::read_partition_tiers(plan(config, "u32+u32").front()).back().up_to;
+  ASSERT_GE(most, 1024);
+  const Rig rig(config);
+  SortJob job = pairs_of(find_distribution("sparse-bits"), 32, most);
+  job.flags = HOTSORT_SORT_TIES_BY_VALUE | HOTSORT_SORT_BIT_RANGE;
+  job.high_bit = 31;
+  check_sorts(rig.gpu(), rig.sorter("u32+u32", "partition"), {job});
+}
+
+TEST(PartitionPlans, HaveNoHazardsInAnyKindOfTier) {
+  const std::string config = config_with(lanes(8), concat(kOneLevel, ",", kOwnSample, ",", kTwoLevels));
+  for (const char* type : {"u32", "u64+u32"}) {
+    const std::deque<gen::Target> targets = plan(config, type);
+    for (const Input option : {Input::kDescending, Input::kCountOnDevice, Input::kIgnoredLowBits}) {
+      format::Inputs inputs;
+      inputs[option] = 1;
+      EXPECT_EQ(check_plan(targets.front().plans.back(), inputs), "") << type;
+    }
+  }
+}
+
+TEST(PartitionSettings, ThatAreWrongAreRefusedWithTheLegalRange) {
+  const auto error = [](const std::string& tiers) {
+    return error_of([&] { plan(config_with(lanes(8), tiers), "u32"); });
+  };
+  EXPECT_THAT(error(R"({"finish": {"rows": 40}})"), HasSubstr("must be at most 31, not 40"));
+  EXPECT_THAT(error(R"({"finish": {"rows": 1}})"), HasSubstr("must be at least 2"));
+  EXPECT_THAT(error(R"({"buckets": 129})"), HasSubstr("must be from 2 to 128, not 129"));
+  EXPECT_THAT(error(R"({"split": {"invocations": 12}})"), HasSubstr("a multiple of device.lanes"));
+  EXPECT_THAT(error(R"({"up_to": 9}, {"up_to": 9})"), HasSubstr("above the tier before it, 9"));
+}
+
+}  // namespace
+}  // namespace hotsort::test
