@@ -142,7 +142,7 @@ class TierPlanner {
   }
 
   static Macros rank_macros(const PartitionShape& shape) {
-    return Macros().number("RANK_ROWS", shape.rows).number("CROWD", kPartitionCrowd);
+    return Macros().number("RANK_ROWS", shape.rows).number("CROWD", kPartitionCrowd).number("BATCH_ROWS", getenv("PB") ? atoi(getenv("PB")) : 2);
   }
 
   Macros tile_macros() const {
@@ -152,7 +152,7 @@ class TierPlanner {
   KernelSource kernel(const std::string& name, const PartitionShape& shape, Macros macros) const {
     KernelSource source =
         target_.kernel("partition/" + name + ".comp", concat(shape.invocations, "x", shape.rows),
-                       shape.invocations, macros.number("CELLS", shape.cells));
+                       shape.invocations, macros.number("CELLS", shape.cells).choice("EXPERIMENT", getenv("PX") ? atoi(getenv("PX")) : 0));
     source.name = "partition_" + source.name;
     return source;
   }

@@ -14,7 +14,7 @@ constexpr uint32_t kMaxCells = 65535;
 // What is left of shared memory beside the sums, the votes and any emulation of subgroups.
 uint32_t available_cells(const Target& target, uint32_t invocations) {
   const DeviceLimits& device = target.device();
-  const uint32_t others = 16 + invocations / device.lanes + (device.emulated ? invocations : 0);
+  const uint32_t others = 20 + invocations / device.lanes + (device.emulated ? invocations : 0);
   return std::min(kMaxCells, device.shared_bytes / 4 - others);
 }
 

@@ -3,9 +3,9 @@
 //
 // Every invocation must reach each call.
 #include "lib/key.glsl"
-#include "lib/workgroup.glsl"
+#include "partition/votes.glsl"
 
-shared uint cells[CELLS];
+shared uint cells[CELLS + 3u];
 
 // The element of a block that this invocation holds in row r.
 uint item(uint r) { return r * INVOCATIONS + invocation(); }
@@ -18,7 +18,7 @@ void clear_cells(uint first, uint rows) {
 uint sum_before_run(uint first, uint run) {
   uint sum = 0u;
   [[unroll]] for (uint r = 0u; r < run; ++r) sum += cells[first + invocation() * run + r];
-  return workgroup_exclusive_add(sum);
+  return sum_before(sum);
 }
 
 // Makes counts into spans: the sum of the counts before, and from bit 16 on the count itself.
@@ -37,17 +37,15 @@ uint span_start(uint span) { return span & 0xFFFFu; }
 uint span_size(uint span) { return span >> 16; }
 
 // Moves word `w` of each of the first `live` items to the item that `places` names.
-#define MOVE_WORD(rows, live, places, array, w)                                  \
-  barrier();                                                                     \
-  [[unroll]] for (uint r = 0u; r < rows; ++r) {                                  \
-    if (item(r) < live) cells[places[r]] = widen(array[r])[w];                   \
-  }                                                                              \
-  barrier();                                                                     \
-  [[unroll]] for (uint r = 0u; r < rows; ++r) set_word(array[r], w, cells[item(r)]);
+#define MOVE_WORD(FOR_EACH, live, places, array, w)                      \
+  barrier();                                                             \
+  FOR_EACH(r) if (item(r) < live) cells[places[r]] = widen(array[r])[w]; \
+  barrier();                                                             \
+  FOR_EACH(r) set_word(array[r], w, cells[item(r)]);
 
-#define MOVE(rows, live, places, array, words)                     \
-  if (words > 0u) { MOVE_WORD(rows, live, places, array, 0u) }     \
-  if (words > 1u) { MOVE_WORD(rows, live, places, array, 1u) }
+#define MOVE(FOR_EACH, live, places, array, words)                 \
+  if (words > 0u) { MOVE_WORD(FOR_EACH, live, places, array, 0u) } \
+  if (words > 1u) { MOVE_WORD(FOR_EACH, live, places, array, 1u) }
 
 void set_word(inout uint words, uint w, uint word) { words = word; }
 void set_word(inout uvec2 words, uint w, uint word) { words[w] = word; }

@@ -31,67 +31,67 @@ void locate(Parent parent, uint bucket, Chunks chunks, out uint start, out uint 
   [[dont_unroll]] for (uint done = 0u; done < tiles; done += INVOCATIONS) {
     uint tile = done + invocation(), piece = 0u, batch_keys;
     if (tile < tiles) piece = load_word(pieces, (first_tile + tile) * max_buckets + bucket);
-    uint place = size + workgroup_exclusive_add(span_size(piece), batch_keys);
+    uint place = size + sum_before(span_size(piece), batch_keys);
     uint offset = parent.first + tile * TILE_KEYS + span_start(piece) - place;
     uint first = items_before(chunks, place), end = items_before(chunks, place + span_size(piece));
     if (first < end && first < RANK_KEYS) atomicAdd(cells[first], offset);
     if (first < end && end < RANK_KEYS) atomicAdd(cells[end], -offset);
-    uint before = subgroup_inclusive_add(span_start(piece));
-    if (lane() == LANES - 1u) atomicAdd(keys_before, before);
+    uint before = gather_add(span_start(piece));
+    if (before != 0u && speaks()) atomicAdd(keys_before, before);
     size += batch_keys;
+    barrier();
   }
-  barrier();
   start = keys_before;
   uint offset = sum_before_run(0u, RANK_ROWS);
-  FOR_EACH_RANKED(r) {
+  FOR_ALL_RANK_ROWS(r) {
     uint index = invocation() * RANK_ROWS + r;
     offset += cells[index];
     cells[index] = offset + index + (index < chunks.keys ? chunks.low : chunks.high - chunks.keys);
   }
   barrier();
-  FOR_EACH_RANKED(r) source[r] = cells[item(r)];
+  FOR_ALL_RANK_ROWS(r) source[r] = cells[item(r)];
   barrier();
 }
 
 // Stores the ranked block: to the output from `first` on, or else back to where it came from.
-void store_block(uint live, bool to_output, uint first) {
+void store_block(bool to_output, uint first) {
   Key key[RANK_ROWS];
   Value value[RANK_ROWS];
   FOR_EACH_RANKED(r) {
     key[r] = Key(0u);
     value[r] = Value(0u);
-    if (item(r) < live) {
+    if (item(r) < ranked) {
       key[r] = load_key(keys_in, source[r]);
       value[r] = load_value(values_in, source[r]);
     }
   }
-  MOVE(RANK_ROWS, live, seat, key, KEY_WORDS)
-  MOVE(RANK_ROWS, live, seat, value, VALUE_WORDS)
+  MOVE(FOR_EACH_RANKED, ranked, seat, key, KEY_WORDS)
+  MOVE(FOR_EACH_RANKED, ranked, seat, value, VALUE_WORDS)
   if (to_output) {
     KeyOrder order = key_order(request);
     FOR_EACH_RANKED(r) {
-      if (item(r) < live && has_key_output(request)) store(keys_out, first + item(r), unmap_key(order, key[r]));
-      if (item(r) < live) store_value(values_out, first + item(r), value[r]);
+      if (item(r) < ranked && has_key_output(request)) store(keys_out, first + item(r), unmap_key(order, key[r]));
+      if (item(r) < ranked) store_value(values_out, first + item(r), value[r]);
     }
     return;
   }
   FOR_EACH_RANKED(r) {
-    if (item(r) < live) {
+    if (item(r) < ranked) {
       store(keys_in, source[r], key[r]);
       store_value(values_in, source[r], value[r]);
     }
   }
   if (carries_positions) {
-    FOR_EACH_RANKED(r) if (item(r) < live) word[r] = load_word(positions, source[r]);
-    MOVE(RANK_ROWS, live, seat, word, 1u)
-    FOR_EACH_RANKED(r) if (item(r) < live) store(positions, source[r], word[r]);
+    FOR_EACH_RANKED(r) if (item(r) < ranked) word[r] = load_word(positions, source[r]);
+    MOVE(FOR_EACH_RANKED, ranked, seat, word, 1u)
+    FOR_EACH_RANKED(r) if (item(r) < ranked) store(positions, source[r], word[r]);
   }
 }
 
 void main() {
   begin_level(true);
   // The next sort with this scratch takes another sample.
-  if (workgroup_index() == 0u && invocation() == 0u) store(seed, 0u, load_word(seed, 0u) + 1u);
+  if (workgroup_index() == 0u && invocation() == 0u) store(seed, 0u, load_word(seed, 0u) + ((EXPERIMENT & 16) != 0 ? 0u : 1u));
   Parent parent = find_parent(bucket_keys);
   uint bucket = workgroup_index() - first_unit(parent, bucket_keys);
   if (bucket >= buckets_of(parent)) return;
@@ -111,9 +111,9 @@ void main() {
     }
     bool is_last_layer = gap == 1u && span * chunk_keys >= size;
     if (is_last_layer || chunks.high < size) {
-      uint live = items_before(chunks, size);
-      rank_block(live, carries_positions);
-      store_block(live, is_last_layer, parent.first + start + chunks.low);
+      ranked = items_before(chunks, size);
+      rank_block(carries_positions);
+      store_block(is_last_layer, parent.first + start + chunks.low);
     }
 
     low += 1u + ((low + 1u) & gap);

@@ -8,10 +8,17 @@
 #extension GL_KHR_memory_scope_semantics : require
 #include "partition/cells.glsl"
 #include "partition/level.glsl"
-#include "partition/votes.glsl"
 
 const uint RANK_KEYS = RANK_ROWS * INVOCATIONS;
-#define FOR_EACH_RANKED(r) [[unroll]] for (uint r = 0u; r < RANK_ROWS; ++r)
+
+// Buckets vary in size, so empty rows are skipped: a few at a time, whose waits can then overlap.
+uint ranked;  // In: how many elements there are.
+#define FOR_ALL_RANK_ROWS(r) [[unroll]] for (uint r = 0u; r < RANK_ROWS; ++r)
+#define FOR_EACH_RANKED(r)                                                                  \
+  [[unroll]] for (uint batch = 0u; batch < RANK_ROWS; batch += BATCH_ROWS)                  \
+    if (batch == 0u || batch * INVOCATIONS < ranked)                                        \
+      [[unroll]] for (uint in_batch = 0u, r = batch; in_batch < BATCH_ROWS; ++in_batch, ++r) \
+        if (r < RANK_ROWS)
 
 uint source[RANK_ROWS];  // In: where in keys_in each element is.
 uint seat[RANK_ROWS];    // Out: its rank.
@@ -64,7 +71,7 @@ bool bin_block(uint lowest, uint range) {
   return range >= RANK_KEYS;
 }
 
-uint peek(uint cell) { return atomicLoad(cells[cell], gl_ScopeWorkgroup, 0, gl_SemanticsRelaxed); }
+uint peek(uint cell) { if ((EXPERIMENT & 8) != 0) return cells[cell]; return atomicLoad(cells[cell], gl_ScopeWorkgroup, 0, gl_SemanticsRelaxed); }
 
 // A group's bins are the cells of its span, the first two of which hold its bounds meanwhile.
 bool bin_groups() {
@@ -97,21 +104,20 @@ bool bin_groups() {
 }
 
 // Makes the bins the new groups, and returns whether any is crowded.
-bool regroup(uint live) {
+bool regroup() {
   FOR_EACH_RANKED(r) {
-    if (item(r) < live) {
+    if (item(r) < ranked) {
       group[r] = seat[r];
       seat[r] = atomicAdd(cells[seat[r]], 1u);
     }
   }
   barrier();
   bool crowded = workgroup_any(counts_to_spans(0u, RANK_ROWS) > CROWD);
-  FOR_EACH_RANKED(r) if (item(r) < live) group[r] = cells[group[r]];
+  FOR_EACH_RANKED(r) if (item(r) < ranked) group[r] = cells[group[r]];
   return crowded;
 }
 
-// The bytes of `seat` above the lowest tally the words that are smaller, that are equal, and that
-// are equal and seated earlier.
+// Meanwhile the second byte of `seat` counts the smaller words, and the bits above mark the equal.
 void split_small_groups() {
   const uint at_once = 4u;
   uint largest = 0u;
@@ -123,38 +129,38 @@ void split_small_groups() {
     }
   }
   barrier();
-  // An element meets the others of its group in a circle that begins after its own seat.
-  [[dont_unroll]] for (uint met = 1u; met < largest; met += at_once) {
+  if ((EXPERIMENT & 2) != 0) largest = gather_max(largest);
+  [[dont_unroll]] for (uint met = 0u; met < largest; met += at_once) {
     FOR_EACH_RANKED(r) {
-      uint size = span_size(group[r]), own = seat[r] & 0xFFu;
-      if (met < size && size <= CROWD) {
+      uint size = mix(0u, span_size(group[r]), is_small(group[r]));
+      if (met < size) {
+        uint first = span_start(group[r]) + met, left = size - met;
         [[unroll]] for (uint turn = 0u; turn < at_once; ++turn) {
-          uint ahead = own + met + turn;
-          if (met + turn < size) {
-            uint other = cells[span_start(group[r]) + min(ahead, ahead - size)];
-            seat[r] += mix(mix(0u, 0x100u, other < word[r]), mix(0x10000u, 0x1010000u, ahead >= size),
-                           other == word[r]);
-          }
+          // The cells go on a little past the block, so that this needs no branch.
+          uint other = cells[first + turn];
+          seat[r] += mix(0u, 0x100u, other < word[r] && turn < left);
+          seat[r] += mix(0u, 0x10000u << turn << met, other == word[r] && turn < left);
         }
       }
     }
   }
   FOR_EACH_RANKED(r) {
     if (is_small(group[r])) {
-      group[r] = span_start(group[r]) + (seat[r] >> 8 & 0xFFu) + (seat[r] & 0xFF0000u) + 0x10000u;
-      seat[r] >>= 24;
+      uint equal = seat[r] >> 16;
+      group[r] = span_start(group[r]) + (seat[r] >> 8 & 0xFFu) + (uint(bitCount(equal)) << 16);
+      seat[r] = uint(bitCount(equal & ((1u << (seat[r] & 0xFFu)) - 1u)));
     }
   }
 }
 
 // Needs begin_votes(), and a barrier since that and since the last use of the cells.
-void rank_block(uint live, bool breaks_ties) {
-  FOR_EACH_RANKED(r) {
-    group[r] = item(r) < live ? live << 16 : 0u;
+void rank_block(bool breaks_ties) {
+  FOR_ALL_RANK_ROWS(r) {
+    group[r] = item(r) < ranked ? ranked << 16 : 0u;
     seat[r] = item(r);
   }
   uint words = KEY_WORDS + (compares_values ? VALUE_WORDS : 0u);
-  bool one_group = true, crowded = live > CROWD;
+  bool one_group = true, crowded = ranked > CROWD;
   [[dont_unroll]] for (uint turn = 0u;;) {
     load_words(turn < words ? turn : SPLITTER_WORDS - 1u);
     bool coarse = true, settled = false;
@@ -163,8 +169,8 @@ void rank_block(uint live, bool breaks_ties) {
         uint lowest = ~0u, highest = 0u;
         clear_cells(0u, RANK_ROWS);
         FOR_EACH_RANKED(r) {
-          lowest = min(lowest, item(r) < live ? word[r] : ~0u);
-          highest = max(highest, item(r) < live ? word[r] : 0u);
+          lowest = min(lowest, item(r) < ranked ? word[r] : ~0u);
+          highest = max(highest, item(r) < ranked ? word[r] : 0u);
         }
         workgroup_bounds(lowest, highest);
         settled = highest - lowest < RANK_KEYS;
@@ -173,7 +179,7 @@ void rank_block(uint live, bool breaks_ties) {
       } else {
         coarse = bin_groups();
       }
-      crowded = regroup(live);
+      crowded = regroup();
       one_group = false;
     }
     if (!settled) split_small_groups();

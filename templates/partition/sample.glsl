@@ -13,13 +13,14 @@ uint sort_sample(Parent parent, uint buckets) {
   begin_votes();
   uint each = min(oversampling, min(RANK_KEYS, parent.size) / buckets), samples = each * buckets;
   uint stretch = parent.size / samples, longer = parent.size % samples;
+  ranked = samples;
   FOR_EACH_RANKED(r) {
     uint offset, fraction;
     umulExtended(scramble(salt + item(r)), stretch + uint(item(r) < longer), offset, fraction);
     source[r] = parent.first + item(r) * stretch + min(item(r), longer) + offset;
   }
   barrier();
-  rank_block(samples, true);
+  rank_block(true);
   barrier();
   FOR_EACH_RANKED(r) if (item(r) < samples) cells[seat[r]] = source[r];
   barrier();

@@ -14,7 +14,7 @@ void main() {
   Splitter own = load_own_splitter(0u, buckets);
   load_tile(first, live, true);
 
-  uint start = workgroup_exclusive_add(size);
+  uint start = sum_before(size);
   if (first == 0u && bucket < max_buckets) store(starts, bucket + 1u, start + size);
   if (first == 0u && bucket == 0u) store(starts, 0u, 0u);
   share_splitters(own, buckets);
@@ -23,7 +23,7 @@ void main() {
 
   uint tally = cells[TALLIES + bucket];
   if (tally != 0u) start += atomic_add(counters, max_buckets + bucket * CURSOR_SPACING, tally);
-  cells[TALLIES + bucket] = workgroup_exclusive_add(tally);
+  cells[TALLIES + bucket] = sum_before(tally);
   cells[GUIDE + bucket] = start;
   barrier();
   uint target[ROWS];
@@ -32,6 +32,6 @@ void main() {
     target[r] = cells[GUIDE + own_bucket] + seat;
     place[r] = cells[TALLIES + own_bucket] + seat;
   }
-  MOVE(ROWS, live, place, target, 1u)
+  MOVE(FOR_EACH_ROW, live, place, target, 1u)
   STORE_TILE(live, target[r])
 }

@@ -5,7 +5,6 @@
 // The search then covers only as many splitters as the fullest division has.
 #include "partition/cells.glsl"
 #include "partition/level.glsl"
-#include "partition/votes.glsl"
 
 const uint TILE_KEYS = ROWS * INVOCATIONS;
 #define FOR_EACH_ROW(r) [[unroll]] for (uint r = 0u; r < ROWS; ++r)
@@ -98,11 +97,11 @@ void tally_tile(uint live) {
 
 // Puts the elements in the order of `place`, and stores each at `target`, an expression in its row r.
 #define STORE_TILE(live, target)                                                        \
-  MOVE(ROWS, live, place, key, KEY_WORDS)                                               \
+  MOVE(FOR_EACH_ROW, live, place, key, KEY_WORDS)                                               \
   FOR_EACH_ROW(r) if (item(r) < live) store(keys_out, target, key[r]);                  \
-  MOVE(ROWS, live, place, value, VALUE_WORDS)                                           \
+  MOVE(FOR_EACH_ROW, live, place, value, VALUE_WORDS)                                           \
   FOR_EACH_ROW(r) if (item(r) < live) store_value(values_out, target, value[r]);        \
   if (carries_positions) {                                                              \
-    MOVE(ROWS, live, place, tie, 1u)                                                    \
+    MOVE(FOR_EACH_ROW, live, place, tie, 1u)                                                    \
     FOR_EACH_ROW(r) if (item(r) < live) store(positions, target, tie[r]);               \
   }

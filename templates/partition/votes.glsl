@@ -1,5 +1,5 @@
-// Votes and bounds across a workgroup, at one barrier each. Every invocation must reach each call.
-#include "lib/subgroup.glsl"
+// Votes, bounds and sums across a workgroup, at one barrier each. Every invocation must reach each call.
+#include "lib/workgroup.glsl"
 
 // Calls take turns on these, so that a slow invocation can still read the last call's answer.
 shared uint vote_marks[2];
@@ -18,13 +18,35 @@ void begin_votes() {
 }
 
 // Gathers the subgroup's words, where that is cheap, into the lanes that speak for it.
-#if EMULATED_SUBGROUPS
+// sum_before() is workgroup_exclusive_add(), but a barrier must lie between two calls.
+#if EMULATED_SUBGROUPS || (EXPERIMENT & 1)
 uint gather_max(uint word) { return word; }
+uint gather_add(uint word) { return word; }
 bool speaks() { return true; }
+uint sum_before(uint word, out uint total) { return workgroup_exclusive_add(word, total); }
 #else
-uint gather_max(uint word) { return subgroupMax(word); }
-bool speaks() { return lane() == 0u; }
+uint gather_max(uint word) { if ((EXPERIMENT & 4) != 0) subgroupBarrier(); return subgroupMax(word); }
+uint gather_add(uint word) { if ((EXPERIMENT & 4) != 0) subgroupBarrier(); return subgroupAdd(word); }
+bool speaks() { return subgroupElect(); }
+uint sum_before(uint word, out uint total) {
+  if ((EXPERIMENT & 4) != 0) subgroupBarrier();
+  uint inclusive = subgroupInclusiveAdd(word), before = 0u, every = 0u;
+  if (lane() == LANES - 1u) subgroup_sums[subgroup()] = inclusive;
+  barrier();
+  [[unroll]] for (uint first = 0u; first < SUBGROUPS; first += LANES) {
+    uint other = first + lane(), sum = subgroup_sums[min(other, SUBGROUPS - 1u)];
+    before += mix(0u, sum, other < subgroup());
+    every += mix(0u, sum, other < SUBGROUPS);
+  }
+  total = subgroupAdd(every);
+  return subgroupAdd(before) + inclusive - word;
+}
 #endif
+
+uint sum_before(uint word) {
+  uint total;
+  return sum_before(word, total);
+}
 
 bool workgroup_any(bool vote) {
   ++votes_held;
