@@ -15,6 +15,8 @@ struct Planner {
 
 constexpr Planner kPlanners[] = {
     {format::Operation::kSort, plan_sort},
+    {format::Operation::kTopK, plan_top_k, 16},
+    {format::Operation::kTopKImages, plan_top_k_images, 16},
 };
 
 }  // namespace

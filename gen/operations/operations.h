@@ -10,6 +10,8 @@ namespace hotsort::gen {
 
 void plan_self_test(Target& target);
 void plan_sort(Target& target);
+void plan_top_k(Target& target);
+void plan_top_k_images(Target& target);
 
 // The self-test, and the operations that `names` lists, as in `hotsort-gen --ops`.
 void plan_operations(Target& target, const std::vector<std::string>& names);

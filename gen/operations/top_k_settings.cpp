@@ -1,0 +1,64 @@
+#include "gen/operations/top_k_settings.h"
+
+#include <algorithm>
+
+#include "gen/support/error.h"
+
+namespace hotsort::gen {
+namespace {
+
+constexpr uint32_t kMostRows = 16;
+
+// `usual` gives the defaults; its capacity is cut to what fits.
+SelectShape read_select_shape(const Target& target, const Setting& setting, uint32_t words,
+                              const SelectShape& usual) {
+  const DeviceLimits& device = target.device();
+  SelectShape shape{target.invocations(setting["invocations"], usual.invocations), 0,
+                    setting["quads"].number(usual.quads),
+                    setting["digit_bits"].number(usual.digit_bits)};
+  // The histogram, the bin that was found, sums of subgroups, and emulated lanes.
+  const uint32_t fixed_bytes = (4U << shape.digit_bits) + 64 + shape.invocations / device.lanes * 4 +
+                               (device.emulated ? shape.invocations * 4 : 0);
+  // Each slot has a candidate and a kept group.
+  const uint32_t fitting =
+      (device.shared_bytes - std::min(device.shared_bytes, fixed_bytes)) / (words * 4 + 4);
+
+  const uint32_t most = std::min(fitting, shape.invocations * kMostRows);
+  if (most < 32) {
+    setting["digit_bits"].fail(concat("a histogram of ", shape.digit_bits,
+                                      " bits leaves no room for a list in device.shared_bytes"));
+  }
+  shape.capacity = setting["capacity"].number(std::min(usual.capacity, most) / 32 * 32);
+  if (shape.capacity > most || shape.capacity % 32 != 0) {
+    setting["capacity"].fail(
+        concat("must be a multiple of 32 from 32 to ", most / 32 * 32, ", not ", shape.capacity));
+  }
+  return shape;
+}
+
+BlockShape read_short_rows(const Target& target, const Setting& setting, uint32_t words) {
+  const uint32_t lanes = target.device().lanes;
+  BlockShape shape{lanes, setting["rows"].number(8),
+                   target.invocations(setting["invocations"], 128) / lanes, 0, words};
+  fit_shared_rows(target, setting["shared_rows"], shape, shape.invocations() * 4);
+  return shape;
+}
+
+}  // namespace
+
+TopKSettings::TopKSettings(const Target& target, uint32_t words) {
+  const Setting section = target.settings("top_k", words - 1);
+  const bool roomy = target.device().shared_bytes >= 32768;
+  const uint32_t quads = words == 2 ? 4 : 2;
+  short_rows = read_short_rows(target, section["short_rows"], words);
+  wide = read_select_shape(target, section["wide"], words,
+                           {512, roomy ? 3072U : 1024U, quads, roomy ? 11U : 9U});
+  narrow = roomy || section["narrow"].present()
+               ? read_select_shape(target, section["narrow"], words, {256, 512, quads, 10})
+               : wide;
+  stream_invocations = target.invocations(section["stream_invocations"], 256);
+  direct_length = section["direct_length"].number(wide.keys_at_once());
+  top_level_keys = section["top_level_keys"].number(2 * wide.keys_at_once());
+}
+
+}  // namespace hotsort::gen

@@ -1,0 +1,142 @@
+#include "runtime/vulkan/call.h"
+
+namespace hotsort::runtime {
+namespace {
+
+using format::Input;
+
+constexpr HotSortResult kInvalid = HOTSORT_ERROR_INVALID_ARGUMENT;
+
+// What buffers and images share.
+HotSortResult translate_request(const HotSortSorter& sorter, const Reporter& reporter,
+                                const void* problem, HotSortTopK& top_k, Call& call) {
+  HOTSORT_TRY(read_sized(reporter, "HotSortTopK", problem,
+                         offsetof(HotSortTopK, images) + sizeof(VkDescriptorSet), &top_k,
+                         sizeof top_k));
+  if (top_k.flags >= HOTSORT_TOP_K_LENGTHS_ON_DEVICE * 2) {
+    return reporter.fail(kInvalid, "The top-k flags 0x%X are unknown.", top_k.flags);
+  }
+  HOTSORT_TRY(translate_key_type(sorter, reporter, top_k.key_type, call));
+  if (top_k.flags & HOTSORT_TOP_K_LENGTHS_ON_DEVICE) {
+    call.inputs[Input::kRowLengthsOnDevice] = 1;
+    call.add({"row_lengths", top_k.row_lengths, Input::kRowLengths, uint64_t{top_k.row_count} * 4, 4,
+              Use::kRead});
+  } else if (top_k.row_lengths.bytes != 0) {
+    return reporter.fail(kInvalid, "row_lengths is given without HOTSORT_TOP_K_LENGTHS_ON_DEVICE.");
+  }
+  call.inputs[Input::kCount] = top_k.row_length;
+  call.inputs[Input::kRowCount] = top_k.row_count;
+  call.inputs[Input::kK] = top_k.k;
+  call.inputs[Input::kDescending] = (top_k.flags & HOTSORT_TOP_K_SMALLEST) == 0;
+  call.inputs[Input::kNoKeyOutput] = (top_k.flags & HOTSORT_TOP_K_NO_KEY_OUTPUT) != 0;
+  call.inputs[Input::kNoValueOutput] = (top_k.flags & HOTSORT_TOP_K_NO_INDEX_OUTPUT) != 0;
+  call.scratch = top_k.scratch;
+  call.scratch_names_buffer = true;
+  return HOTSORT_SUCCESS;
+}
+
+// It saturates, so that a size past 64 bits is refused like any other past 4 GiB.
+uint64_t bytes_of(uint64_t elements, uint32_t element_bytes) {
+  return elements > UINT64_MAX / element_bytes ? UINT64_MAX : elements * element_bytes;
+}
+
+HotSortResult translate_buffers(const HotSortSorter& sorter, const Reporter& reporter,
+                                const void* problem, Call& call) {
+  HotSortTopK top_k;
+  HOTSORT_TRY(translate_request(sorter, reporter, problem, top_k, call));
+  const uint64_t stride = top_k.row_stride != 0 ? top_k.row_stride : top_k.row_length;
+  if (stride < top_k.row_length) {
+    return reporter.fail(kInvalid, "row_stride is %u, which is less than the row_length of %u.",
+                         top_k.row_stride, top_k.row_length);
+  }
+  call.inputs[Input::kRowStride] = top_k.row_stride;
+
+  const uint32_t key_bytes = sorter.key_type->bits / 8;
+  const uint64_t rows = top_k.row_count;
+  if (rows > 0 && top_k.row_length > 0) {
+    call.add({"keys_in", top_k.keys_in, Input::kKeysIn,
+              bytes_of((rows - 1) * stride + top_k.row_length, key_bytes), key_bytes, Use::kRead});
+  }
+  if (!(top_k.flags & HOTSORT_TOP_K_NO_KEY_OUTPUT)) {
+    call.add({"keys_out", top_k.keys_out, Input::kKeysOut, bytes_of(rows * top_k.k, key_bytes),
+              key_bytes, Use::kWritten});
+  }
+  if (!(top_k.flags & HOTSORT_TOP_K_NO_INDEX_OUTPUT)) {
+    call.add({"indices_out", top_k.indices_out, Input::kValuesOut, bytes_of(rows * top_k.k, 4), 4,
+              Use::kWritten});
+  }
+  return HOTSORT_SUCCESS;
+}
+
+HotSortResult check_image(const HotSortSorter& sorter, const Reporter& reporter, const char* name,
+                          uint32_t rows, uint32_t elements, uint32_t element_bytes) {
+  const uint64_t texels = (uint64_t{elements} + 3) / 4;
+  const uint32_t most = sorter.abilities.image_texels;
+  if (texels > most || rows > most) {
+    return reporter.fail(HOTSORT_ERROR_DEVICE_UNFIT,
+                         "The %s image would have %llu x %u texels, but maxImageDimension2D is %u.",
+                         name, Long(texels), rows, most);
+  }
+  if (const uint64_t bytes = bytes_of(uint64_t{rows} * elements, element_bytes); bytes > UINT32_MAX) {
+    return reporter.fail(kInvalid, "The %s image would have %llu bytes, but must be under 4 GiB.",
+                         name, Long(bytes));
+  }
+  return HOTSORT_SUCCESS;
+}
+
+// A size needs no descriptor set, so this does not ask for one.
+HotSortResult translate_image_sizes(const HotSortSorter& sorter, const Reporter& reporter,
+                                    const void* problem, Call& call) {
+  HotSortTopK top_k;
+  HOTSORT_TRY(translate_request(sorter, reporter, problem, top_k, call));
+  if (call.inputs[Input::kKeyKind] != static_cast<uint64_t>(format::KeyKind::kFloat)) {
+    return reporter.fail(kInvalid, "Top-k on images takes f32 or f16 keys, not %s.",
+                         (top_k.key_type != 0 ? find_key_type(top_k.key_type) : sorter.key_type)->name);
+  }
+  HOTSORT_TRY(check_image(sorter, reporter, "input", top_k.row_count, top_k.row_length,
+                          sorter.key_type->bits / 8));
+  HOTSORT_TRY(check_image(sorter, reporter, "output", top_k.row_count, top_k.k, 4));
+  call.set = top_k.images;
+  return HOTSORT_SUCCESS;
+}
+
+HotSortResult translate_images(const HotSortSorter& sorter, const Reporter& reporter,
+                               const void* problem, Call& call) {
+  HOTSORT_TRY(translate_image_sizes(sorter, reporter, problem, call));
+  if (call.set == VK_NULL_HANDLE && call.inputs[Input::kRowCount] > 0 && call.inputs[Input::kK] > 0) {
+    return reporter.fail(kInvalid, "images is null; it needs a set of hotsort_top_k_set_layout.");
+  }
+  return HOTSORT_SUCCESS;
+}
+
+constexpr Translator kBuffers{format::Operation::kTopK, translate_buffers};
+constexpr Translator kImageSizes{format::Operation::kTopKImages, translate_image_sizes};
+constexpr Translator kImages{format::Operation::kTopKImages, translate_images};
+
+}  // namespace
+}  // namespace hotsort::runtime
+
+HotSortResult hotsort_top_k_scratch_bytes(const HotSortSorter* sorter, const HotSortTopK* top_k,
+                                          VkDeviceSize* bytes) {
+  return hotsort::runtime::scratch_bytes(sorter, hotsort::runtime::kBuffers, top_k, bytes);
+}
+
+HotSortResult hotsort_record_top_k(const HotSortSorter* sorter, VkCommandBuffer commands,
+                                   uint32_t top_k_count, const HotSortTopK* top_ks) {
+  return hotsort::runtime::record(sorter, hotsort::runtime::kBuffers, commands, top_k_count, top_ks);
+}
+
+VkDescriptorSetLayout hotsort_top_k_set_layout(const HotSortSorter* sorter) {
+  if (sorter == nullptr) return VK_NULL_HANDLE;
+  return sorter->program(hotsort::format::Operation::kTopKImages).set_layout();
+}
+
+HotSortResult hotsort_top_k_images_scratch_bytes(const HotSortSorter* sorter,
+                                                 const HotSortTopK* top_k, VkDeviceSize* bytes) {
+  return hotsort::runtime::scratch_bytes(sorter, hotsort::runtime::kImageSizes, top_k, bytes);
+}
+
+HotSortResult hotsort_record_top_k_images(const HotSortSorter* sorter, VkCommandBuffer commands,
+                                          uint32_t top_k_count, const HotSortTopK* top_ks) {
+  return hotsort::runtime::record(sorter, hotsort::runtime::kImages, commands, top_k_count, top_ks);
+}

@@ -1,0 +1,45 @@
+// In: level `level` of every row (levels.glsl). Out: the level above it, the best key of each group.
+//
+// This is the one read of the whole input. An invocation takes QUADS quads of one group, and the
+// lanes that share a group then combine their bests.
+#include "lib/subgroup.glsl"
+#include "top_k/candidate.glsl"
+
+layout(push_constant) uniform Push {
+  TOP_K_MEMBERS
+  INPUT_MEMBERS
+  Address level_keys;
+  Address bests;
+  uint group_log2;
+  uint level;
+  uint row_workgroups;
+};
+
+#include "top_k/levels.glsl"
+
+uint better(uint a, uint b) { return min(a, b); }
+uvec2 better(uvec2 a, uvec2 b) { return mix(b, a, bvec2(less(a, b))); }
+uint key_at_xor(uint key, uint mask) { return shuffle_xor(key, mask); }
+uvec2 key_at_xor(uvec2 key, uint mask) { return uvec2(shuffle_xor(key.x, mask), shuffle_xor(key.y, mask)); }
+
+void main() {
+  uint row_index = workgroup_index() / row_workgroups;
+  if (row_index >= row_count) return;
+  uint count = level_count(live_length(row_index), level);
+  uint lanes_log2 = group_log2 - uint(findMSB(4u * QUADS));
+  uint place = workgroup_index() % row_workgroups * INVOCATIONS + invocation();
+  uint group = place >> lanes_log2, part = place - (group << lanes_log2);
+
+  uint quad[QUADS];
+  [[unroll]] for (uint q = 0u; q < QUADS; ++q) quad[q] = ((group * QUADS + q) << lanes_log2) + part;
+  Quad keys[QUADS] = read_level(row_index, level, level_keys, count, quad);
+
+  Key best = ~Key(0u);
+  [[unroll]] for (uint i = 0u; i < 4u * QUADS; ++i) {
+    if (4u * quad[i / 4u] + i % 4u < count) best = better(best, keys[i / 4u].key[i % 4u]);
+  }
+  for (uint bit = 0u; bit < lanes_log2; ++bit) best = better(best, key_at_xor(best, 1u << bit));
+  if (part == 0u && 4u * quad[0] < count) {
+    store(row_address(bests, row_index, level_stride_bytes(level + 1u)), group, best);
+  }
+}

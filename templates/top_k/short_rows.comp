@@ -1,0 +1,45 @@
+// In: rows that fit 2^lanes_log2 lanes of a slab. Out: the k best of each, in order.
+//
+// It is a bitonic sort, cut short: once a run has room for k, merging two runs keeps only the
+// better half, which takes one exchange however far apart they are.
+#include "lib/slab.glsl"
+#include "top_k/candidate.glsl"
+
+layout(push_constant) uniform Push {
+  TOP_K_MEMBERS
+  INPUT_MEMBERS
+  OUTPUT_MEMBERS
+  uint lanes_log2;
+};
+
+#include "top_k/input.glsl"
+#include "top_k/output.glsl"
+
+void main() {
+  uint place = workgroup_index() * INVOCATIONS + invocation();
+  uint row_index = place >> lanes_log2, part = place - (row_index << lanes_log2);
+  uint live = 0u;
+  if (row_index < row_count) live = live_length(row_index);
+
+  Quad keys[ROWS / 4u];
+  [[unroll]] for (uint q = 0u; q < ROWS / 4u; ++q) {
+    uint quad = (q << lanes_log2) + part;
+    keys[q] = NO_KEYS;
+    if (4u * quad < live) keys[q] = fetch_quad(row_index, quad, live);
+  }
+  [[unroll]] for (uint q = 0u; q < ROWS / 4u; ++q) {
+    Quad mapped = mapped_quad(row_index, keys[q]);
+    [[unroll]] for (uint j = 0u; j < 4u; ++j) row[4u * q + j] = candidate(mapped, (q << lanes_log2) + part, j, live);
+  }
+
+  SORT_ROWS(row)
+  uint run_lanes = 1u;
+  [[dont_unroll]] for (uint apart = 1u; apart < 1u << lanes_log2; apart *= 2u) {
+    exchange_lanes(apart | (run_lanes - 1u), apart, true);
+    halve_lanes(run_lanes);
+    MERGE_ROWS(row)
+    if (run_lanes * ROWS < k) run_lanes *= 2u;
+  }
+
+  if (row_index < row_count) write_results(row_index, part * ROWS, min(k, row_length), row);
+}
