@@ -1,0 +1,18 @@
+cmake_minimum_required(VERSION 3.22)
+project(HotSortSamplingExample LANGUAGES C)
+
+find_package(Vulkan REQUIRED)
+if(NOT TARGET HotSort::hotsort)
+  set(HOTSORT_SOURCE "${CMAKE_CURRENT_SOURCE_DIR}/../.." CACHE PATH "A HotSort checkout")
+  add_subdirectory("${HOTSORT_SOURCE}" hotsort EXCLUDE_FROM_ALL)
+endif()
+
+hotsort_add_bundle(sampling-bundle CONFIGS nvidia/hopper generic/portable TYPES f32 OPS top-k)
+
+add_executable(example-sampling main.c ../minimal/vulkan_setup.c)
+target_include_directories(example-sampling PRIVATE ../minimal)
+target_link_libraries(example-sampling PRIVATE
+  HotSort::hotsort Vulkan::Vulkan $<$<BOOL:${UNIX}>:m>)
+target_compile_definitions(example-sampling PRIVATE
+  "BUNDLE_PATH=\"$<TARGET_PROPERTY:sampling-bundle,HOTSORT_FILE>\"")
+add_dependencies(example-sampling sampling-bundle)

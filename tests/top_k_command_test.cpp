@@ -1,0 +1,84 @@
+// `hotsort top-k`, and top-k in `hotsort bench`.
+#include <gmock/gmock.h>
+
+#include "tests/support/lavapipe.h"
+#include "tests/support/shell.h"
+#include "tools/host/npy.h"
+
+namespace hotsort::test {
+namespace {
+
+using testing::HasSubstr;
+
+constexpr uint64_t kNone = UINT32_MAX;
+
+class TopKCommand : public testing::Test {
+ protected:
+  TopKCommand() { use_lavapipe(); }
+
+  void write(const std::string& name, char kind, uint32_t width, std::vector<uint64_t> shape,
+             const std::vector<uint64_t>& elements) {
+    shell_.write(name, npy_bytes({kind, std::move(shape), {width, elements}}));
+  }
+  void expect(const std::string& name, char kind, uint32_t width, std::vector<uint64_t> shape,
+              const std::vector<uint64_t>& elements) {
+    EXPECT_EQ(shell_.read(name), npy_bytes({kind, std::move(shape), {width, elements}})) << name;
+  }
+
+  Shell shell_;
+};
+
+TEST_F(TopKCommand, WorksAlongTheLastAxis) {
+  write("rows.npy", 'i', 4, {2, 1, 3}, {5, kNone, 5, 1, 9, 4});
+  shell_.ok("hotsort top-k rows.npy -k 2 -o v.npy --indices-out=i.npy");
+  expect("v.npy", 'i', 4, {2, 1, 2}, {5, 5, 9, 4});
+  expect("i.npy", 'u', 4, {2, 1, 2}, {0, 2, 1, 2});
+
+  write("lengths.npy", 'i', 8, {2, 1}, {2, uint64_t{1} << 40});
+  shell_.ok("hotsort top-k rows.npy -k 4 --indices-out=i.npy --smallest --lengths=lengths.npy");
+  expect("i.npy", 'u', 4, {2, 1, 4}, {1, 0, kNone, kNone, 0, 2, 1, kNone});
+
+  shell_.ok("hotsort top-k rows.npy -k 0 -o v.npy");
+  expect("v.npy", 'i', 4, {2, 1, 0}, {});
+}
+
+TEST_F(TopKCommand, TakesHalvesAndImages) {
+  const std::vector<uint64_t> keys = {0x3C00, 0xC000, 0x4000, 0x8000, 0x0000};
+  const std::vector<uint64_t> best = {0x4000, 0x3C00, 0x0000};
+  for (const auto& [kind, flag] : {std::pair{'f', ""}, {'f', "--image"}, {'V', ""}, {'u', "--bf16"}}) {
+    write("row.npy", kind, 2, {5}, keys);
+    shell_.ok(std::string("hotsort top-k row.npy -k 3 -o v.npy --indices-out=i.npy ") + flag);
+    expect("v.npy", kind, 2, {3}, best);
+    expect("i.npy", 'u', 4, {3}, {2, 0, 4});
+  }
+}
+
+TEST_F(TopKCommand, RefusesBadInput) {
+  write("rows.npy", 'u', 4, {2, 2}, {1, 2, 3, 4});
+  write("halves.npy", 'u', 2, {1}, {1});
+  write("scalar.npy", 'f', 4, {}, {0});
+  write("negative.npy", 'i', 1, {2}, {1, 0xFF});
+  const auto refused = [&](const std::string& flags) {
+    return shell_.refused("hotsort top-k -o v.npy --indices-out=i.npy " + flags);
+  };
+  EXPECT_THAT(refused("rows.npy -k=-1"), HasSubstr("not a whole number"));
+  EXPECT_THAT(refused("rows.npy -k 4000000000"), HasSubstr("under 4 GiB"));
+  EXPECT_THAT(refused("halves.npy -k 1"), HasSubstr("add --bf16"));
+  EXPECT_THAT(refused("rows.npy -k 1 --bf16"), HasSubstr("holds u32"));
+  EXPECT_THAT(refused("scalar.npy -k 1"), HasSubstr("must have an axis"));
+  EXPECT_THAT(refused("rows.npy -k 1 --image"), HasSubstr("takes f32 or f16"));
+  EXPECT_THAT(refused("rows.npy -k 1 --lengths=halves.npy"), HasSubstr("there are 2 rows"));
+  EXPECT_THAT(refused("rows.npy -k 1 --lengths=scalar.npy"), HasSubstr("must be integers"));
+  EXPECT_THAT(refused("rows.npy -k 1 --lengths=negative.npy"), HasSubstr("Length 1 of"));
+  EXPECT_THAT(shell_.refused("hotsort top-k rows.npy -k 1"), HasSubstr("Give -o"));
+}
+
+TEST_F(TopKCommand, IsInTheBenchmark) {
+  shell_.ok("hotsort bench --ops=top-k,top-k-images --sizes=60 --distributions=normal,masked "
+            "--csv=t.csv");
+  EXPECT_THAT(shell_.read("t.csv"), HasSubstr("auto,f32/1x60/k100,60,"));
+  EXPECT_THAT(shell_.read("t.csv"), HasSubstr("auto,f32-image/1x60/k100/masked,60,"));
+}
+
+}  // namespace
+}  // namespace hotsort::test

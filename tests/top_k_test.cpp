@@ -1,0 +1,197 @@
+// Top-k's kernels on lavapipe, against the CPU reference.
+#include <gmock/gmock.h>
+
+#include <bit>
+#include <cmath>
+
+#include "gen/support/error.h"
+#include "tests/support/lavapipe.h"
+#include "tools/top_k/scores.h"
+#include "tools/top_k/top_k_run.h"
+
+namespace hotsort::test {
+namespace {
+
+using format::Operation;
+using testing::HasSubstr;
+
+// Small lists and low limits, so that short rows reach several levels, full lists and many merges.
+std::string tiny(const std::string& base, const std::string& device = "") {
+  const std::string key = R"({
+    "short_rows": {"rows": 4}, "direct_length": 100, "top_level_keys": 16, "stream_invocations": 64,
+    "wide": {"invocations": 64, "capacity": 96, "quads": 1, "digit_bits": 5}})";
+  return concat(R"({"extends": "generic/)", base, R"(", "device": {)", device,
+                R"(}, "top_k": {"32": )", key, R"(, "64": )", key, "}}");
+}
+
+struct Variant {
+  std::string name, config, type;
+  Operation operation = Operation::kTopK;
+  uint32_t max_count = 30'000;
+};
+
+class TopKSuite : public testing::TestWithParam<Variant> {};
+
+TEST_P(TopKSuite, MatchesTheReference) {
+  const Rig rig(GetParam().config);
+  rig.check(rig.sorter(GetParam().type, GetParam().operation), GetParam().max_count, 60);
+}
+
+INSTANTIATE_TEST_SUITE_P(
+    Configs, TopKSuite,
+    testing::Values(
+        Variant{"Lanes4", tiny("subgroup4"), "f32"},
+        Variant{"Lanes8Halves", tiny("subgroup8"), "f16"},
+        Variant{"Lanes16Wide", tiny("subgroup16", R"("int64": true)"), "f64"},
+        Variant{"PortableWide", "generic/portable", "f64", Operation::kTopK, 20'000},
+        Variant{"Emulated32", tiny("portable", R"("lanes": 32)"), "f32", Operation::kTopK, 10'000},
+        Variant{"Images", tiny("subgroup8"), "f32", Operation::kTopKImages},
+        Variant{"HalfImages", tiny("subgroup16"), "f16", Operation::kTopKImages}),
+    [](const auto& info) { return info.param.name; });
+
+TopKJob job_of(const char* scores, uint32_t rows, uint32_t length, uint32_t k,
+               uint32_t type = HOTSORT_KEY_F32) {
+  return scored_job(type, find_scores(scores), rows, length, k);
+}
+
+uint64_t bits_of(float score) { return std::bit_cast<uint32_t>(score); }
+
+Column words(const std::vector<uint64_t>& elements) { return {4, elements}; }
+
+// Lists as large as a discrete GPU's, and both workgroup shapes. The cases share one test because
+// they share its pipelines.
+class TopKHardCases : public testing::Test {
+ protected:
+  void check(const TopKJob& job) { EXPECT_NO_THROW(check_top_k(rig_.gpu(), sorter_, {&job, 1})); }
+  TopKResult run(const TopKJob& job) { return TopKRun(rig_.gpu(), sorter_, {&job, 1}).run()[0]; }
+
+  void full_lists() {
+    check(job_of("narrow", 33, 9000, 2048));
+    for (const uint32_t k : {7, 2048}) check(job_of("ascending", 2, 100'000, k));
+    TopKJob spaced = job_of("equal", 1, 40'000, 9);
+    for (size_t i = 0; i < 9; ++i) spaced.keys.set(5 + 128 * i, bits_of(2));
+    EXPECT_EQ(run(spaced).indices, words({5, 133, 261, 389, 517, 645, 773, 901, 1029}));
+  }
+
+  void masked_rows() {
+    TopKJob job{HOTSORT_KEY_F32, Column::generate(4, 33, [](size_t) { return bits_of(-INFINITY); }),
+                1, 33, 8};
+    for (const size_t i : {17, 32}) job.keys.set(i, 0);
+    EXPECT_EQ(run(job).indices, words({17, 32, 0, 1, 2, 3, 4, 5}));
+    // These map to all ones, like the padding.
+    for (const auto& [nan, flags] : {std::pair{0xFF800001, 1U}, {0x7FC00000, 0U}, {0xFF800000, 0U}}) {
+      for (const uint32_t length : {33, 700, 50'001}) {
+        const uint64_t key = nan;
+        job = {HOTSORT_KEY_F32, Column::generate(4, length, [&](size_t) { return key; }), 1, length,
+               8, flags};
+        EXPECT_EQ(run(job).indices, words({0, 1, 2, 3, 4, 5, 6, 7})) << nan << " " << length;
+      }
+    }
+  }
+
+  void order_of_floats() {
+    const std::vector<uint64_t> keys = {0x80000000, 0x7FC00000, 0x00000000, 0xFF800000,
+                                        0x7F800000, 0xFFC00000, 0x00000001, 0x00000000};
+    TopKJob job{HOTSORT_KEY_F32, words(keys), 1, 8, 8};
+    EXPECT_EQ(run(job).indices, words({5, 1, 4, 6, 2, 7, 0, 3}));
+    job.flags = HOTSORT_TOP_K_SMALLEST;
+    EXPECT_EQ(run(job).indices, words({3, 0, 2, 7, 6, 4, 1, 5}));
+  }
+
+  void rows_shorter_than_k() {
+    TopKJob job = job_of("descending", 4, 8, 8);
+    job.lengths = words({0, 1, 7, 8});
+    const TopKResult result = run(job);
+    for (size_t slot = 0; slot < 32; ++slot) {
+      const bool spare = slot % 8 >= (*job.lengths)[slot / 8];
+      EXPECT_EQ(result.indices[slot], spare ? UINT32_MAX : slot % 8);
+      EXPECT_EQ(result.keys[slot], spare ? 0 : job.keys[slot]);
+    }
+    job.k = 0;
+    check(job);
+    check(job_of("normal", 2, 3, 1'000'001));
+    check(job_of("normal", 2, 0, 5));
+  }
+
+  void stale_scratch() {
+    const TopKJob jobs[] = {job_of("tied", 3, 60'000, 50), job_of("tied", 2, 9000, 5000)};
+    TopKRun replayed(rig_.gpu(), sorter_, jobs);
+    for (int turn = 0; turn < 3; ++turn) {
+      const std::vector<TopKResult> results = replayed.run();
+      for (size_t i = 0; i < 2; ++i) expect_same(results[i], reference_top_k(jobs[i]));
+    }
+  }
+
+  Rig rig_{R"({"extends": "generic/subgroup8", "device": {"max_invocations": 256,
+    "shared_bytes": 32768}, "top_k": {"32": {"wide": {"digit_bits": 9}}}})"};
+  ReadySorter sorter_ = rig_.sorter("f32", Operation::kTopK);
+};
+
+TEST_F(TopKHardCases, AreExact) {
+  full_lists();
+  masked_rows();
+  order_of_floats();
+  rows_shorter_than_k();
+  stale_scratch();
+  for (const uint32_t k : {1023, 1024, 1025, 2051}) check(job_of("normal", 1, 524'299, k));
+  // More workgroups than one axis of a grid may have come from the second.
+  check(job_of("normal", 70'000, 8, 2));
+  check(job_of("normal", 66'000, 65, 2));
+  // The fixture begins rows one element into the buffer.
+  check(job_of("normal", 3, 1001, 5));
+  // lavapipe cuts long loops short.
+  check(job_of("ascending", 1, 20'000'000, 2048));
+  check(job_of("tied", 1, 1'100'000, 1'100'000));
+}
+
+TEST(TopKHalves, NeedOnlyTheirOwnAlignment) {
+  const Rig rig(tiny("subgroup8"));
+  const ReadySorter sorter = rig.sorter("f16", Operation::kTopK);
+  const TopKJob jobs[] = {job_of("normal", 3, 1001, 5, HOTSORT_KEY_F16),
+                          job_of("normal", 3, 1001, 5, HOTSORT_KEY_BF16)};
+  for (const uint32_t skipped : {0, 1}) EXPECT_NO_THROW(check_top_k(rig.gpu(), sorter, jobs, skipped));
+
+  // 0x7D00 is a NaN as f16 and a number as bf16; 0xFD00 likewise, with its sign set.
+  TopKJob job{HOTSORT_KEY_F16, {2, std::vector<uint64_t>{0x7C00, 0xFD00, 0x7D00, 0x3C00}}, 1, 4, 4};
+  EXPECT_EQ(TopKRun(rig.gpu(), sorter, {&job, 1}).run()[0].indices, words({1, 2, 0, 3}));
+  job.key_type = HOTSORT_KEY_BF16;
+  EXPECT_EQ(TopKRun(rig.gpu(), sorter, {&job, 1}).run()[0].indices, words({2, 0, 3, 1}));
+}
+
+TEST(TopKRequests, AreRefusedWithTheirCause) {
+  const Rig rig(tiny("subgroup8"));
+  const ReadySorter buffers = rig.sorter("f32", Operation::kTopK);
+  const ReadySorter images = rig.sorter("f32", Operation::kTopKImages);
+  const auto refusal = [&](const ReadySorter& sorter, const HotSortTopK& request) {
+    return error_of([&] {
+      rig.gpu().run([&](VkCommandBuffer commands) { record_top_k(sorter, commands, {request}); });
+    });
+  };
+  const auto request = [](uint32_t rows, uint32_t length, uint32_t k, uint32_t flags = 0,
+                          uint32_t stride = 0, uint32_t type = 0) {
+    return TopKJob{type, {}, rows, length, k, flags, stride}.request();
+  };
+  EXPECT_THAT(refusal(buffers, request(65'537, 65'536, 1)), HasSubstr("keys_in would have"));
+  EXPECT_THAT(refusal(buffers, request(1U << 31, 1U << 31, 0)), HasSubstr("under 4 GiB"));
+  EXPECT_THAT(refusal(buffers, request(4, 1, 1 << 28)), HasSubstr("keys_out would have"));
+  EXPECT_THAT(refusal(buffers, request(2, 8, 1, 0, 7)), HasSubstr("row_stride is 7"));
+  EXPECT_THAT(refusal(buffers, request(2, 8, 1, 16)), HasSubstr("flags 0x10 are unknown"));
+  EXPECT_THAT(refusal(buffers, request(2, 8, 1)), HasSubstr("keys_in is missing"));
+  EXPECT_THAT(refusal(buffers, request(2, 8, 1, 0, 0, HOTSORT_KEY_F16)), HasSubstr("32-bit keys"));
+  HotSortTopK unflagged = request(2, 8, 1);
+  unflagged.row_lengths.bytes = 8;
+  EXPECT_THAT(refusal(buffers, unflagged), HasSubstr("without HOTSORT_TOP_K_LENGTHS_ON_DEVICE"));
+  EXPECT_EQ(refusal(buffers, request(0, 8, 1)), "no error");
+
+  const uint32_t most = rig.gpu().abilities().image_texels;
+  EXPECT_THAT(refusal(images, request(1, 4 * most + 1, 1)), HasSubstr("The input image would have"));
+  EXPECT_THAT(refusal(images, request(most + 1, 1, 1)), HasSubstr("maxImageDimension2D"));
+  EXPECT_THAT(refusal(images, request(1, 1, 4 * most + 1)), HasSubstr("The output image would have"));
+  EXPECT_THAT(refusal(images, request(most, 4 * most, 1)), HasSubstr("under 4 GiB"));
+  EXPECT_THAT(refusal(images, request(1, 8, 1, 0, 0, HOTSORT_KEY_I32)), HasSubstr("not i32"));
+  EXPECT_THAT(refusal(images, request(1, 8, 1)), HasSubstr("images is null"));
+  EXPECT_EQ(buffers.sorter.top_k_set_layout(), VK_NULL_HANDLE);
+}
+
+}  // namespace
+}  // namespace hotsort::test
