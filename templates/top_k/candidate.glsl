@@ -46,6 +46,10 @@ KeyOrder best_first(uint key_kind, uint largest) {
                   largest != 0u ? mantissa : subtract(Key(0u), mantissa), 0u, KEY_BITS);
 }
 
+// Of two mapped keys.
+uint better(uint a, uint b) { return min(a, b); }
+uvec2 better(uvec2 a, uvec2 b) { return mix(b, a, bvec2(less(a, b))); }
+
 // Key `place` of a quad, in an array of `count` keys.
 Element candidate(Quad keys, uint quad, uint place, uint count) {
   uint index = 4u * quad + place;

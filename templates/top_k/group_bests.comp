@@ -17,8 +17,6 @@ layout(push_constant) uniform Push {
 
 #include "top_k/levels.glsl"
 
-uint better(uint a, uint b) { return min(a, b); }
-uvec2 better(uvec2 a, uvec2 b) { return mix(b, a, bvec2(less(a, b))); }
 uint key_at_xor(uint key, uint mask) { return shuffle_xor(key, mask); }
 uvec2 key_at_xor(uvec2 key, uint mask) { return uvec2(shuffle_xor(key.x, mask), shuffle_xor(key.y, mask)); }
 

@@ -20,7 +20,9 @@ Quad[QUADS] read_level(uint row_index, uint level, Address level_keys, uint coun
     [[unroll]] for (uint q = 0u; q < QUADS; ++q) {
       if (quad[q] < quads) keys[q] = fetch_quad(row_index, quad[q], count);
     }
-    [[unroll]] for (uint q = 0u; q < QUADS; ++q) keys[q] = mapped_quad(row_index, keys[q]);
+    [[unroll]] for (uint q = 0u; q < QUADS; ++q) {
+      if (quad[q] < quads) keys[q] = mapped_quad(row_index, keys[q]);
+    }
   } else {
     Address own = row_address(level_keys, row_index, level_stride_bytes(level));
     [[unroll]] for (uint q = 0u; q < QUADS; ++q) {

@@ -7,16 +7,32 @@ const uint CAPACITY = TILE_SLOTS;
 
 uint listed = 0u;  // The same in all invocations.
 
+// An invocation's share of the list, while that is being rebuilt.
+const uint SHARE = CEIL_DIV(CAPACITY, INVOCATIONS);
+Element share[SHARE];
+#define FOR_EACH_SHARED(i) \
+  [[unroll]] for (uint i = 0u; i < SHARE; ++i) if (i * INVOCATIONS + invocation() < listed)
+
+void load_share() {
+  [[unroll]] for (uint i = 0u; i < SHARE; ++i) share[i] = INFINITY;
+  FOR_EACH_SHARED(i) share[i] = tile_load(i * INVOCATIONS + invocation());
+}
+
+// `row` gets places invocation() * ROWS and on, with INFINITY past the end.
+void load_rows() {
+  [[unroll]] for (uint r = 0u; r < ROWS; ++r) {
+    row[r] = INFINITY;
+    if (invocation() * ROWS + r < listed) row[r] = tile_load(invocation() * ROWS + r);
+  }
+}
+
 #define run_element tile_load
 #include "top_k/merge.glsl"
 
-// A merge sort. Afterwards `row` holds ranks invocation() * ROWS and on, with INFINITY past the end.
-void sort_list() {
+// Leaves `row` as load_rows() would from the sorted list.
+void merge_sort_list() {
   uint own = invocation() * ROWS;
-  [[unroll]] for (uint r = 0u; r < ROWS; ++r) {
-    row[r] = INFINITY;
-    if (own + r < listed) row[r] = tile_load(own + r);
-  }
+  load_rows();
   if (own < listed) {
     SORT_ROWS(row)
   }

@@ -5,6 +5,7 @@
 // best therefore has k better ones, one in each of those, and is not wanted. The workgroup reads the
 // top level whole; below it, only the groups that it kept. Their bound holds for their keys too.
 // Nothing is guessed, so the keys that it reads number about the same for every row.
+#include "top_k/bin_sort.glsl"
 #include "top_k/shortlist.glsl"
 
 layout(push_constant) uniform Push {
@@ -25,17 +26,16 @@ shared uint kept_groups[CAPACITY];
 void offer_level(uint row_index, uint level, Address level_keys, uint count, uint quads) {
   uint quads_log2 = group_log2 - 2u;
   for (uint first = 0u; first < quads; first += QUADS * INVOCATIONS) {
-    uint quad[QUADS];
     [[unroll]] for (uint q = 0u; q < QUADS; ++q) {
       uint turn = first + q * INVOCATIONS + invocation();
-      quad[q] = turn < quads ? turn : CEIL_DIV(count, 4u);
+      offered_at[q] = turn < quads ? turn : CEIL_DIV(count, 4u);
       if (turn < quads && level < levels) {
-        quad[q] = kept_groups[turn >> quads_log2] << quads_log2 | turn & ((1u << quads_log2) - 1u);
+        offered_at[q] = kept_groups[turn >> quads_log2] << quads_log2 | turn & ((1u << quads_log2) - 1u);
       }
     }
-    Quad keys[QUADS] = read_level(row_index, level, level_keys, count, quad);
+    offered = read_level(row_index, level, level_keys, count, offered_at);
     offered_quads = CEIL_DIV(quads - first, INVOCATIONS);
-    [[unroll]] for (uint i = 0u; i < OFFERED; ++i) held[i] = candidate(keys[i / 4u], quad[i / 4u], i % 4u, count);
+    if (level == levels && first == 0u) bound_by_quads(min(k, CAPACITY), count);
     offer(min(k, CAPACITY), count, offered_quads <= QUADS);
   }
 }
@@ -45,20 +45,22 @@ void main() {
   if (row_index >= row_count) return;
   uint live = live_length(row_index);
 
+  start_bin_sort();
   start_shortlist();
   Address level_keys = bests;
   uint quads = CEIL_DIV(level_count(live, levels), 4u);
   for (uint level = levels;; --level) {
     offer_level(row_index, level, level_keys, level_count(live, level), quads);
     if (level == 0u) break;
-    for (uint slot = invocation(); slot < listed; slot += INVOCATIONS) kept_groups[slot] = value_of(tile_load(slot));
+    load_share();
+    FOR_EACH_SHARED(i) kept_groups[i * INVOCATIONS + invocation()] = value_of(share[i]);
     barrier();
     level_keys = row_address(level_keys, row_count, level_stride_bytes(level));
     quads = listed << (group_log2 - 2u);
     listed = 0u;
-    bound = make_pair(key_of(bound), NO_INDEX - 1u);
+    bound = make_pair(key_of(bound), NO_INDEX);
   }
 
-  sort_list();
+  if (!bin_sort_list()) merge_sort_list();
   write_results(row_index, invocation() * ROWS, min(k, row_length), row);
 }

@@ -2,132 +2,123 @@
 // order. Candidates beyond `bound` are dropped at once. When the rest do not fit, a radix select
 // over registers finds a tighter bound. Every invocation must reach each call.
 //
-//   QUADS       that an invocation offers at a time
-//   DIGIT_BITS  of one pass of the radix select
-#include "lib/workgroup.glsl"
-#include "top_k/candidate.glsl"
+//   QUADS  that an invocation offers at a time; at most 8, since a word has a bit for each key
 #include "top_k/list.glsl"
+#include "top_k/radix_select.glsl"
 
-const uint OFFERED = 4u * QUADS;
-const uint RELISTED = CEIL_DIV(CAPACITY, INVOCATIONS);
-const uint BINS = 1u << DIGIT_BITS;
-const uint OWN_BINS = CEIL_DIV(BINS, INVOCATIONS);
+// The mapped keys on offer, and which quads they are of an array of `count` keys. Keys past its end
+// are ignored, and so are the quads from `offered_quads` on, which is the same in all invocations.
+Quad offered[QUADS];
+uint offered_at[QUADS];
+uint offered_quads;
 
-// The new candidates, then this invocation's share of the list while that is being rebuilt.
-Element held[OFFERED + RELISTED];
-uint offered_quads;  // The same in all invocations. Later quads of `held` are not looked at.
-
-// It admits everything but INFINITY; or else at least k candidates are known to be within it.
+// It admits everything; or else at least k candidates are known to be within it.
 Element bound;
 
-shared uint histogram[BINS];  // All 0 between passes.
-shared uvec4 found_bin;
+// A counter that only grows, and so needs no clearing; and its value after the last claim().
+shared uint claims;
+uint claims_seen = 0u;
 
-#define FOR_EACH_HELD(with_relisted, ACTION)                                  \
-  [[unroll]] for (uint q = 0u; q < QUADS; ++q) {                              \
-    if (q < offered_quads) {                                                  \
-      [[unroll]] for (uint j = 0u; j < 4u; ++j) ACTION(held[4u * q + j]);     \
-    }                                                                         \
-  }                                                                           \
-  if (with_relisted) {                                                        \
-    [[unroll]] for (uint i = 0u; i < RELISTED; ++i) ACTION(held[OFFERED + i]); \
-  }
+#define FOR_EACH_OFFERED_QUAD(q) [[unroll]] for (uint q = 0u; q < QUADS; ++q) if (q < offered_quads)
+#define FOR_EACH_OFFERED(q, j, chosen) \
+  FOR_EACH_OFFERED_QUAD(q) [[unroll]] for (uint j = 0u; j < 4u; ++j) if ((chosen & 1u << (4u * q + j)) != 0u)
+#define OFFERED(q, j) make_pair(offered[q].key[j], 4u * offered_at[q] + j)
 
 void start_shortlist() {
-  for (uint bin = invocation(); bin < BINS; bin += INVOCATIONS) histogram[bin] = 0u;
-  bound = make_pair(~Key(0u), NO_INDEX - 1u);
-}
-
-bool within_bound(Element element) { return !ELEMENT_LESS(bound, element); }
-
-// Appends the held candidates that are within the bound, unless there are too many.
-bool append(bool with_relisted) {
-  uint own = 0u, total;
-#define TALLY(element) own += uint(within_bound(element))
-  FOR_EACH_HELD(with_relisted, TALLY)
-  uint slot = listed + workgroup_exclusive_add(own, total);
-  bool fits = listed + total <= CAPACITY;
-  if (fits && own != 0u) {
-#define LIST(element) if (within_bound(element)) tile_store(slot++, element)
-    FOR_EACH_HELD(with_relisted, LIST)
-  }
-  if (fits) listed += total;
+  clear_histogram();
+  if (invocation() == 0u) claims = 0u;
+  bound = INFINITY;
   barrier();
-  return fits;
 }
 
-uint any_word(Element element) {
-  uvec4 words = padded(element);
-  return words.x | words.y | words.z;
+// Shares out the numbers from 0 to `total`: this invocation gets `own` of them, from the result on.
+// A barrier must come before the next claim.
+uint claim(uint own, out uint total) {
+  uint first = 0u;
+  if (own != 0u) first = atomicAdd(claims, own) - claims_seen;
+  barrier();
+  total = claims - claims_seen;
+  claims_seen += total;
+  return first;
 }
 
-// The highest DIGIT_BITS of the bits in `open`, or fewer where a word ends.
-Element next_digit(Element open) {
-  uvec4 words = padded(open);
-  bvec4 highest = bvec4((words.y | words.z) == 0u, words.z == 0u && words.y != 0u, words.z != 0u, false);
-  Element digit = Element(mix(uvec4(0u), words, highest));
-  return digit & ~(digit >> DIGIT_BITS);
-}
-
-// Returns the bin that holds the `rank`th candidate of the histogram, counting from 1; how many lie
-// before that bin; and how many in it. Clears the histogram.
-uvec3 find_bin(uint rank) {
-  uint counts[OWN_BINS], own = 0u, first = invocation() * OWN_BINS;
-  [[unroll]] for (uint b = 0u; b < OWN_BINS; ++b) {
-    counts[b] = 0u;
-    if (first + b < BINS) {
-      counts[b] = histogram[first + b];
-      histogram[first + b] = 0u;
+// A bit for each offered key that is within the bound. Indices matter only if the bound splits a tie.
+uint offered_within_bound(uint count) {
+  uint chosen = 0u;
+  FOR_EACH_OFFERED_QUAD(q) {
+    uint bits = 0u;
+    [[unroll]] for (uint j = 0u; j < 4u; ++j) {
+      if (!less(key_of(bound), offered[q].key[j])) bits |= 1u << j;
     }
-    own += counts[b];
+    uint present = min(count - min(count, 4u * offered_at[q]), 4u);
+    chosen |= (bits & ~(~0u << present)) << 4u * q;
   }
-  uint before = workgroup_exclusive_add(own);
-  if (before < rank && rank <= before + own) {
-    [[unroll]] for (uint b = 0u; b < OWN_BINS; ++b) {
-      if (before < rank && rank <= before + counts[b]) found_bin = uvec4(first + b, before, counts[b], 0u);
-      before += counts[b];
+  if (value_of(bound) < count - 1u) {
+    FOR_EACH_OFFERED(q, j, chosen) {
+      if (offered[q].key[j] == key_of(bound) && 4u * offered_at[q] + j > value_of(bound)) chosen ^= 1u << (4u * q + j);
     }
   }
-  barrier();
-  return found_bin.xyz;
+  return chosen;
 }
 
-// Finds a bound that admits from k to `most` of the held candidates, of which there are at least k.
-// Each pass fixes a further digit of the kth best. Indices are below `count`, and all differ, so
-// the last digit leaves exactly k.
-void tighten_bound(uint k, uint most, uint count) {
-  Element prefix = Element(0u);
-  Element open = make_pair(~Key(SPARE_BITS), ~0u >> (31 - findMSB(count)));
-  uint ahead = 0u, admitted;
+// A few candidates too many cost less than another pass of the radix select.
+uint most_admitted(uint k) { return min(k + k / 8u + 8u, CAPACITY); }
+
+// A first bound, for a quarter of the work: the kth best of the bests of whole quads. The offered
+// quads must be the array's first. If they are few, the bound would be loose, so it does nothing.
+void bound_by_quads(uint k, uint count) {
+  if (min(count / 4u, QUADS * INVOCATIONS) >= 2u * k + 16u) {
+    Key best[QUADS];
+    FOR_EACH_OFFERED_QUAD(q) {
+      best[q] = better(better(offered[q].key[0], offered[q].key[1]), better(offered[q].key[2], offered[q].key[3]));
+    }
+    Search search = begin_search(Element(0u), make_pair(~Key(SPARE_BITS), 0u), 0u);
+    do {
+      begin_pass(search);
+      FOR_EACH_OFFERED_QUAD(q) if (offered_at[q] < count / 4u) tally(search, make_pair(best[q], 0u));
+      end_pass(search, k);
+    } while (search.admitted > most_admitted(k) && search.open != Element(0u));
+    bound = make_pair(key_of(search.prefix | search.open), NO_INDEX);
+  }
+}
+
+// Tightens the bound until it admits from k to most_admitted(k) of `share` and of the `chosen`
+// offered keys, which are more than k. Their indices all differ, so the last digit leaves exactly k.
+void tighten_bound(uint k, uint count, uint chosen) {
+  // Mostly it is ties with the bound that make them too many. Then only the index is left to find.
+  uint own = 0u, ahead;
+  FOR_EACH_OFFERED(q, j, chosen) own += uint(offered[q].key[j] != key_of(bound));
+  FOR_EACH_SHARED(i) own += uint(key_of(share[i]) != key_of(bound));
+  claim(own, ahead);
+  uint index_bits = ~0u >> (31 - findMSB(count));
+  Search search = ahead < k ? begin_search(make_pair(key_of(bound), 0u), make_pair(Key(0u), index_bits), ahead)
+                            : begin_search(Element(0u), make_pair(~Key(SPARE_BITS), index_bits), 0u);
   do {
-    Element digit = next_digit(open);
-    uint shift = uint(findLSB(any_word(digit)));
-#define COUNT(element) \
-  if (any_word((element ^ prefix) & ~open) == 0u) atomicAdd(histogram[any_word(element & digit) >> shift], 1u)
-    FOR_EACH_HELD(true, COUNT)
-    barrier();
-    uvec3 bin = find_bin(k - ahead);
-    prefix |= digit & (bin.x << shift);
-    open &= ~digit;
-    ahead += bin.y;
-    admitted = ahead + bin.z;
-  } while (admitted > most);
-  bound = prefix | open;
+    begin_pass(search);
+    FOR_EACH_OFFERED(q, j, chosen) tally(search, OFFERED(q, j));
+    FOR_EACH_SHARED(i) tally(search, share[i]);
+    end_pass(search, k);
+  } while (search.admitted > most_admitted(k));
+  Element found = search.prefix | search.open;
+  bound = KEEP(true, bound, found);
 }
 
-// Offers the held candidates. With `last`, the list is then also cut down to little more than k.
+// Adds the offered keys to the list. With `last`, it is then also cut down to little more than k.
 void offer(uint k, uint count, bool last) {
-  bool fits = append(false);
-  if (fits) offered_quads = 0u;
-  if (!fits || (last && listed > k + k / 2u + 32u)) {
-    [[unroll]] for (uint i = 0u; i < RELISTED; ++i) {
-      uint slot = i * INVOCATIONS + invocation();
-      held[OFFERED + i] = INFINITY;
-      if (slot < listed) held[OFFERED + i] = tile_load(slot);
-    }
-    // A few candidates too many cost less than another pass.
-    tighten_bound(k, min(k + k / 8u + 8u, CAPACITY), count);
+  uint chosen = offered_within_bound(count), total;
+  uint slot = listed + claim(uint(bitCount(chosen)), total);
+  if (listed + total > (last ? min(k + k / 2u + 32u, CAPACITY) : CAPACITY)) {
+    load_share();
+    barrier();
+    tighten_bound(k, count, chosen);
+    chosen = offered_within_bound(count);
+    uint own = uint(bitCount(chosen));
+    FOR_EACH_SHARED(i) own += uint(!ELEMENT_LESS(bound, share[i]));
+    slot = claim(own, total);
+    FOR_EACH_SHARED(i) if (!ELEMENT_LESS(bound, share[i])) tile_store(slot++, share[i]);
     listed = 0u;
-    append(true);
   }
+  FOR_EACH_OFFERED(q, j, chosen) tile_store(slot++, OFFERED(q, j));
+  listed += total;
+  barrier();
 }

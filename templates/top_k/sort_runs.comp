@@ -25,7 +25,7 @@ void main() {
     [[unroll]] for (uint j = 0u; j < 4u; ++j) tile_store(slot + j, candidate(keys, quad, j, live));
   }
   barrier();
-  sort_list();
+  merge_sort_list();
 
   [[unroll]] for (uint r = 0u; r < ROWS; ++r) {
     uint rank = invocation() * ROWS + r;
