@@ -37,3 +37,8 @@ foreach(type IN ITEMS u32 u64)
   hs_vk_add_target(hs_vk configs/amd.json ${type} hs_amd_gcn_${type} amd/gcn/${type})
   hs_vk_add_target(hs_vk configs/intel.json ${type} hs_intel_gen8_${type} intel/gen8/${type})
 endforeach()
+
+if(HOTSORT_BUILD_TOOLS)
+  add_executable(hs-vk-bench bench.cpp)
+  target_link_libraries(hs-vk-bench PRIVATE hs_vk hotsort_tools)
+endif()

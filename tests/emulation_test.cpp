@@ -1,5 +1,7 @@
-// The shapes of the shipped configs, on lavapipe, with their subgroups acted out in shared memory.
+// The shapes of the shipped configs, on lavapipe. Subgroups of a size that it lacks are acted out
+// in shared memory.
 #include <json/writer.h>
+#include <llvm/ADT/STLExtras.h>
 
 #include <bit>
 #include <regex>
@@ -13,6 +15,7 @@
 namespace hotsort::test {
 namespace {
 
+constexpr uint32_t kLavapipeLanes = 8;
 constexpr uint32_t kLavapipeSharedBytes = 32768;
 constexpr uint32_t kMaxCount = 20'000;  // Past the largest block, and the largest tile.
 
@@ -35,7 +38,7 @@ bool keep_tier(Json::Value& value, Json::ArrayIndex index) {
 
 // Where a shape is too large for lavapipe's shared memory, takes the most that the refusal allows.
 void shrink_to_fit(Json::Value& config, gen::Order order) {
-  const std::regex too_large(R"(: (\S+): must be from \d+ to (\d+))");
+  const std::regex too_large(R"(: (\S+): must be (?:at most|.*from \d+ to) (\d+))");
   for (std::string previous;;) {
     order.configs = {gen::config_from_text(text_of(config))};
     const std::string refusal = error_of([&] { gen::plan_targets(order); });
@@ -51,17 +54,19 @@ class Emulated : public testing::TestWithParam<std::string> {
   // Runs each shape that the config's `section` states; or the default ones, for one type.
   void run_section(const gen::Config& shipped, const std::string& section, SorterSpec spec) {
     const std::vector<std::string>& types = check_suites().at(spec.operation).types;
-    std::set<std::string> widths;
-    for (const std::string& type : types) {
+    // A shape that several widths share runs with the widest.
+    std::set<std::string> shapes;
+    for (const std::string& type : llvm::reverse(types)) {
       const gen::ElementWidth width = gen::parse_element_type(type);
       const std::string key =
           shipped.root[section][width.name()].present() ? width.name() : concat(width.words() * 32);
       spec.type = ElementType::parse(type);
-      if (shipped.root[section][key].present() && widths.insert(key).second) {
+      if (const gen::Setting stated = shipped.root[section][key];
+          stated.present() && shapes.insert(text_of(stated.json())).second) {
         run_tiers(shipped, section, key, spec);
       }
     }
-    if (!widths.empty()) return;
+    if (!shapes.empty()) return;
     // The types are spread over the subgroup sizes.
     spec.type = ElementType::parse(types[std::bit_width(shipped.device.lanes) % types.size()]);
     run_tiers(shipped, section, "", spec);
@@ -76,7 +81,7 @@ class Emulated : public testing::TestWithParam<std::string> {
     emulated["format"] = 1;
     emulated["name"] = "emulated";
     Json::Value& device = emulated["device"] = shipped.root["device"].json();
-    device["subgroups"] = "emulated";
+    if (shipped.device.lanes != kLavapipeLanes) device["subgroups"] = "emulated";
     device["shared_bytes"] = std::min(shipped.device.shared_bytes, kLavapipeSharedBytes);
     device["multiprocessors"] = 2;
     if (shipped.root[section].present()) emulated[section] = shipped.root[section].json();

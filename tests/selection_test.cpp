@@ -53,7 +53,7 @@ const Family kFamilies[] = {
     {"Ice Lake", {kIntel, 0x8A52, 1024, 65536, 32, 8, 32, 56}, "intel/gen9"},
     {"Tiger Lake", {kIntel, 0x9A49, 1024, 32768, 32, 8, 32, 64, true, false}, "intel/xe"},
     {"Arc A770", {kIntel, 0x56A0, 1024, 32768, 32, 8, 32, 64}, "intel/arc"},
-    {"Arc B580", {kIntel, 0xE20B, 1024, 49152, 32, 16, 32, 64}, "intel/arc"},
+    {"Arc B580", {kIntel, 0xE20B, 1024, 49152, 32, 16, 32, 64}, "generic/subgroup16"},
     {"UHD 630 on MoltenVK",
      {kIntel, 0x3E9B, 1024, 32768, 32, 8, 32, 128, false},
      "generic/portable"},

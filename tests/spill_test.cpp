@@ -132,7 +132,7 @@ TEST(InspectStats, SaysWhyItHasNoFigures) {
   shell.write("arc.hsb",
               make_bundle({{gen::load_config("intel/arc")}, {"u32+u32"}, {"sort"}, {"bitonic"}}));
   EXPECT_THAT(shell.ok(environment_for(kCompilers.front()) + " hotsort inspect arc.hsb --stats"),
-              HasSubstr("does not fit; it needs subgroups of 16 lanes, but the device has 64"));
+              HasSubstr("does not fit; it needs subgroups of 8 lanes, but the device has 64"));
   use_lavapipe();
   EXPECT_THAT(shell.refused("hotsort inspect arc.hsb --stats"),
               HasSubstr("lacks VK_KHR_pipeline_executable_properties"));

@@ -18,7 +18,7 @@ extern "C" {
 
 struct hs_vk;
 
-/* Null on failure. NVIDIA's and AMD's targets for 64-bit keys need shaderInt64. */
+/* Null on failure. The targets for 64-bit keys may need shaderInt64. */
 struct hs_vk* hs_vk_create(const struct hs_vk_target* target, VkDevice device,
                            const VkAllocationCallbacks* allocator, VkPipelineCache pipeline_cache);
 
