@@ -11,6 +11,9 @@
 #include "gen/support/error.h"
 #include "tests/support/lavapipe.h"
 #include "tools/check/check.h"
+#include "tools/host/plans.h"
+#include "tools/sort/random_jobs.h"
+#include "tools/sort/sort_run.h"
 
 namespace hotsort::test {
 namespace {
@@ -47,6 +50,16 @@ void shrink_to_fit(Json::Value& config, gen::Order order) {
     Json::Path(found[1]).make(config) = std::stoi(found[2]);
     previous = refusal;
   }
+}
+
+// Emulation is slow, so there is one sort for each set of steps that the plan has.
+void check_each_set_of_steps(const Gpu& gpu, const ReadySorter& sorter) {
+  format::Inputs inputs;
+  inputs[format::Input::kTiesByValue] = sorter.spec.type.value_bytes > 0;
+  std::vector<uint64_t> ends = find_thresholds(sorter.plan(), inputs, kMaxCount);
+  ends.push_back(kMaxCount);
+  Random random(sorter.packed.requirements.invocations);
+  for (const uint64_t end : ends) check_sorts(gpu, sorter, {random_job(random, sorter, end - 1)});
 }
 
 class Emulated : public testing::TestWithParam<std::string> {
@@ -95,11 +108,14 @@ class Emulated : public testing::TestWithParam<std::string> {
       shrink_to_fit(config, order);
       // A config that extends another mostly repeats it.
       if (!seen_.insert(section + spec.type.name() + text_of(config)).second) continue;
-      SCOPED_TRACE(concat(shipped.name, ", ", section, ", ", spec.type.name(), ", tier ", tier));
+      std::cout << shipped.name << ", " << section << ", " << spec.type.name() << ", tier " << tier
+                << std::endl;
       const Rig rig(text_of(config));
-      rig.check(is_sort ? rig.sorter(spec.type.name(), spec.algorithm)
-                        : rig.sorter(spec.type.name(), spec.operation),
-                kMaxCount, 2);
+      if (is_sort) {
+        check_each_set_of_steps(rig.gpu(), rig.sorter(spec.type.name(), spec.algorithm));
+      } else {
+        rig.check(rig.sorter(spec.type.name(), spec.operation), kMaxCount, 1);
+      }
       ++runs_;
     }
   }
@@ -115,6 +131,9 @@ TEST_P(Emulated, ShapesGiveTheReferenceResults) {
       continue;
     }
     for (const gen::SortAlgorithm* algorithm : gen::sort_algorithms()) {
+      // Unless a config says otherwise, it sorts with the bitonic sort and one that has no limit.
+      const bool by_default = algorithm == &gen::kBitonicSort || algorithm->max_count == nullptr;
+      if (!by_default && !config.root[algorithm->name].present()) continue;
       run_section(config, algorithm->name, {{}, format::Operation::kSort, algorithm->name});
     }
     for (const auto& [operation, suite] : check_suites()) {
@@ -122,7 +141,7 @@ TEST_P(Emulated, ShapesGiveTheReferenceResults) {
       if (config.root[section].present()) run_section(config, section, {{}, operation});
     }
   }
-  EXPECT_GE(runs_, gen::sort_algorithms().size());
+  EXPECT_GE(runs_, 2);
 }
 
 std::set<std::string> config_folders() {

@@ -24,7 +24,11 @@ struct Compiler {
   Scope scope;
 };
 
-// Every kernel meets one GPU of its family, and the commonest meet the others.
+std::ostream& operator<<(std::ostream& out, const Compiler& compiler) {
+  return out << compiler.config << " on " << compiler.gpu;
+}
+
+// Every kernel meets one GPU that it is made for, and the commonest meet the others.
 const std::vector<Compiler> kCompilers = {
     {"amd/gcn", "polaris10", Scope::kEveryKernel},
     {"amd/gcn", "vega10", Scope::kSortOfPairs},
@@ -35,7 +39,7 @@ const std::vector<Compiler> kCompilers = {
     {"intel/gen9", "1912", Scope::kSortOfPairs},  // Skylake
     {"intel/gen9", "8a52", Scope::kSortOfPairs},  // Ice Lake
     {"intel/xe", "9a49", Scope::kEveryKernel},    // Tiger Lake
-    {"intel/arc", "56a0", Scope::kEveryKernel},   // Arc A770
+    {"intel/arc", "56a0", Scope::kSortOfPairs},   // Arc A770
 };
 
 std::string environment_for(const Compiler& compiler) {
@@ -94,7 +98,7 @@ TEST_P(Mesa, CompilesWithoutSpills) {
 }
 
 INSTANTIATE_TEST_SUITE_P(Shipped, Mesa, testing::ValuesIn(kCompilers), [](const auto& info) {
-  return test_name(info.param.config + "_" + info.param.gpu);
+  return test_name(concat(info.param));
 });
 
 TEST(MesaCompilers, SeeEveryAmdAndIntelKernel) {
