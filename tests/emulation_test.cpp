@@ -39,6 +39,19 @@ bool keep_tier(Json::Value& value, Json::ArrayIndex index) {
   return more;
 }
 
+// Emulated ranking unrolls to lanes times rows, and a whole tile then takes a minute to generate.
+// Set HOTSORT_TEST_WHOLE_TILES to wait for that.
+void shorten_radix_tiles(Json::Value& config, const std::string& width) {
+  constexpr int kRows = 2;
+  if (std::getenv("HOTSORT_TEST_WHOLE_TILES") != nullptr) return;
+  Json::Value& radix = config["radix"][width];
+  radix.removeMember("one_tile");
+  radix["tiles"][0]["rows"] = radix["survey"]["rows"] = kRows;
+  Json::Value& segmented = config["segmented"][width];
+  if (segmented.isMember("tile")) segmented["tile"]["rows"] = kRows;
+  if (segmented.isNull()) segmented = Json::objectValue;
+}
+
 // Where a shape is too large for lavapipe's shared memory, takes the most that the refusal allows.
 void shrink_to_fit(Json::Value& config, gen::Order order) {
   const std::regex too_large(R"(: (\S+): must be (?:at most|.*from \d+ to) (\d+))");
@@ -105,6 +118,12 @@ class Emulated : public testing::TestWithParam<std::string> {
     for (Json::ArrayIndex tier = 0, more = 1; more != 0; ++tier) {
       Json::Value config = emulated;
       more = !width.empty() && keep_tier(config[section][width], tier);
+      if (shipped.device.lanes != kLavapipeLanes &&
+          (section == "radix" || section == "segmented")) {
+        shorten_radix_tiles(config, !width.empty()
+                                        ? width
+                                        : concat(spec.type.key->bits + spec.type.value_bytes * 8));
+      }
       shrink_to_fit(config, order);
       // A config that extends another mostly repeats it.
       if (!seen_.insert(section + spec.type.name() + text_of(config)).second) continue;
