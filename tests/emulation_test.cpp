@@ -40,10 +40,10 @@ bool keep_tier(Json::Value& value, Json::ArrayIndex index) {
 }
 
 // Emulated ranking unrolls to lanes times rows, and a whole tile then takes a minute to generate.
-// Set HOTSORT_TEST_WHOLE_TILES to wait for that.
+// Set HOTSORT_TEST_THOROUGH to wait for that.
 void shorten_radix_tiles(Json::Value& config, const std::string& width) {
   constexpr int kRows = 2;
-  if (std::getenv("HOTSORT_TEST_WHOLE_TILES") != nullptr) return;
+  if (std::getenv("HOTSORT_TEST_THOROUGH") != nullptr) return;
   Json::Value& radix = config["radix"][width];
   radix.removeMember("one_tile");
   radix["tiles"][0]["rows"] = radix["survey"]["rows"] = kRows;

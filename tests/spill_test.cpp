@@ -84,22 +84,27 @@ gen::Order everything_of(const gen::Config& config) {
   return order;
 }
 
+// All six widths take a minute for each GPU, so by default the two extremes stand for them.
+gen::Order order_for(const Compiler& compiler) {
+  const gen::Config config = gen::load_config(compiler.config);
+  if (compiler.scope != Scope::kEveryKernel) return {{config}, {"u32+u32"}};
+  gen::Order order = everything_of(config);
+  if (std::getenv("HOTSORT_TEST_THOROUGH") == nullptr) order.types = {"u32", "u64+u64"};
+  return order;
+}
+
 class Mesa : public testing::TestWithParam<Compiler> {};
 
 TEST_P(Mesa, CompilesWithoutSpills) {
   const Compiler& compiler = GetParam();
-  const gen::Config config = gen::load_config(compiler.config);
-  const std::vector<std::string> spilled =
-      spills(compiler, compiler.scope == Scope::kEveryKernel ? everything_of(config)
-                                                             : gen::Order{{config}, {"u32+u32"}});
+  const std::vector<std::string> spilled = spills(compiler, order_for(compiler));
   if (compiler.scope != Scope::kSortOfPairsMaySpill) {
     EXPECT_EQ(join(spilled, "\n"), "");
   }
 }
 
-INSTANTIATE_TEST_SUITE_P(Shipped, Mesa, testing::ValuesIn(kCompilers), [](const auto& info) {
-  return test_name(concat(info.param));
-});
+INSTANTIATE_TEST_SUITE_P(Shipped, Mesa, testing::ValuesIn(kCompilers),
+                         [](const auto& info) { return test_name(concat(info.param)); });
 
 TEST(MesaCompilers, SeeEveryAmdAndIntelKernel) {
   const auto kernels_of = [](const std::string& config) {
