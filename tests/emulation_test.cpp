@@ -39,11 +39,17 @@ bool keep_tier(Json::Value& value, Json::ArrayIndex index) {
   return more;
 }
 
+// Whether to wait for what is slow to generate and to compile under emulation.
+bool thorough() { return std::getenv("HOTSORT_TEST_THOROUGH") != nullptr; }
+
+void keep_loops_rolled(Json::Value& value) {
+  if (value.isObject()) value.removeMember("unroll");
+  for (Json::Value& child : value) keep_loops_rolled(child);
+}
+
 // Emulated ranking unrolls to lanes times rows, and a whole tile then takes a minute to generate.
-// Set HOTSORT_TEST_THOROUGH to wait for that.
 void shorten_radix_tiles(Json::Value& config, const std::string& width) {
   constexpr int kRows = 2;
-  if (std::getenv("HOTSORT_TEST_THOROUGH") != nullptr) return;
   Json::Value& radix = config["radix"][width];
   radix.removeMember("one_tile");
   radix["tiles"][0]["rows"] = radix["survey"]["rows"] = kRows;
@@ -118,8 +124,8 @@ class Emulated : public testing::TestWithParam<std::string> {
     for (Json::ArrayIndex tier = 0, more = 1; more != 0; ++tier) {
       Json::Value config = emulated;
       more = !width.empty() && keep_tier(config[section][width], tier);
-      if (shipped.device.lanes != kLavapipeLanes &&
-          (section == "radix" || section == "segmented")) {
+      if (shipped.device.lanes != kLavapipeLanes && !thorough()) {
+        keep_loops_rolled(config);
         shorten_radix_tiles(config, !width.empty()
                                         ? width
                                         : concat(spec.type.key->bits + spec.type.value_bytes * 8));
@@ -150,8 +156,8 @@ TEST_P(Emulated, ShapesGiveTheReferenceResults) {
       continue;
     }
     for (const gen::SortAlgorithm* algorithm : gen::sort_algorithms()) {
-      // Unless a config says otherwise, it sorts with the bitonic sort and one that has no limit.
-      const bool by_default = algorithm == &gen::kBitonicSort || algorithm->max_count == nullptr;
+      // Unless a config says otherwise, it sorts with these two.
+      const bool by_default = algorithm == &gen::kBitonicSort || algorithm == &gen::kRadixSort;
       if (!by_default && !config.root[algorithm->name].present()) continue;
       run_section(config, algorithm->name, {{}, format::Operation::kSort, algorithm->name});
     }
