@@ -20,8 +20,11 @@ uint32_t closeness(const format::Target& target, const Abilities& device) {
       if (device.device_id >= ids[i] && device.device_id <= ids[i + 1]) tier = kDevice;
     }
   }
-  // Within a tier, the size that the driver would pick is the safer guess.
-  return tier * 2 + (target.requirements.lanes == device.lanes);
+  // Within a tier, the size that the driver would pick is the safer guess. But Intel always reports
+  // 32, and there a lane has the most registers in the narrowest subgroup.
+  constexpr uint32_t kIntel = 0x8086;
+  const uint32_t best_lanes = device.vendor_id == kIntel ? device.min_lanes : device.lanes;
+  return tier * 2 + (target.requirements.lanes == best_lanes);
 }
 
 HotSortResult Selection::read_info(const HotSortTargetInfo* asked) {
