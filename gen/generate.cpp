@@ -44,7 +44,7 @@ std::map<std::string, CompiledKernel> compile_all(const std::vector<Use>& uses,
   Progress progress("Compiling", uses.size());
   parallel_for(uses.size(), options.threads, [&](size_t index) {
     const Use& use = uses[index];
-    progress.advance(use.label());
+    if (!options.quiet) progress.advance(use.label());
     try {
       compiled.at(identity_of(*use.source)) = compile_kernel(*use.source, options);
     } catch (const Error& error) {

@@ -14,12 +14,6 @@
 namespace hotsort::gen {
 namespace {
 
-// A part of the schema, and the file that its references are relative to.
-struct Rule {
-  std::string file;
-  const Json::Value& json;
-};
-
 const Json::Value& schema_file(const std::string& path) {
   static const std::map<std::string, Json::Value> files = [] {
     std::map<std::string, Json::Value> parsed;
@@ -29,17 +23,6 @@ const Json::Value& schema_file(const std::string& path) {
     return parsed;
   }();
   return files.at(path);
-}
-
-// References look like "file.json", "#/$defs/name" or "file.json#/$defs/name".
-Rule resolve(const Rule& rule) {
-  if (!rule.json.isMember("$ref")) return rule;
-  const std::string reference = rule.json["$ref"].asString();
-  const auto [file, name] = llvm::StringRef(reference).split("#/$defs/");
-  const std::filesystem::path beside = std::filesystem::path(rule.file).parent_path() / file.str();
-  const std::string path = file.empty() ? rule.file : beside.lexically_normal().generic_string();
-  const Json::Value& root = schema_file(path);
-  return resolve({path, name.empty() ? root : root["$defs"][name.str()]});
 }
 
 std::string show(const Json::Value& value) {
@@ -105,41 +88,59 @@ std::string nearest_key(llvm::StringRef key, const Json::Value& properties) {
                            [&](const auto& a, const auto& b) { return distance(a) < distance(b); });
 }
 
-void check(const Setting& setting, const Rule& unresolved) {
-  const Rule rule = resolve(unresolved);
+void check(const Setting& setting, const SchemaRule& rule) {
   const Json::Value& value = setting.json();
-  if (!is_legal(value, rule.json)) {
-    setting.fail(concat("must be ", legal_values(rule.json), ", not ", show(value)));
+  if (!is_legal(value, rule.json())) {
+    setting.fail(concat("must be ", legal_values(rule.json()), ", not ", show(value)));
   }
   if (value.isArray()) {
-    for (const Setting& item : setting.items()) check(item, {rule.file, rule.json["items"]});
+    for (const Setting& item : setting.items()) check(item, rule.item());
   }
   if (!value.isObject()) return;
 
-  const Json::Value& properties = rule.json["properties"];
+  const Json::Value& properties = rule.json()["properties"];
   // A later format may have keys that this release lacks; its number is the better message.
-  if (properties.isMember("format") && value.isMember("format")) {
-    check(setting["format"], {rule.file, properties["format"]});
-  }
+  if (properties.isMember("format") && value.isMember("format"))
+    check(setting["format"], rule["format"]);
   for (const std::string& key : value.getMemberNames()) {
     if (!properties.isMember(key)) {
       setting[key].fail(
           concat("unknown key; the nearest is \"", nearest_key(key, properties), "\""));
     }
-    check(setting[key], {rule.file, properties[key]});
+    check(setting[key], rule[key]);
   }
-  for (const Json::Value& required : rule.json["required"]) {
+  for (const Json::Value& required : rule.json()["required"]) {
     const std::string key = required.asString();
-    if (value.isMember(key)) continue;
-    setting[key].fail("missing; it must be " +
-                      legal_values(resolve({rule.file, properties[key]}).json));
+    if (!value.isMember(key))
+      setting[key].fail("missing; it must be " + legal_values(rule[key].json()));
   }
 }
 
 }  // namespace
 
-void check_against_schema(const Setting& config) {
-  check(config, {"schema.json", schema_file("schema.json")});
+SchemaRule::SchemaRule() : SchemaRule("schema.json", schema_file("schema.json")) {}
+
+// References look like "file.json", "#/$defs/name" or "file.json#/$defs/name".
+SchemaRule::SchemaRule(std::string file, const Json::Value& json)
+    : file_(std::move(file)), json_(&json) {
+  while (json_->isMember("$ref")) {
+    const std::string reference = (*json_)["$ref"].asString();
+    const auto [path, name] = llvm::StringRef(reference).split("#/$defs/");
+    if (!path.empty()) {
+      file_ = (std::filesystem::path(file_).parent_path() / path.str())
+                  .lexically_normal()
+                  .generic_string();
+    }
+    json_ = name.empty() ? &schema_file(file_) : &schema_file(file_)["$defs"][name.str()];
+  }
 }
+
+SchemaRule SchemaRule::operator[](const std::string& key) const {
+  return {file_, json()["properties"][key]};
+}
+
+SchemaRule SchemaRule::item() const { return {file_, json()["items"]}; }
+
+void check_against_schema(const Setting& config) { check(config, SchemaRule()); }
 
 }  // namespace hotsort::gen

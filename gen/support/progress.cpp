@@ -14,7 +14,8 @@ Progress::Progress(std::string activity, size_t total)
 void Progress::advance(const std::string& item) {
   if (!llvm::sys::Process::StandardErrIsDisplayed()) return;
   const std::lock_guard lock(mutex_);
-  const std::string line = concat(activity_, " ", ++begun_, "/", total_, ": ", item);
+  const std::string count = total_ > 1 ? concat(" ", ++begun_, "/", total_) : "";
+  const std::string line = concat(activity_, count, ": ", item);
   std::fprintf(stderr, "\r%.79s\033[K", line.c_str());
   shown_ = true;
 }

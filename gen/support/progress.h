@@ -9,6 +9,7 @@ namespace hotsort {
 // A one-line counter on standard error, shown only on a terminal. Threads may share it.
 class Progress {
  public:
+  // With a `total` below 2 it shows no count.
   Progress(std::string activity, size_t total);
   Progress(const Progress&) = delete;
   Progress& operator=(const Progress&) = delete;

@@ -70,14 +70,4 @@ void Bench::measure(Measurement row, const Work& call, const std::function<void(
   measurements_.push_back(row);
 }
 
-std::string measurements_as_csv(const std::vector<Measurement>& measurements,
-                                const std::string& device) {
-  std::string csv = concat("# peer,case,n,median_us. ", device, ".\n");
-  for (const Measurement& row : measurements) {
-    csv += concat(row.algorithm, ",", row.case_name, ",", row.count, ",", fixed(row.median_us, 1),
-                  "\n");
-  }
-  return csv;
-}
-
 }  // namespace hotsort::tools

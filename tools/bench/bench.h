@@ -4,18 +4,11 @@
 #include <map>
 
 #include "gen/support/progress.h"
+#include "tools/bench/measurement.h"
 #include "tools/bench/timer.h"
 #include "tools/host/sorter_source.h"
 
 namespace hotsort::tools {
-
-struct Measurement {
-  std::string algorithm;
-  std::string case_name;  // The type, then "/" and the distribution unless that is uniform.
-  uint64_t count = 0;
-  double median_us = 0;
-  uint64_t scratch_bytes = 0;
-};
 
 // What the command line asks for. An empty list leaves the choice to the suite.
 struct BenchFilters {
@@ -64,10 +57,6 @@ class Bench {
   Timer timer_;
   std::vector<Measurement> measurements_;
 };
-
-// With the columns peer, case, n and median_us.
-std::string measurements_as_csv(const std::vector<Measurement>& measurements,
-                                const std::string& device);
 
 using BenchSuite = void (*)(Bench& bench);
 

@@ -4,6 +4,7 @@
 
 #include "gen/support/error.h"
 #include "gen/support/files.h"
+#include "tools/bench/plot.h"
 #include "tools/commands/command.h"
 
 namespace hotsort::tools {
@@ -40,6 +41,11 @@ cl::opt<bool> profile("profile", cl::sub(command),
                       cl::desc("Also time each stretch between barriers"));
 cl::opt<std::string> csv("csv", cl::sub(command), cl::value_desc("FILE"),
                          cl::desc("Also write the rows here"));
+cl::opt<std::string> plot("plot", cl::sub(command), cl::value_desc("FILE.svg"),
+                          cl::desc("Also draw throughput against size"));
+cl::list<std::string> compared(
+    "compare", cl::sub(command), cl::value_desc("FILE.csv"),
+    cl::desc("Draw these rows too, such as those of the CUB comparison"));
 
 uint64_t parse_size(const std::string& flag, llvm::StringRef text) {
   const uint64_t size = text.consume_front("2^") ? uint64_t{1} << parse_number(flag, text, 31)
@@ -69,7 +75,14 @@ void run() {
   const std::vector<format::Operation> chosen = operations.empty() && only_sort
                                                     ? std::vector{format::Operation::kSort}
                                                     : parse_operations(operations);
-  if (!csv.empty()) check_writable(csv);
+  for (const std::string& path : {csv.getValue(), plot.getValue()}) {
+    if (!path.empty()) check_writable(path);
+  }
+  std::vector<Measurement> others;
+  for (const std::string& path : compared) {
+    for (const Measurement& row : measurements_from_csv(path, read_file(path)))
+      others.push_back(row);
+  }
   const std::unique_ptr<Gpu> gpu = device_flags.open_gpu();
   Bench bench(*gpu, device_flags.sources(*gpu), filters);
   std::cout << gpu->properties().deviceName << std::endl;
@@ -78,9 +91,14 @@ void run() {
   }
   if (bench.measurements().empty())
     throw Error("The bundle has none of the usual types; name one with --types.");
-  if (!csv.empty()) {
-    write_files({{csv, measurements_as_csv(bench.measurements(), gpu->properties().deviceName)}});
-  }
+
+  const std::string table = measurements_as_csv(bench.measurements(), gpu->properties().deviceName);
+  const std::string picture =
+      plot_throughput(bench.measurements(), others, gpu->properties().deviceName);
+  std::vector<OutputFile> files;
+  if (!csv.empty()) files.push_back({csv, table});
+  if (!plot.empty()) files.push_back({plot, picture});
+  write_files(files);
 }
 
 }  // namespace

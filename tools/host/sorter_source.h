@@ -47,6 +47,8 @@ class SorterSource {
   // Compiled kernels are kept in the user's cache folder.
   static gen::BuildOptions cached_build();
 
+  const std::optional<gen::Config>& config() const { return config_; }
+
   // If the self-test fails, it says so on standard error and takes the portable target.
   ReadySorter make(const Gpu& gpu, const SorterSpec& spec) const;
 

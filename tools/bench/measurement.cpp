@@ -1,0 +1,43 @@
+#include "tools/bench/measurement.h"
+
+#include <llvm/ADT/SmallVector.h>
+#include <llvm/ADT/StringRef.h>
+
+#include "gen/support/error.h"
+#include "tools/host/table.h"
+
+namespace hotsort::tools {
+
+std::string measurements_as_csv(const std::vector<Measurement>& measurements,
+                                const std::string& device) {
+  std::string csv = concat("# peer,case,n,median_us. ", device, ".\n");
+  for (const Measurement& row : measurements) {
+    csv += concat(row.algorithm, ",", row.case_name, ",", row.count, ",", fixed(row.median_us, 1),
+                  "\n");
+  }
+  return csv;
+}
+
+std::vector<Measurement> measurements_from_csv(const std::string& name, const std::string& csv) {
+  std::vector<Measurement> rows;
+  llvm::SmallVector<llvm::StringRef> lines;
+  llvm::StringRef(csv).split(lines, '\n');
+  for (size_t index = 0; index < lines.size(); ++index) {
+    const llvm::StringRef line = lines[index].trim();
+    if (line.empty() || line.front() == '#') continue;
+    llvm::SmallVector<llvm::StringRef> cells;
+    line.split(cells, ',');
+    Measurement row;
+    if (cells.size() != 4 || cells[2].trim().getAsInteger(10, row.count) || row.count == 0 ||
+        cells[3].trim().getAsDouble(row.median_us) || !(row.median_us > 0)) {
+      throw Error(name, ":", index + 1,
+                  ": a row must be peer,case,n,median_us, with positive numbers.");
+    }
+    row.algorithm = cells[0].trim().str();
+    row.case_name = cells[1].trim().str();
+    rows.push_back(row);
+  }
+  return rows;
+}
+
+}  // namespace hotsort::tools

@@ -1,0 +1,68 @@
+// The search for one algorithm's section of a config, for one element type.
+//
+// A section is a list of tiers, and knobs that they have in common. A tier is tried alone, at one
+// size and then outwards for as long as it keeps up. All that were timed stay in a pool, from which
+// the best ladder is drawn; that is how thresholds are found.
+#pragma once
+
+#include <set>
+
+#include "gen/config/schema.h"
+#include "tools/tune/ladder.h"
+#include "tools/tune/trials.h"
+
+namespace hotsort::tools {
+
+struct Candidate {
+  size_t size;                      // Where to try it first.
+  std::optional<Json::Value> tier;  // Without one, it changes the common knobs.
+  Json::Value config;
+  std::optional<ReadySorter> sorter;
+  uint64_t parent_version = 0;
+};
+
+class AlgorithmSearch {
+ public:
+  // `owns_shared_knobs`: whether to turn those that all element types share.
+  AlgorithmSearch(Trials& trials, std::string algorithm, const gen::Config& start,
+                  bool owns_shared_knobs);
+
+  const std::string& algorithm() const { return algorithm_; }
+  // The best ladder's, for each size.
+  std::vector<double> times() const;
+
+  // The section as it began, and then each of its tiers is timed. Returns false if it sorts
+  // wrongly.
+  Candidate first_candidate() const;
+  bool begin(const Candidate& first);
+
+  // Empty if no legal one was found.
+  std::optional<Candidate> propose(Random& random, size_t size) const;
+  // Times a built candidate, and keeps it if it helps and is right. Returns false if it was wrong.
+  bool judge(const Candidate& candidate);
+
+  // Puts the best section so far into `config`.
+  void write(Json::Value& config) const;
+
+ private:
+  Json::Value& tiers_in(Json::Value& config) const;
+  gen::SchemaRule tiers_rule() const;
+  void mutate_common(Random& random, Json::Value& config) const;
+  bool judge_tier(const Candidate& candidate);
+  bool judge_common(const Candidate& candidate);
+
+  Trials& trials_;
+  std::string algorithm_;
+  std::string element_;
+  gen::SchemaRule rule_;   // Of the element's part of the section.
+  std::string tiers_key_;  // Empty if that part is the list itself.
+  bool owns_shared_knobs_;
+
+  Json::Value config_;    // With the common knobs so far.
+  uint64_t version_ = 0;  // Of those. Times from another version do not compare.
+  std::vector<Choice> pool_;
+  std::vector<size_t> ladder_;
+  std::set<uint64_t> tried_;
+};
+
+}  // namespace hotsort::tools

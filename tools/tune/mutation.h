@@ -1,0 +1,18 @@
+// Random changes to a part of a config. The schema says which knobs there are, so the tuner needs
+// to know nothing of any algorithm.
+#pragma once
+
+#include <json/value.h>
+
+#include "gen/config/schema.h"
+#include "tools/host/random.h"
+
+namespace hotsort::tools {
+
+// Turns one to three knobs under `value`, each within its own legal range. They may not go
+// together; only the generator can tell. Thresholds and test switches are left alone, as are
+// `skipped` keys.
+void mutate(Random& random, const gen::SchemaRule& rule, Json::Value& value,
+            const std::vector<std::string>& skipped = {});
+
+}  // namespace hotsort::tools

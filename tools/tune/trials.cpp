@@ -1,0 +1,107 @@
+#include "tools/tune/trials.h"
+
+#include <json/writer.h>
+
+#include <cmath>
+
+#include "tools/host/plans.h"
+#include "tools/host/runtime_error.h"
+#include "tools/sort/distributions.h"
+#include "tools/sort/random_jobs.h"
+#include "tools/sort/sort_run.h"
+#include "tools/tune/ladder.h"
+
+namespace hotsort::tools {
+
+std::string config_text(const Json::Value& config) {
+  Json::StreamWriterBuilder writer;
+  writer["indentation"] = "  ";
+  writer["commentStyle"] = "None";
+  writer["enableYAMLCompatibility"] = true;  // No space before a colon.
+  return Json::writeString(writer, config) + "\n";
+}
+
+Trials::Trials(const Gpu& gpu, const ElementType& type, uint64_t max_count, gen::BuildOptions build)
+    : gpu_(gpu), type_(type), build_(std::move(build)), timer_(gpu) {
+  // Up to here one workgroup may hold it all, and its capacity is the natural threshold.
+  constexpr uint64_t kLargestExact = 1 << 13;
+  for (uint64_t power = 1 << 10; power <= max_count || sizes_.empty(); power *= 2) {
+    sizes_.push_back(power <= kLargestExact ? power : power + power / 16);
+  }
+}
+
+bool Trials::is_legal(const Json::Value& config, const std::string& algorithm) const try {
+  gen::plan_targets(
+      {{gen::config_from_text(config_text(config))}, {type_.name()}, {"sort"}, {algorithm}});
+  return true;
+} catch (const Error&) {
+  return false;
+}
+
+std::optional<ReadySorter> Trials::build(const Json::Value& config,
+                                         const std::string& algorithm) const try {
+  gen::Order order{
+      {gen::config_from_text(config_text(config))}, {type_.name()}, {"sort"}, {algorithm}};
+  const auto bundle =
+      std::make_shared<const std::string>(gen::build_bundle(gen::plan_targets(order), build_));
+  return make_untested_sorter(
+      gpu_, gpu_.target_info(), bundle,
+      {type_, format::Operation::kSort, algorithm, static_cast<uint32_t>(sizes_.back())});
+} catch (const Error&) {
+  return std::nullopt;
+}
+
+uint64_t Trials::fingerprint(const ReadySorter& sorter, size_t size) const {
+  const format::Bundle bundle = open_bundle(*sorter.bundle);
+  const format::Plan plan = sorter.plan();
+  format::Inputs inputs;
+  inputs[format::Input::kCount] = sizes_[size];
+  std::vector<uint32_t> words = {static_cast<uint32_t>(size)};
+  for (const format::Dispatch& dispatch : evaluate_plan(plan, inputs).dispatches) {
+    const format::PackedSpirv spirv = bundle.kernel(plan.kernel_id(dispatch.kernel_slot)).spirv;
+    words.resize(words.size() + spirv.size());
+    spirv.unpack(&words[words.size() - spirv.size()]);
+    words.insert(words.end(), dispatch.push, dispatch.push + dispatch.push_words);
+    words.push_back(static_cast<uint32_t>(dispatch.grid[0] * dispatch.grid[1]));
+  }
+  return format::checksum({words.data(), words.size()});
+}
+
+std::deque<SortLoad>& Trials::loads(size_t size) {
+  std::deque<SortLoad>& loads = loads_[size];
+  if (!loads.empty()) return loads;
+  for (const char* name : {"uniform", "depth"}) {
+    const Distribution& distribution = find_distribution(name);
+    // Not the benchmark's seed.
+    loads.emplace_back(gpu_, type_, HotSortSort{}, sizes_[size], [&](uint64_t index) {
+      return distribution.key({index, sizes_[size], type_.key->bits, 1});
+    });
+  }
+  return loads;
+}
+
+double Trials::time_us(const ReadySorter& sorter, size_t size) try {
+  double product = 1;
+  for (SortLoad& load : loads(size))
+    product *= timer_.median_us(sizes_[size], load.prepare(sorter));
+  return std::pow(product, 1.0 / static_cast<double>(loads(size).size()));
+} catch (const RuntimeError&) {
+  return kUntimed;
+}
+
+bool Trials::sorts_correctly(const ReadySorter& sorter, size_t size) try {
+  for (SortLoad& load : loads(size)) {
+    gpu_.run(load.prepare(sorter));
+    load.verify();
+  }
+  // The CPU reference would be the slow part above this.
+  const uint64_t most = std::min<uint64_t>(sizes_[size], 50'000);
+  for (int job = 0; job < 4; ++job) {
+    check_sorts(gpu_, sorter, {random_job(random_, sorter, most - random_.below(most / 2))});
+  }
+  return true;
+} catch (const Error&) {
+  return false;
+}
+
+}  // namespace hotsort::tools

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <json/value.h>
+
+#include <functional>
+
+#include "tools/host/sorter_source.h"
+
+namespace hotsort::tools {
+
+struct TuneOptions {
+  ElementType type;
+  std::vector<std::string> algorithms;  // None means all, and then the `auto` bands are tuned too.
+  uint64_t max_count = 0;
+  uint64_t seed = 1;
+  bool owns_shared_knobs = true;
+  gen::BuildOptions build;
+  std::function<bool()> should_stop;
+  std::function<void(const std::string& status)> show;
+};
+
+struct TuneResult {
+  Json::Value config;
+  size_t tried = 0;
+  size_t wrong = 0;    // Dropped, because they did not sort.
+  double speedup = 1;  // Over the start: a geometric mean over the sizes.
+};
+
+// Searches until it is told to stop, and returns the best config so far.
+TuneResult tune(const Gpu& gpu, const gen::Config& start, const TuneOptions& options);
+
+}  // namespace hotsort::tools
