@@ -119,15 +119,17 @@ class PassPlanner {
 
   void plan_survey(const RadixTile& tile) {
     const RadixTile& shape = settings_.survey;
+    const Value grid = looping_grid(ceil_div(request_.count, shape.elements()), shape.workgroups,
+                                    kMaxSurveyBlocks);
     plan_.barrier();
     plan_.dispatch(target_.kernel("radix/survey.comp", "", shape.invocations,
                                   summary_macros().number("ROWS", shape.rows)),
-                   looping_grid(ceil_div(request_.count, shape.elements()), shape.workgroups,
-                                kMaxSurveyBlocks),
+                   grid,
                    request_.arguments() + Arguments{{"keys_in", reads(request_.keys_in)},
                                                     {"values_in", reads(request_.values_in)},
                                                     {"summary", writes(summary_)},
                                                     {"look_back", writes(table_)},
+                                                    {"workgroups", grid},
                                                     {"look_back_tile_elements",
                                                      settings_.look_back ? tile.elements() : 0}});
   }

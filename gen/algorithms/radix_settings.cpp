@@ -9,11 +9,11 @@ namespace {
 
 constexpr uint32_t kMaxRows = 64;
 
-// What is left of shared memory for a tile's counters or elements, beside two words for each digit,
+// What is left of shared memory for a tile's counters or elements, beside a word for each digit,
 // the scan's sums, a few flags, and the words that emulated subgroups offer.
 uint32_t room_words(const Target& target, uint32_t invocations) {
   const DeviceLimits& device = target.device();
-  return device.shared_bytes / 4 - 2 * kRadix - invocations / device.lanes - 8 -
+  return device.shared_bytes / 4 - kRadix - invocations / device.lanes - 8 -
          (device.emulated ? invocations : 0);
 }
 
@@ -23,9 +23,11 @@ bool counters_fit(const Target& target, uint32_t invocations) {
 
 RadixTile read_shape(const Target& target, const Setting& setting, uint32_t invocations,
                      uint32_t rows) {
-  return {target.invocations(setting["invocations"], invocations), setting["rows"].number(rows),
-          target.device().multiprocessors * setting["workgroups_per_multiprocessor"].number(4),
-          setting["up_to"].number(UINT32_MAX), setting["prefetch"].number()};
+  const uint32_t chosen = target.invocations(setting["invocations"], invocations);
+  const uint32_t each =
+      setting["workgroups_per_multiprocessor"].number(std::min(1024 / chosen, 32U));
+  return {chosen, setting["rows"].number(rows), target.device().multiprocessors * each,
+          setting["up_to"].number(UINT32_MAX), setting["prefetch"].flag()};
 }
 
 RadixTile read_tile(const Target& target, const Setting& setting) {

@@ -16,7 +16,7 @@ struct RadixTile {
   uint32_t rows;
   uint32_t workgroups;  // As many as fill the device.
   uint32_t up_to;       // The largest expected count that it takes.
-  uint32_t prefetch;
+  bool prefetch;
 
   uint32_t elements() const { return invocations * rows; }
   std::string name() const;

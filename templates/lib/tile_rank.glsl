@@ -8,8 +8,8 @@
 // digit subgroup by subgroup, so one scan turns them all into first ranks.
 //
 // Ballots rank equal digits in their order. Atomics are faster, but do so only if the hardware
-// serves lanes in order, which Vulkan does not promise: their ranks must be checked, by scattering
-// tags and asking tag_out_of_order(). Each digit gets the same set of ranks either way.
+// serves lanes in order, which Vulkan does not promise: their ranks must be checked, with
+// sees_unstable_ranks(). Each digit gets the same set of ranks either way.
 //
 // Every invocation of the workgroup must reach each call.
 #include "lib/workgroup.glsl"
@@ -114,16 +114,21 @@ void move_to_ranks(inout uvec2 pairs[ROWS]) {
   FOR_EACH_ROW(r) pairs[r] = uvec2(low[r], high[r]);
 }
 
-// A tag is an element's digit above its old place, so tags rise just if the ranks are stable.
-const uint TAG_DIGIT_SHIFT = 24u;
-
-void scatter_tags() {
+// Whether this invocation finds that equal digits have changed their order; if any does, rank again
+// with `surely`. A tag is an element's digit above its place, so tags rise just if ranks are stable.
+bool sees_unstable_ranks() {
+  uint tags[ROWS];
+  FOR_EACH_ROW(r) tags[r] = (row_digit[r] << 16) + tile_place(r);
+  scatter_words(tags);
   barrier();
-  FOR_EACH_ROW(r) tile_words[row_rank[r]] = row_digit[r] << TAG_DIGIT_SHIFT | tile_place(r);
-}
-
-// Whether the word at row r's place is below the one before it, but for their top `ignored_bits`.
-bool tag_out_of_order(uint r, uint ignored_bits) {
-  uint before = r == 0u ? max(tile_place(0u), 1u) - 1u : tile_place(r) - 1u;
-  return tile_words[before] << ignored_bits > tile_words[tile_place(r)] << ignored_bits;
+  // An odd number of neighbours for each invocation keeps the lanes in different banks.
+  const uint each = ROWS | 1u;
+  uint first = invocation() * each, before = tile_words[min(max(first, 1u), TILE_ELEMENTS) - 1u];
+  bool unstable = false;
+  [[unroll]] for (uint i = 0u; i < each; ++i) {
+    uint tag = tile_words[each == ROWS ? first + i : min(first + i, TILE_ELEMENTS - 1u)];
+    unstable = mix(unstable, true, before > tag);
+    before = tag;
+  }
+  return unstable;
 }

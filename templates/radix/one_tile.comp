@@ -36,11 +36,7 @@ uint find_varying_passes(uint passes, Key first_key, Value first_value) {
 }
 
 bool ranks_are_stable(uint pass) {
-  scatter_tags();
-  barrier();
-  bool disordered = false;
-  FOR_EACH_ROW(r) disordered = mix(disordered, true, tag_out_of_order(r, 0u));
-  if (disordered) atomicOr(disordered_passes, 1u << pass);
+  if (sees_unstable_ranks()) atomicOr(disordered_passes, 1u << pass);
   barrier();
   return (disordered_passes >> pass & 1u) == 0u;
 }
@@ -69,7 +65,8 @@ void main() {
     take_digits(digit_of_pass(request, pass), live);
     rank_tile(surely);
     if (RANK_BY_ATOMICS == 0 || surely || ranks_are_stable(pass)) {
-      move_rows_to_ranks();
+      move_to_ranks(row_key);
+      if (VALUE_WORDS != 0u) move_to_ranks(row_value);
       barrier();
       left &= left - 1u;
     } else {

@@ -18,7 +18,7 @@ layout(push_constant) uniform Push {
   uint pass;
   uint some_in_place;
   uint all_in_place;
-  uint chunks;
+  uint chunks;  // The workgroups that share out the tiles.
 };
 
 uint live;

@@ -14,8 +14,3 @@ void take_digits(Digit digit, uint elements) {
   }
   pad_digits(elements);
 }
-
-void move_rows_to_ranks() {
-  move_to_ranks(row_key);
-  if (VALUE_WORDS != 0u) move_to_ranks(row_value);
-}

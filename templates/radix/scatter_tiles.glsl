@@ -6,6 +6,7 @@
 #include "radix/rows.glsl"
 
 const uint NO_TILE = ~0u;
+const bool ONE_WORD = KEY_BITS == 32u && VALUE_WORDS == 0u;
 
 // Invocations share out the digits, and keep their runs in the current tile.
 const uint OWNED = CEIL_DIV(RADIX, INVOCATIONS);
@@ -19,89 +20,115 @@ uint run_length[OWNED];
 shared uint rank_to_index[RADIX];
 shared uint disordered_tile;
 
-// The kernel's part, called once for each tile and in this order, with barriers between them.
+// The kernel's part, called once for each tile and in this order. A barrier follows announce_runs.
 void begin_tile();
 void announce_runs(uint tile);
 uint tile_after(uint tile);  // Or NO_TILE.
 void place_runs(uint tile);  // Fills rank_to_index, and ends with a barrier.
 
-Key fetched_key[ROWS];
-Value fetched_value[ROWS];
-
 uint elements_in(uint tile) { return min(live - tile * TILE_ELEMENTS, TILE_ELEMENTS); }
+uint index_of(uint tile, uint r) { return tile * TILE_ELEMENTS + tile_place(0u) + r * LANES; }
+bool loads_values() { return VALUE_WORDS != 0u && !(is_first && is_argsort(request)); }
 
-void fetch(uint tile) {
-  uint own = tile * TILE_ELEMENTS + tile_place(0u);
-  bool has_values = VALUE_WORDS != 0u && !(is_first && is_argsort(request));
-  FOR_EACH_ROW(r) fetched_value[r] = Value(own + r * LANES);
-  if (elements_in(tile) == TILE_ELEMENTS) {
-    Address keys = advance(keys_from, own, KEY_BITS / 8u), values = advance(values_from, own, VALUE_WORDS * 4u);
-    FOR_EACH_ROW(r) fetched_key[r] = load_key(keys, r * LANES);
-    if (has_values) FOR_EACH_ROW(r) fetched_value[r] = load_value(values, r * LANES);
-  } else {
-    FOR_EACH_ROW(r) fetched_key[r] = load_key(keys_from, min(own + r * LANES, live - 1u));
-    if (has_values) FOR_EACH_ROW(r) fetched_value[r] = load_value(values_from, min(own + r * LANES, live - 1u));
-  }
+// Places past the end repeat the last element, and are never written.
+void load_tile(uint tile) {
+  FOR_EACH_ROW(r) row_key[r] = load_key(keys_from, min(index_of(tile, r), live - 1u));
+  FOR_EACH_ROW(r) row_value[r] = Value(0u);
+  if (loads_values()) FOR_EACH_ROW(r) row_value[r] = load_value(values_from, min(index_of(tile, r), live - 1u));
 }
 
-void take_fetched() {
-  FOR_EACH_ROW(r) {
-    row_key[r] = fetched_key[r];
-    row_value[r] = fetched_value[r];
-  }
+// Full tiles only, so that these loads need no bounds.
+bool can_prefetch(uint tile) { return PREFETCH != 0 && tile < live / TILE_ELEMENTS; }
+
+void prefetch_keys(uint tile) {
+  Address keys = advance_keys(keys_from, index_of(tile, 0u));
+  if (can_prefetch(tile)) FOR_EACH_ROW(r) row_key[r] = load_key(keys, r * LANES);
+}
+
+void prefetch_values(uint tile) {
+  Address values = advance_values(values_from, index_of(tile, 0u));
+  if (can_prefetch(tile) && loads_values()) FOR_EACH_ROW(r) row_value[r] = load_value(values, r * LANES);
+}
+
+void prepare_input(uint tile) {
   KeyOrder order = key_order(request);
-  if (is_first) FOR_EACH_ROW(r) row_key[r] = map_key(order, row_key[r]);
+  FOR_EACH_ROW(r) row_key[r] = map_key(order, row_key[r]);
+  if (is_argsort(request)) FOR_EACH_ROW(r) row_value[r] = Value(index_of(tile, r));
 }
 
 // A whole key with no value shows no ties, so all that a pass must do is to leave the keys in the
 // order of their digits so far. If such a key is one word, it serves as its own tag.
 bool keys_are_tags(uint tile) {
-  return KEY_BITS == 32u && VALUE_WORDS == 0u && key_order(request).field_bits == 32u &&
-         elements_in(tile) == TILE_ELEMENTS;
+  return ONE_WORD && key_order(request).field_bits == 32u && elements_in(tile) == TILE_ELEMENTS;
 }
 
-void scatter_keys() {
-  uint words[ROWS];
-  FOR_EACH_ROW(r) words[r] = low_word(row_key[r]);
-  scatter_words(words);
+void report(uint tile, bool disordered) {
+  if (RANK_BY_ATOMICS != 0 && disordered) atomicExchange(disordered_tile, tile);
 }
 
-// These two write the tile, and say whether this invocation's tags were out of order.
-bool write_tags_as_keys(KeyOrder order) {
+bool needs_repair(uint tile, bool repairing) { return RANK_BY_ATOMICS != 0 && !repairing && disordered_tile == tile; }
+
+// The tile in the order of its ranks. The keys' low words stay in tile_words.
+uint ranked_high_word[ROWS];
+Value ranked_value[ROWS];
+
+void reorder_tile() {
+  uint low_words[ROWS];
+  FOR_EACH_ROW(r) {
+    low_words[r] = low_word(row_key[r]);
+    ranked_high_word[r] = top_word(row_key[r]);
+    ranked_value[r] = row_value[r];
+  }
+  if (VALUE_WORDS != 0u) move_to_ranks(ranked_value);
+  if (KEY_BITS == 64u) move_to_ranks(ranked_high_word);
+  scatter_words(low_words);
+}
+
+void write_and_check_keys(uint tile) {
+  KeyOrder order = key_order_if(is_last);
   bool disordered = false;
   FOR_EACH_ROW(r) {
-    uint key = tile_words[tile_place(r)];
-    disordered = mix(disordered, true, tag_out_of_order(r, 24u - digit.shift));
-    store(keys_to, rank_to_index[extract(digit, key)] + tile_place(r), unmap_key(order, Key(key)));
+    uint place = tile_place(r), key = tile_words[place], ignored_bits = 24u - digit.shift;
+    uint before = tile_words[r == 0u ? max(place, 1u) - 1u : place - 1u];
+    disordered = mix(disordered, true, before << ignored_bits > key << ignored_bits);
+    store(keys_to, rank_to_index[extract(digit, key)] + place, unmap_key(order, Key(key)));
   }
-  return disordered;
+  report(tile, disordered);
 }
 
-bool write_rows(uint elements) {
-  KeyOrder order = key_order(request);
-  if (is_last) FOR_EACH_ROW(r) row_key[r] = unmap_key(order, row_key[r]);
-  bool disordered = false, wants_keys = !is_last || has_key_output(request);
+// Most tiles are full, are sorted by their keys, and store those as they are.
+bool is_plain(uint tile) {
+  bool keeps_keys = !is_last || key_order(request).flip == Key(0u) && has_key_output(request);
+  return !ONE_WORD && elements_in(tile) == TILE_ELEMENTS && !digit.of_value && keeps_keys;
+}
+
+void write_tile(uint tile, bool plain) {
+  KeyOrder order = key_order_if(is_last);
+  bool wants_keys = !is_last || has_key_output(request);
+  uint elements = elements_in(tile);
   FOR_EACH_ROW(r) {
-    uint index = rank_to_index[tile_words[tile_place(r)] >> TAG_DIGIT_SHIFT] + tile_place(r);
-    disordered = mix(disordered, true, tag_out_of_order(r, 0u));
-    if (tile_place(r) < elements) {
-      if (wants_keys) store(keys_to, index, row_key[r]);
-      store_value(values_to, index, row_value[r]);
+    uint place = tile_place(r);
+    Key key = Key(uvec2(tile_words[place], ranked_high_word[r]));
+    uint own_digit = extract(digit, key);
+    if (!plain && VALUE_WORDS != 0u) own_digit = mix(own_digit, extract(digit, ranked_value[r]), digit.of_value);
+    uint index = rank_to_index[own_digit] + place;
+    if (plain || place < elements) {
+      if (plain || wants_keys) store(keys_to, index, plain ? key : unmap_key(order, key));
+      store_value(values_to, index, ranked_value[r]);
     }
   }
-  return disordered;
 }
 
-// A tile whose ranks prove unstable takes a second turn, ranked by ballots. That writes the same
-// indices again, and nothing reads them before the next pass.
+// A tile whose ranks prove unstable takes a second turn, ranked by ballots. Keys that are their own
+// tags have been written by then, but to the same indices, which nothing reads before the next pass.
 void scatter_tiles(uint tile) {
   if (invocation() == 0u) disordered_tile = NO_TILE;
-  bool repairing = false, fetched = false;
+  bool repairing = false, prefetched = false;
   uint next = NO_TILE;
   while (tile != NO_TILE) {
-    if (!fetched) fetch(tile);
+    if (!prefetched) load_tile(tile);
     if (!repairing) begin_tile();
-    take_fetched();
+    if (is_first) prepare_input(tile);
     take_digits(digit, elements_in(tile));
     rank_tile(repairing);
     FOR_EACH_OWNED(k) {
@@ -109,27 +136,31 @@ void scatter_tiles(uint tile) {
       run_length[k] = first_rank(owned_digit(k) + 1u) - run_rank[k];
     }
     if (!repairing) announce_runs(tile);
+    if (RANK_BY_ATOMICS != 0 && !keys_are_tags(tile)) report(tile, sees_unstable_ranks());
+    reorder_tile();
 
-    if (keys_are_tags(tile)) {
-      scatter_keys();
-    } else {
-      move_rows_to_ranks();
-      scatter_tags();
-    }
     if (!repairing) next = tile_after(tile);
-    if (PREFETCH == 1 && next != NO_TILE) fetch(next);
+    // Loads in flight slow the look-back, so only those that are wanted first go before it.
+    prefetch_keys(next);
     if (repairing) {
       barrier();
     } else {
       place_runs(tile);
     }
-    if (PREFETCH == 2 && next != NO_TILE) fetch(next);
+    prefetch_values(next);
 
-    bool disordered = keys_are_tags(tile) ? write_tags_as_keys(key_order_if(is_last)) : write_rows(elements_in(tile));
-    if (RANK_BY_ATOMICS != 0 && disordered) atomicExchange(disordered_tile, tile);
+    if (keys_are_tags(tile)) {
+      write_and_check_keys(tile);
+    } else if (!needs_repair(tile, repairing)) {
+      if (is_plain(tile)) {
+        write_tile(tile, true);
+      } else {
+        write_tile(tile, false);
+      }
+    }
     barrier();
-    repairing = RANK_BY_ATOMICS != 0 && !repairing && disordered_tile == tile;
-    fetched = PREFETCH != 0 && !repairing;
+    repairing = needs_repair(tile, repairing);
+    prefetched = !repairing && can_prefetch(next);
     if (repairing) {
       groupMemoryBarrier();
       barrier();

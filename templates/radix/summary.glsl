@@ -6,10 +6,3 @@
 #include "lib/atomics.glsl"
 
 uint start_index(uint pass, uint digit) { return SUMMARY_STARTS + pass * 256u + digit; }
-
-// The address of an element. Constant indices from there cost no arithmetic.
-Address advance(Address array, uint index, uint element_bytes) {
-  uint carry;
-  uint low = uaddCarry(array.x, index * element_bytes, carry);
-  return Address(low, array.y + carry);
-}

@@ -15,6 +15,7 @@ layout(push_constant) uniform Push {
   Address values_in;
   Address summary;
   Address look_back;
+  uint workgroups;
   uint look_back_tile_elements;  // 0 if the passes do not look back.
 };
 
@@ -28,8 +29,8 @@ uint first_pass(bool of_values) { return of_values ? 0u : value_passes(request);
 uint pass_count(bool of_values) { return of_values ? value_passes(request) : key_passes(request); }
 
 uvec2 load_part(bool of_values, uint base, uint index) {
-  if (of_values) return widen(load_value(advance(values_in, base, VALUE_WORDS * 4u), index));
-  return widen(map_key(key_order(request), load_key(advance(keys_in, base, KEY_BITS / 8u), index)));
+  if (of_values) return widen(load_value(advance_values(values_in, base), index));
+  return widen(map_key(key_order(request), load_key(advance_keys(keys_in, base), index)));
 }
 
 uint extract_part(bool of_values, Digit digit, uvec2 words) {
@@ -84,7 +85,7 @@ void survey(bool of_values, uint live) {
   barrier();
   // From the end, so that the first pass begins on what is still in the cache.
   uint blocks = CEIL_DIV(live, BLOCK_ELEMENTS), elements = 0u;
-  for (uint block = workgroup_index(); block < blocks; block += workgroup_count()) {
+  for (uint block = workgroup_index(); block < blocks; block += workgroups) {
     uint first = (blocks - 1u - block) * BLOCK_ELEMENTS;
     elements += min(live - first, BLOCK_ELEMENTS);
     if (live - first >= BLOCK_ELEMENTS) {
@@ -100,7 +101,7 @@ void survey(bool of_values, uint live) {
 void main() {
   uint live = live_count(request, count, count_address);
   if (look_back_tile_elements != 0u) {
-    uint words = CEIL_DIV(live, look_back_tile_elements) * 256u, step = workgroup_count() * INVOCATIONS;
+    uint words = CEIL_DIV(live, look_back_tile_elements) * 256u, step = workgroups * INVOCATIONS;
     for (uint i = workgroup_index() * INVOCATIONS + invocation(); i < words; i += step) store(look_back, i, 0u);
   }
   if (workgroup_index() * BLOCK_ELEMENTS >= live) return;

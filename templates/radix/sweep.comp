@@ -27,9 +27,10 @@ uint state_of(uint tile, uint word) {
   return (word >> 30) - 2u * passes_before & 3u;
 }
 
+const uint TICKET_HOLDER = INVOCATIONS - 1u;
+
 shared uint shared_ticket;
 shared uint most_unsummed;  // The last missing tile, plus one.
-shared uint missing_lengths[RADIX];
 
 uint ticket;
 uint turns_left;
@@ -38,7 +39,7 @@ uint unsummed[OWNED];  // The tiles from here up to our own are in `sum`.
 uint sum[OWNED];
 
 void draw_ticket() {
-  if (invocation() == 0u) ticket = atomic_add(summary, SUMMARY_TICKETS + pass, 1u);
+  if (invocation() == TICKET_HOLDER) ticket = atomic_add(summary, SUMMARY_TICKETS + pass, 1u);
 }
 
 uint tile_count() { return CEIL_DIV(live, TILE_ELEMENTS); }
@@ -51,7 +52,7 @@ void begin_tile() {
 
 void announce_runs(uint tile) {
   FOR_EACH_OWNED(k) announce(tile, k, LENGTH, run_length[k]);
-  if (invocation() == 0u) shared_ticket = ticket;
+  if (invocation() == TICKET_HOLDER) shared_ticket = ticket;
 }
 
 uint tile_after(uint tile) { return shared_ticket < tile_count() ? shared_ticket : NO_TILE; }
@@ -59,8 +60,10 @@ uint tile_after(uint tile) { return shared_ticket < tile_count() ? shared_ticket
 // Adds what the nearest unsummed tiles have announced, and says whether there was anything.
 bool poll(uint k) {
   uint words[WINDOW], nearest = unsummed[k];
+  // The word that is used first is loaded last, so that no compiler waits between the loads.
   [[unroll]] for (uint w = 0u; w < WINDOW; ++w) {
-    words[w] = atomic_load(table, (max(nearest, w + 1u) - (w + 1u)) * RADIX + owned_digit(k));
+    uint back = WINDOW - w;
+    words[back - 1u] = atomic_load(table, (max(nearest, back) - back) * RADIX + owned_digit(k));
   }
   bool open = true;
   [[unroll]] for (uint w = 0u; w < WINDOW; ++w) {
@@ -72,18 +75,19 @@ bool poll(uint k) {
   return unsummed[k] != nearest;
 }
 
-// Only the last tile is short, and none looks back at that.
+// Only the last tile is short, and none looks back at that. The counts borrow rank_to_index, which
+// the next round fills again.
 void count_missing_tile(uint missing) {
-  FOR_EACH_OWNED(k) missing_lengths[owned_digit(k)] = 0u;
+  FOR_EACH_OWNED(k) rank_to_index[owned_digit(k)] = 0u;
   barrier();
   if (invocation() == 0u) most_unsummed = 0u;
   [[dont_unroll]] for (uint r = 0u; r < ROWS; ++r) {
-    atomicAdd(missing_lengths[load_digit(missing * TILE_ELEMENTS + tile_place(r))], 1u);
+    atomicAdd(rank_to_index[load_digit(missing * TILE_ELEMENTS + tile_place(r))], 1u);
   }
   barrier();
   FOR_EACH_OWNED(k) {
     if (unsummed[k] == missing + 1u) {
-      sum[k] += missing_lengths[owned_digit(k)];
+      sum[k] += rank_to_index[owned_digit(k)];
       unsummed[k] = missing;
     }
   }
@@ -124,12 +128,12 @@ void main() {
   draw_ticket();
   FOR_EACH_OWNED(k) digit_start[k] = load_word(summary, start_index(pass, owned_digit(k)));
   if (!begin_pass()) return;
-  if (invocation() == 0u) {
+  if (invocation() == TICKET_HOLDER) {
     shared_ticket = ticket;
     most_unsummed = 0u;
   }
   barrier();
   // Where there is a workgroup for each tile, an early one must not take a second.
-  turns_left = tile_count() <= workgroup_count() ? 1u : MAX_TURNS;
+  turns_left = tile_count() <= chunks ? 1u : MAX_TURNS;
   scatter_tiles(tile_after(0u));
 }
