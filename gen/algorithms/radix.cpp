@@ -20,6 +20,10 @@ constexpr uint64_t kTableRowBytes = kRadix * uint64_t{4};
 constexpr uint32_t kMaxSurveyBlocks = 256;   // For one workgroup.
 constexpr uint32_t kMaxFillingChunks = 768;  // Keeps their table under 1 MiB.
 
+// Shares of the 65,535 iterations after which lavapipe leaves the loops of an invocation.
+constexpr uint32_t kTileIterations = 40960;
+constexpr uint32_t kPollIterations = 16384;
+
 Macros summary_macros() {
   return Macros()
       .number("SUMMARY_VARYING", kSummaryVarying)
@@ -74,11 +78,10 @@ class PassPlanner {
  private:
   uint32_t max_passes() const { return request_.element.words() * 32 / kDigitBits; }
 
-  // The tiles that one workgroup may take, before its loops near the 65,535 iterations at which
-  // lavapipe leaves them.
+  // The tiles that one workgroup may take, allowing for a few fallbacks in each.
   uint32_t max_turns(const RadixTile& tile) const {
     const uint32_t ranking = 6 * rank_counters_each(target_, tile.invocations);
-    return 49152 / (ranking + (settings_.look_back ? settings_.patience + 4 * tile.rows : 8));
+    return kTileIterations / (ranking + (settings_.look_back ? 4 * tile.rows : 8));
   }
 
   Value workgroups(const RadixTile& tile, const Value& count) const {
@@ -138,6 +141,7 @@ class PassPlanner {
     const Macros macros = scatter_macros(tile)
                               .number("WINDOW", settings_.window)
                               .number("PATIENCE", settings_.patience)
+                              .number("MAX_POLLS", kPollIterations)
                               .number("MAX_TURNS", max_turns(tile))
                               .number("HOLD_BACK", settings_.hold_back);
     plan_step(target_.kernel("radix/sweep.comp", tile.name(), tile.invocations, macros),

@@ -86,7 +86,8 @@ std::vector<RadixTile> read_one_tiles(const Target& target, const Setting& list,
 }
 
 RadixTile read_survey(const Target& target, const Setting& setting) {
-  const RadixTile survey = read_shape(target, setting, 256, 8);
+  const RadixTile survey =
+      read_shape(target, setting, std::min(32 * target.device().lanes, 256U), 8);
   if (survey.invocations < 32) {
     setting["invocations"].fail(concat("must be from 32 to ", target.device().max_invocations,
                                        ", not ", survey.invocations));
@@ -111,7 +112,8 @@ RadixSettings read_radix_settings(const Target& target) {
   return {.look_back = common["form"].text(usual_form) == "look_back",
           .rank_by_atomics = common["ranking"].text("ballots") == "checked_atomics",
           .window = common["window"].number(4),
-          .patience = common["patience"].number(128),
+          // A wait must outlast another tile's fallback, or each fallback would cause the next.
+          .patience = common["patience"].number(1024),
           .survey = read_survey(target, section["survey"]),
           .tiles = tiles,
           .one_tiles = read_one_tiles(target, section["one_tile"], tiles.back()),

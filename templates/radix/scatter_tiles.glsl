@@ -106,17 +106,17 @@ void write_tile(uint tile, bool plain) {
   KeyOrder order = key_order_if(is_last);
   bool wants_keys = !is_last || has_key_output(request);
   uint elements = elements_in(tile);
+  uint index[ROWS];
   FOR_EACH_ROW(r) {
     uint place = tile_place(r);
     Key key = Key(uvec2(tile_words[place], ranked_high_word[r]));
     uint own_digit = extract(digit, key);
     if (!plain && VALUE_WORDS != 0u) own_digit = mix(own_digit, extract(digit, ranked_value[r]), digit.of_value);
-    uint index = rank_to_index[own_digit] + place;
-    if (plain || place < elements) {
-      if (plain || wants_keys) store(keys_to, index, plain ? key : unmap_key(order, key));
-      store_value(values_to, index, ranked_value[r]);
-    }
+    index[r] = rank_to_index[own_digit] + place;
+    if (plain || wants_keys && place < elements) store(keys_to, index[r], plain ? key : unmap_key(order, key));
   }
+  // One array after the other is faster than both in turns.
+  FOR_EACH_ROW(r) if (plain || tile_place(r) < elements) store_value(values_to, index[r], ranked_value[r]);
 }
 
 // A tile whose ranks prove unstable takes a second turn, ranked by ballots. Keys that are their own

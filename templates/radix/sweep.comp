@@ -9,6 +9,7 @@
 //
 //   WINDOW     tiles that one poll reads
 //   PATIENCE   polls in vain that a tile puts up with
+//   MAX_POLLS  the same, over all tiles of one workgroup
 //   MAX_TURNS  tiles that one workgroup takes
 //   HOLD_BACK  for tests: what every tile whose number is a multiple of this announces goes unheard
 #include "radix/scatter_tiles.glsl"
@@ -34,6 +35,7 @@ shared uint most_unsummed;  // The last missing tile, plus one.
 
 uint ticket;
 uint turns_left;
+int polls_left;
 uint digit_start[OWNED];
 uint unsummed[OWNED];  // The tiles from here up to our own are in `sum`.
 uint sum[OWNED];
@@ -98,7 +100,8 @@ void place_runs(uint tile) {
     unsummed[k] = owns(k) ? tile : 0u;
     sum[k] = 0u;
   }
-  int patience = int(PATIENCE);
+  int patience = min(int(PATIENCE), polls_left);
+  polls_left -= patience;
   while (true) {
     bool polling = true;
     while (polling) {
@@ -122,6 +125,7 @@ void place_runs(uint tile) {
     if (most == 0u) break;
     count_missing_tile(most - 1u);
   }
+  polls_left += max(patience, 0);
 }
 
 void main() {
@@ -135,5 +139,6 @@ void main() {
   barrier();
   // Where there is a workgroup for each tile, an early one must not take a second.
   turns_left = tile_count() <= chunks ? 1u : MAX_TURNS;
+  polls_left = int(MAX_POLLS);
   scatter_tiles(tile_after(0u));
 }

@@ -1,0 +1,204 @@
+// The radix sort's kernels on lavapipe, in both forms and with both rankings.
+#include "gen/support/error.h"
+#include "tests/support/lavapipe.h"
+#include "tools/host/runtime_error.h"
+#include "tools/sort/reference.h"
+#include "tools/sort/sort_run.h"
+
+namespace hotsort::test {
+namespace {
+
+constexpr size_t kTile = 256;
+
+struct Variant {
+  std::string name;
+  std::string config;
+  std::string type;
+  uint32_t max_count = 6000;
+};
+
+// Tiles of kTile elements, on a grid of three workgroups, so that each takes many of them.
+Variant tiny(const std::string& name, uint32_t lanes, bool emulated, const std::string& type,
+             uint32_t invocations, const std::string& method, bool prefetch = false) {
+  const std::string shape =
+      concat(R"({"tiles": [{"invocations": )", invocations, R"(, "rows": )", kTile / invocations,
+             R"(, "workgroups_per_multiprocessor": 1, "prefetch": )", prefetch ? "true" : "false",
+             R"(}], "survey": {"rows": 2, "workgroups_per_multiprocessor": 1}})");
+  return {name,
+          concat(R"({"extends": "generic/portable", "device": {"multiprocessors": 3, "lanes": )",
+                 lanes, R"(, "subgroups": ")", emulated ? "emulated" : "native",
+                 R"(", "max_invocations": 256, "shared_bytes": 32768, "int64": )",
+                 lanes == 16 ? "true" : "false", R"(}, "radix": {)", method, R"(, ")",
+                 gen::parse_element_type(type).words() * 32, R"(": )", shape, "}}"),
+          type};
+}
+
+const std::string kChunks = R"("form": "count_scan_scatter")";
+const std::string kLookBack = R"("form": "look_back", "window": 2, "patience": 8)";
+const std::string kAtomics = R"(, "ranking": "checked_atomics")";
+const std::string kHeldBack = R"(, "test": {"hold_back": 1000000})";
+const std::string kBackwards = R"(, "test": {"serve_lanes_backwards": true})";
+const std::string kBothFaults = R"(, "test": {"hold_back": 3, "serve_lanes_backwards": true})";
+
+const Variant kLookBackKeys = tiny("look_back", 8, false, "u32", 64, kLookBack + kAtomics, true);
+const Variant kChunkPairs = tiny("chunks_4_lanes", 4, false, "u32+u32", 64, kChunks);
+const Variant kFaultyPairs = tiny("fallback_and_repair", 16, false, "u32+u32", 128,
+                                  kLookBack + kAtomics + kBothFaults, true);
+
+std::string variant_name(const testing::TestParamInfo<Variant>& info) {
+  return test_name(info.param.name + "_" + info.param.type);
+}
+
+class RadixVariants : public testing::TestWithParam<Variant> {};
+
+TEST_P(RadixVariants, ServeRandomRequests) {
+  const Rig rig(GetParam().config);
+  rig.check(rig.sorter(GetParam().type, "radix"), GetParam().max_count, 40);
+}
+
+INSTANTIATE_TEST_SUITE_P(
+    All, RadixVariants,
+    testing::Values(
+        // With more chunks than one round of the scan takes.
+        Variant{"defaults_4_lanes", "generic/subgroup4", "u32", 50000},
+        Variant{"defaults_portable", "generic/portable", "u32"},
+        tiny("repair", 8, false, "u32", 64, kLookBack + kAtomics + kBackwards, true),
+        tiny("tile_0_held_back", 16, false, "u64", 256, kLookBack + kHeldBack),
+        tiny("chunks_repair", 8, false, "u64+u32", 128, kChunks + kAtomics + kBackwards, true),
+        tiny("fallback_and_repair", 8, false, "u32+u64", 128, kLookBack + kAtomics + kBothFaults),
+        tiny("chunks", 16, false, "u64+u64", 128, kChunks),
+        tiny("emulated_32_lanes", 32, true, "u32+u32", 128, kLookBack + kAtomics + kBothFaults),
+        tiny("emulated_64_lanes", 64, true, "u64", 128, kChunks)),
+    variant_name);
+
+// 32-bit keys, with their positions as values if the type has any.
+class RadixCases : public testing::TestWithParam<Variant> {
+ protected:
+  SortJob job(size_t count, const std::function<uint64_t(size_t)>& key) const {
+    SortJob made;
+    made.keys = Column::generate(4, count, key);
+    made.values =
+        Column::generate(sorter_.spec.type.value_bytes, count, [](size_t i) { return i; });
+    return made;
+  }
+  void check(const SortJob& sort) const { check_sorts(rig_.gpu(), sorter_, {sort}); }
+  void check_in_every_place(SortJob sort) const {
+    for (const int places : {0, 1, 2, 3}) {
+      sort.keys_in_place = (places & 1) != 0;
+      sort.values_in_place = (places & 2) != 0;
+      check(sort);
+    }
+  }
+
+  void check_ties() const {
+    for (const size_t count : {size_t{33}, size_t{65}, kTile + 1}) {
+      check(job(count, [](size_t) { return 7; }));
+      check(job(count, [](size_t i) { return i / 32 & 1; }));
+    }
+    check(job(4096, [](size_t i) { return (255 - i % 256) * 0x01010101; }));
+    check(job(3 * kTile + 1, [](size_t i) { return 0xABCDEF00 | (255 - i / 4); }));
+  }
+
+  void check_padding() const {
+    for (const size_t count : {kTile - 1, kTile + 1, 2 * kTile - 3}) {
+      check(job(count, [](size_t) { return 0xFFFFFFFF; }));
+      check(job(count, [](size_t i) { return 0xFFFFFFFF - (i % 3 << 24) - (i == 0); }));
+      SortJob zeros = job(count, [](size_t i) { return i == 5; });
+      zeros.flags = HOTSORT_SORT_DESCENDING;
+      check(zeros);
+    }
+  }
+
+  // The host knows the number of passes from the range, and the device from the keys.
+  void check_numbers_of_passes() const {
+    for (const size_t count : {size_t{10}, 3 * kTile + 5}) {
+      for (const auto& [low, high] : {std::pair(0, 0), {0, 1}, {3, 17}, {0, 24}}) {
+        SortJob ranged = job(count, scramble);
+        ranged.flags = HOTSORT_SORT_BIT_RANGE;
+        ranged.low_bit = low;
+        ranged.high_bit = high;
+        check_in_every_place(ranged);
+      }
+      for (const uint32_t varying : {0U, 0xFFU, 0xFF000000U, 0xFF00FF00U, 0xFFFF00FFU}) {
+        SortJob floats = job(count, [&](size_t i) { return 0x40302010 ^ (scramble(i) & varying); });
+        check_in_every_place(floats);
+        floats.key_type = HOTSORT_KEY_F32;
+        check(floats);
+      }
+    }
+    // Only the last key differs, and only one workgroup of the survey sees it.
+    check(job(9 * kTile, [](size_t i) { return i + 1 < 9 * kTile ? 0x10000 : 0; }));
+  }
+
+  void check_replays() const {
+    constexpr uint32_t kCapacity = 40 * kTile;
+    SortJob recorded = job(kCapacity, scramble);
+    recorded.device_count = 0;
+    SortRun run(rig_.gpu(), sorter_, {recorded});
+    run.fill_scratch('\xFF');
+    for (const uint32_t live :
+         {kCapacity, 0U, 1U, uint32_t{kTile + 1}, kCapacity, 7U, kCapacity + 1, UINT32_MAX}) {
+      run.job(0).device_count = live;
+      expect_same(run.run().front(), reference_sort(run.job(0)));
+    }
+  }
+
+  Rig rig_{GetParam().config};
+  ReadySorter sorter_ = rig_.sorter(GetParam().type, "radix");
+};
+
+// One test, since most of its time goes to compiling the kernels.
+TEST_P(RadixCases, SortTheInputsThatBreakRadixSorts) {
+  check_ties();
+  check_padding();
+  check_numbers_of_passes();
+  check_replays();
+  // More tiles than the grid may take in turns.
+  check(job(900 * kTile + 1, scramble));
+  rig_.check(sorter_, 6000, 60);
+}
+
+INSTANTIATE_TEST_SUITE_P(All, RadixCases, testing::Values(kLookBackKeys, kChunkPairs, kFaultyPairs),
+                         variant_name);
+
+TEST(Radix, FinishesOnOneDriverThreadWithTileZeroHeldBack) {
+  setenv("LP_NUM_THREADS", "1", 1);
+  const Rig rig(kFaultyPairs.config);
+  SortJob job;
+  job.keys = Column::generate(4, 64 * kTile, scramble);
+  job.flags = HOTSORT_SORT_ARGSORT;
+  check_sorts(rig.gpu(), rig.sorter("u32+u32", "radix"), {job});
+}
+
+// A lone pass goes straight from the input to the output. Any second one writes the spare keys,
+// which come first in the scratch.
+TEST(Radix, SkipsConstantDigits) {
+  const Rig rig(kLookBackKeys.config);
+  const ReadySorter sorter = rig.sorter("u32", "radix");
+  const auto writes_spare_keys = [&](uint32_t varying) {
+    SortJob job;
+    job.keys = Column::generate(4, 5 * kTile, [&](size_t i) { return ~(scramble(i) & varying); });
+    const std::string untouched(job.keys.bytes.size(), 'x');
+    HotSortSort sort = job.request();
+    VkDeviceSize scratch_bytes = 0;
+    check_runtime(sorter.sorter.scratch_bytes(sort, scratch_bytes));
+    const Buffer in(rig.gpu(), untouched.size()), out(rig.gpu(), untouched.size());
+    const Buffer scratch(rig.gpu(), scratch_bytes);
+    const HotSortMemory spare{scratch.handle(), 0, untouched.size()};
+    const Staging staging(rig.gpu(), untouched.size());
+    staging.upload(sort.keys_in = in.whole(), job.keys.bytes);
+    staging.upload(spare, untouched);
+    sort.keys_out = out.whole();
+    sort.scratch = scratch.whole();
+    rig.gpu().run(
+        [&](VkCommandBuffer commands) { check_runtime(sorter.sorter.record(commands, &sort, 1)); });
+    expect_same("keys", Column(4, staging.download(out.whole())), reference_sort(job).keys);
+    return staging.download(spare) != untouched;
+  };
+  EXPECT_FALSE(writes_spare_keys(0));
+  EXPECT_FALSE(writes_spare_keys(0x00FF0000));
+  EXPECT_TRUE(writes_spare_keys(0x00FF0100));
+}
+
+}  // namespace
+}  // namespace hotsort::test
