@@ -142,7 +142,7 @@ class TierPlanner {
   }
 
   static Macros rank_macros(const PartitionShape& shape) {
-    return Macros().number("RANK_ROWS", shape.rows).number("CROWD", kPartitionCrowd).number("BATCH_ROWS", getenv("PB") ? atoi(getenv("PB")) : 2);
+    return Macros().number("RANK_ROWS", shape.rows).number("CROWD", kPartitionCrowd);
   }
 
   Macros tile_macros() const {

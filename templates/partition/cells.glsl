@@ -10,24 +10,31 @@ shared uint cells[CELLS + 3u];
 // The element of a block that this invocation holds in row r.
 uint item(uint r) { return r * INVOCATIONS + invocation(); }
 
-void clear_cells(uint first, uint rows) {
-  [[unroll]] for (uint r = 0u; r < rows; ++r) cells[first + item(r)] = 0u;
-}
+// The first `used` of `most` rows, where `most` is a constant, and `used` is odd or equals it. They
+// are skipped two at a time, whose waits can then overlap.
+#define FOR_ROWS(r, most, used)                                               \
+  [[unroll]] for (uint pair = 0u; pair <= most; pair += 2u)                   \
+    if (pair == 0u || pair <= used)                                           \
+      [[unroll]] for (uint side = 0u, r = pair - 1u; side < 2u; ++side, ++r)  \
+        if (r < most)
 
-// For a scan in which each invocation takes `run` neighbouring cells: the sum of those before its own.
-uint sum_before_run(uint first, uint run) {
-  uint sum = 0u;
-  [[unroll]] for (uint r = 0u; r < run; ++r) sum += cells[first + invocation() * run + r];
+void clear_cells(uint first, uint most, uint used) { FOR_ROWS(r, most, used) cells[first + item(r)] = 0u; }
+
+// For a scan in which each invocation takes `used` neighbouring cells: the sum of those before its
+// own. An odd number of them spreads the invocations over the banks.
+uint sum_before_run(uint first, uint most, uint used) {
+  uint sum = 0u, run = first + invocation() * used;
+  FOR_ROWS(r, most, used) sum += cells[run + r];
   return sum_before(sum);
 }
 
 // Makes counts into spans: the sum of the counts before, and from bit 16 on the count itself.
 // Returns the largest count that this invocation saw.
-uint counts_to_spans(uint first, uint run) {
-  uint before = sum_before_run(first, run), largest = 0u;
-  [[unroll]] for (uint r = 0u; r < run; ++r) {
-    uint cell = first + invocation() * run + r, size = cells[cell];
-    cells[cell] = before | size << 16;
+uint counts_to_spans(uint first, uint most, uint used) {
+  uint before = sum_before_run(first, most, used), largest = 0u, run = first + invocation() * used;
+  FOR_ROWS(r, most, used) {
+    uint size = cells[run + r];
+    cells[run + r] = before | size << 16;
     before += size;
     largest = max(largest, size);
   }

@@ -5,6 +5,7 @@
 // where it lies by a bitonic network of chunks. A comparator sorts two chunks together, and the last
 // layer stores to the output. Chunks are whole rows, so each place in scratch is read and written
 // by one invocation only.
+#include "lib/atomics.glsl"
 #include "partition/rank.glsl"
 
 // Two chunks of a bucket, taken as one block.
@@ -25,7 +26,7 @@ shared uint keys_before;
 // the place in the bucket plus a constant; the pieces mark where that changes, and a scan sums it.
 void locate(Parent parent, uint bucket, Chunks chunks, out uint start, out uint size) {
   uint tiles = CEIL_DIV(parent.size, TILE_KEYS), first_tile = first_unit(parent, TILE_KEYS);
-  clear_cells(0u, RANK_ROWS);
+  clear_cells(0u, RANK_ROWS, RANK_ROWS);
   if (invocation() == 0u) keys_before = 0u;
   size = 0u;
   [[dont_unroll]] for (uint done = 0u; done < tiles; done += INVOCATIONS) {
@@ -42,14 +43,15 @@ void locate(Parent parent, uint bucket, Chunks chunks, out uint start, out uint 
     barrier();
   }
   start = keys_before;
-  uint offset = sum_before_run(0u, RANK_ROWS);
-  FOR_ALL_RANK_ROWS(r) {
-    uint index = invocation() * RANK_ROWS + r;
+  set_ranked(min(items_before(chunks, size), RANK_KEYS));
+  uint offset = sum_before_run(0u, RANK_ROWS, ranked_rows);
+  FOR_EACH_RANKED(r) {
+    uint index = invocation() * ranked_rows + r;
     offset += cells[index];
     cells[index] = offset + index + (index < chunks.keys ? chunks.low : chunks.high - chunks.keys);
   }
   barrier();
-  FOR_ALL_RANK_ROWS(r) source[r] = cells[item(r)];
+  FOR_EACH_RANKED(r) source[r] = cells[item(r)];
   barrier();
 }
 
@@ -69,9 +71,13 @@ void store_block(bool to_output, uint first) {
   MOVE(FOR_EACH_RANKED, ranked, seat, value, VALUE_WORDS)
   if (to_output) {
     KeyOrder order = key_order(request);
+    Address keys_to = advance_keys(keys_out, first + invocation());
+    Address values_to = advance_values(values_out, first + invocation());
     FOR_EACH_RANKED(r) {
-      if (item(r) < ranked && has_key_output(request)) store(keys_out, first + item(r), unmap_key(order, key[r]));
-      if (item(r) < ranked) store_value(values_out, first + item(r), value[r]);
+      if (item(r) < ranked) {
+        if (has_key_output(request)) store(keys_to, r * INVOCATIONS, unmap_key(order, key[r]));
+        store_value(values_to, r * INVOCATIONS, value[r]);
+      }
     }
     return;
   }
@@ -91,11 +97,10 @@ void store_block(bool to_output, uint first) {
 void main() {
   begin_level(true);
   // The next sort with this scratch takes another sample.
-  if (workgroup_index() == 0u && invocation() == 0u) store(seed, 0u, load_word(seed, 0u) + ((EXPERIMENT & 16) != 0 ? 0u : 1u));
+  if (workgroup_index() == 0u && invocation() == 0u) atomic_add(seed, 0u, 1u);
   Parent parent = find_parent(bucket_keys);
   uint bucket = workgroup_index() - first_unit(parent, bucket_keys);
   if (bucket >= buckets_of(parent)) return;
-  begin_votes();
 
   // A bucket that fits is a network of one comparator. A layer merges runs of `span` chunks, and
   // pairs chunks `gap` apart; the first layer of a span pairs them from the outside in.
@@ -104,6 +109,7 @@ void main() {
     uint high = 2u * gap == span ? low ^ (span - 1u) : low + gap;
     Chunks chunks = Chunks(low * chunk_keys, high * chunk_keys, chunk_keys);
     uint start, size;
+    begin_votes();
     locate(parent, bucket, chunks, start, size);
     if (size > RANK_KEYS && chunk_keys == RANK_KEYS) {
       chunk_keys = RANK_ROWS / 2u * INVOCATIONS;
@@ -111,7 +117,6 @@ void main() {
     }
     bool is_last_layer = gap == 1u && span * chunk_keys >= size;
     if (is_last_layer || chunks.high < size) {
-      ranked = items_before(chunks, size);
       rank_block(carries_positions);
       store_block(is_last_layer, parent.first + start + chunks.low);
     }

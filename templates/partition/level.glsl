@@ -111,10 +111,11 @@ shared Parent found_parent;
 // The parent whose tiles or buckets include this workgroup's number, or the gap after them.
 Parent find_parent(uint unit_keys) {
   if (parents == 0u) return load_parent(0u);
-  for (uint index = invocation(); index < parents; index += INVOCATIONS) {
+  for (uint done = 0u; done < parents; done += INVOCATIONS) {
+    uint index = min(done + invocation(), parents - 1u);
     Parent parent = load_parent(index);
     uint next = first_unit(Parent(index + 1u, parent.first + parent.size, 0u), unit_keys);
-    if (first_unit(parent, unit_keys) <= workgroup_index() &&
+    if (index == done + invocation() && first_unit(parent, unit_keys) <= workgroup_index() &&
         (workgroup_index() < next || index + 1u == parents)) {
       found_parent = parent;
     }

@@ -11,15 +11,15 @@
 
 const uint RANK_KEYS = RANK_ROWS * INVOCATIONS;
 
-// Buckets vary in size, so empty rows are skipped: a few at a time, whose waits can then overlap.
-uint ranked;  // In: how many elements there are.
-#define FOR_ALL_RANK_ROWS(r) [[unroll]] for (uint r = 0u; r < RANK_ROWS; ++r)
-#define FOR_EACH_RANKED(r)                                                                  \
-  [[unroll]] for (uint batch = 0u; batch < RANK_ROWS; batch += BATCH_ROWS)                  \
-    if (batch == 0u || batch * INVOCATIONS < ranked)                                        \
-      [[unroll]] for (uint in_batch = 0u, r = batch; in_batch < BATCH_ROWS; ++in_batch, ++r) \
-        if (r < RANK_ROWS)
+// Buckets vary in size, so the work follows the rows in use.
+uint ranked;
+uint ranked_rows;
+#define FOR_EACH_RANKED(r) FOR_ROWS(r, RANK_ROWS, ranked_rows)
 
+void set_ranked(uint elements) {
+  ranked = elements;
+  ranked_rows = min(CEIL_DIV(elements, INVOCATIONS) | 1u, RANK_ROWS);
+}
 uint source[RANK_ROWS];  // In: where in keys_in each element is.
 uint seat[RANK_ROWS];    // Out: its rank.
 uint group[RANK_ROWS];   // A span; an empty one past the last element.
@@ -27,7 +27,7 @@ uint word[RANK_ROWS];
 
 bool is_tied(uint span) { return span >= 2u << 16; }
 bool is_crowded(uint span) { return span >= (CROWD + 1u) << 16; }
-bool is_small(uint span) { return is_tied(span) && !is_crowded(span); }
+bool is_small(uint span) { return span - (2u << 16) < (CROWD - 1u) << 16; }
 
 // Word 0 is the highest of the key.
 void load_words(uint which) {
@@ -62,21 +62,21 @@ void load_words(uint which) {
 
 // For a block that is one group, with words from `lowest` to `lowest + range`.
 bool bin_block(uint lowest, uint range) {
-  uint scale = ~0u / (range / RANK_KEYS + 1u);
+  uint bins = ranked_rows * INVOCATIONS, scale = ~0u / (range / bins + 1u);
   FOR_EACH_RANKED(r) {
     uint scaled, fraction;
     umulExtended(word[r] - lowest, scale, scaled, fraction);
-    seat[r] = range < RANK_KEYS ? word[r] - lowest : scaled;
+    seat[r] = range < bins ? word[r] - lowest : scaled;
   }
-  return range >= RANK_KEYS;
+  return range >= bins;
 }
 
-uint peek(uint cell) { if ((EXPERIMENT & 8) != 0) return cells[cell]; return atomicLoad(cells[cell], gl_ScopeWorkgroup, 0, gl_SemanticsRelaxed); }
+uint peek(uint cell) { return atomicLoad(cells[cell], gl_ScopeWorkgroup, 0, gl_SemanticsRelaxed); }
 
 // A group's bins are the cells of its span, the first two of which hold its bounds meanwhile.
 bool bin_groups() {
   barrier();
-  clear_cells(0u, RANK_ROWS);
+  clear_cells(0u, RANK_ROWS, ranked_rows);
   barrier();
   FOR_EACH_RANKED(r) {
     // Atomics on one cell take turns, so only those that would change it are made.
@@ -99,12 +99,12 @@ bool bin_groups() {
     }
   }
   barrier();
-  clear_cells(0u, RANK_ROWS);
-  return workgroup_any(coarse);
+  clear_cells(0u, RANK_ROWS, ranked_rows);
+  return workgroup_max(uint(coarse)) != 0u;
 }
 
-// Makes the bins the new groups, and returns whether any is crowded.
-bool regroup() {
+// Makes the bins the new groups, and returns the size of the largest.
+uint regroup() {
   FOR_EACH_RANKED(r) {
     if (item(r) < ranked) {
       group[r] = seat[r];
@@ -112,25 +112,18 @@ bool regroup() {
     }
   }
   barrier();
-  bool crowded = workgroup_any(counts_to_spans(0u, RANK_ROWS) > CROWD);
+  uint largest = workgroup_max(counts_to_spans(0u, RANK_ROWS, ranked_rows));
   FOR_EACH_RANKED(r) if (item(r) < ranked) group[r] = cells[group[r]];
-  return crowded;
+  return largest;
 }
 
 // Meanwhile the second byte of `seat` counts the smaller words, and the bits above mark the equal.
-void split_small_groups() {
+void split_small_groups(uint largest) {
   const uint at_once = 4u;
-  uint largest = 0u;
   barrier();
-  FOR_EACH_RANKED(r) {
-    if (is_small(group[r])) {
-      cells[span_start(group[r]) + seat[r]] = word[r];
-      largest = max(largest, span_size(group[r]));
-    }
-  }
+  FOR_EACH_RANKED(r) if (is_small(group[r])) cells[span_start(group[r]) + seat[r]] = word[r];
   barrier();
-  if ((EXPERIMENT & 2) != 0) largest = gather_max(largest);
-  [[dont_unroll]] for (uint met = 0u; met < largest; met += at_once) {
+  [[dont_unroll]] for (uint met = 0u; met < min(largest, CROWD); met += at_once) {
     FOR_EACH_RANKED(r) {
       uint size = mix(0u, span_size(group[r]), is_small(group[r]));
       if (met < size) {
@@ -153,40 +146,43 @@ void split_small_groups() {
   }
 }
 
-// Needs begin_votes(), and a barrier since that and since the last use of the cells.
+// Needs set_ranked() and begin_votes(), and a barrier since that and since the last use of the cells.
 void rank_block(bool breaks_ties) {
-  FOR_ALL_RANK_ROWS(r) {
+  FOR_EACH_RANKED(r) {
     group[r] = item(r) < ranked ? ranked << 16 : 0u;
     seat[r] = item(r);
   }
   uint words = KEY_WORDS + (compares_values ? VALUE_WORDS : 0u);
-  bool one_group = true, crowded = ranked > CROWD;
+  uint largest = ranked;
+  bool one_group = true;
   [[dont_unroll]] for (uint turn = 0u;;) {
     load_words(turn < words ? turn : SPLITTER_WORDS - 1u);
     bool coarse = true, settled = false;
-    [[dont_unroll]] while (crowded && coarse) {
+    [[dont_unroll]] while (largest > CROWD && coarse) {
       if (one_group) {
         uint lowest = ~0u, highest = 0u;
-        clear_cells(0u, RANK_ROWS);
+        clear_cells(0u, RANK_ROWS, ranked_rows);
         FOR_EACH_RANKED(r) {
           lowest = min(lowest, item(r) < ranked ? word[r] : ~0u);
           highest = max(highest, item(r) < ranked ? word[r] : 0u);
         }
         workgroup_bounds(lowest, highest);
-        settled = highest - lowest < RANK_KEYS;
-        if (lowest == highest) break;
+        settled = lowest == highest;
+        if (settled) break;
         coarse = bin_block(lowest, highest - lowest);
+        settled = !coarse;
       } else {
         coarse = bin_groups();
       }
-      crowded = regroup();
+      largest = regroup();
       one_group = false;
     }
-    if (!settled) split_small_groups();
+    if (!settled) split_small_groups(largest);
     if (++turn == words + uint(breaks_ties)) break;
-    bool tied = false;
-    FOR_EACH_RANKED(r) tied = tied || is_tied(group[r]);
-    if (!workgroup_any(tied)) break;
+    uint widest = 0u;
+    FOR_EACH_RANKED(r) widest = max(widest, group[r]);
+    largest = workgroup_max(span_size(widest));
+    if (largest < 2u) break;
   }
   FOR_EACH_RANKED(r) seat[r] += span_start(group[r]);
 }

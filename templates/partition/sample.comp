@@ -7,9 +7,12 @@
 void main() {
   begin_level(parents != 0u);
   if (parents == 0u) {
-    for (uint index = invocation(); index < max_buckets; index += INVOCATIONS) {
-      store(counters, index, 0u);
-      store(counters, max_buckets + index * CURSOR_SPACING, 0u);
+    for (uint done = 0u; done < max_buckets; done += INVOCATIONS) {
+      uint index = done + invocation();
+      if (index < max_buckets) {
+        store(counters, index, 0u);
+        store(counters, max_buckets + index * CURSOR_SPACING, 0u);
+      }
     }
   }
   Parent parent = load_parent(workgroup_index());
@@ -17,7 +20,8 @@ void main() {
   if (buckets < 2u) return;
 
   uint each = sort_sample(parent, buckets);
-  for (uint bucket = invocation(); bucket + 1u < buckets; bucket += INVOCATIONS) {
-    store_splitter(first_unit(parent, bucket_keys) + bucket, splitter_after(bucket, each));
+  for (uint done = 0u; done < buckets; done += INVOCATIONS) {
+    uint bucket = done + invocation();
+    if (bucket + 1u < buckets) store_splitter(first_unit(parent, bucket_keys) + bucket, splitter_after(bucket, each));
   }
 }

@@ -13,7 +13,7 @@ uint sort_sample(Parent parent, uint buckets) {
   begin_votes();
   uint each = min(oversampling, min(RANK_KEYS, parent.size) / buckets), samples = each * buckets;
   uint stretch = parent.size / samples, longer = parent.size % samples;
-  ranked = samples;
+  set_ranked(samples);
   FOR_EACH_RANKED(r) {
     uint offset, fraction;
     umulExtended(scramble(salt + item(r)), stretch + uint(item(r) < longer), offset, fraction);

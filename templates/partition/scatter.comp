@@ -33,5 +33,5 @@ void main() {
     place[r] = cells[TALLIES + own_bucket] + seat;
   }
   MOVE(FOR_EACH_ROW, live, place, target, 1u)
-  STORE_TILE(live, target[r])
+  STORE_TILE(live, 0u, target[r])
 }

@@ -20,14 +20,20 @@ uint place[ROWS];
 
 // The keys are not mapped yet, so that nothing waits for these loads.
 void load_tile(uint first, uint live, bool with_values) {
+  uint own = first + invocation();
+  Address keys_from = advance_keys(keys_in, own), values_from = advance_values(values_in, own);
   FOR_EACH_ROW(r) {
-    uint index = first + item(r);
     key[r] = Key(0u);
-    value[r] = Value(index);
-    tie[r] = index;
-    if (item(r) < live) key[r] = load_key(keys_in, index);
-    if (item(r) < live && with_values && !makes_values()) value[r] = load_value(values_in, index);
-    if (item(r) < live && loads_positions()) tie[r] = load_word(positions, index);
+    tie[r] = own + r * INVOCATIONS;
+    value[r] = Value(tie[r]);
+    if (item(r) < live) key[r] = load_key(keys_from, r * INVOCATIONS);
+  }
+  if (with_values && !makes_values()) {
+    FOR_EACH_ROW(r) if (item(r) < live) value[r] = load_value(values_from, r * INVOCATIONS);
+  }
+  if (loads_positions()) {
+    Address positions_from = advance(positions, own);
+    FOR_EACH_ROW(r) if (item(r) < live) tie[r] = load_word(positions_from, r * INVOCATIONS);
   }
 }
 
@@ -55,7 +61,7 @@ void share_splitters(Splitter own, uint buckets) {
   [[unroll]] for (uint w = 0u; w < KEY_WORDS; ++w) cells[item(w)] = widen(own.key)[w];
   [[unroll]] for (uint w = 0u; w < VALUE_WORDS; ++w) cells[item(KEY_WORDS + w)] = widen(own.value)[w];
   cells[item(SPLITTER_WORDS - 1u)] = own.tie;
-  clear_cells(GUIDE, GUIDE_ROWS + 1u);
+  clear_cells(GUIDE, GUIDE_ROWS + 1u, GUIDE_ROWS + 1u);
   if (invocation() == 0u) fullest_division = 0u;
   barrier();
 
@@ -66,17 +72,20 @@ void share_splitters(Splitter own, uint buckets) {
   guide_shift = uint(max(range_bits - findMSB(GUIDE_ROWS * INVOCATIONS), 0));
   if (invocation() < splitter_count) atomicAdd(cells[GUIDE + division_of(own.key)], 1u);
   barrier();
-  uint fullest = gather_max(counts_to_spans(GUIDE, GUIDE_ROWS));
+  uint fullest = gather_max(counts_to_spans(GUIDE, GUIDE_ROWS, GUIDE_ROWS));
   if (speaks()) atomicMax(fullest_division, fullest);
   barrier();
 }
 
 bool reaches_splitter(uint splitter, Key field, Value own_value, uint own_tie) {
   Key bound = splitter_key(splitter);
-  if (bound != field) return less(bound, field);
-  Value bound_value = Value(shared_words(KEY_WORDS, VALUE_WORDS, splitter));
-  if (compares_values && bound_value != own_value) return less(bound_value, own_value);
-  return cells[(SPLITTER_WORDS - 1u) * INVOCATIONS + splitter] <= own_tie;
+  bool reaches = less(bound, field);
+  if (bound == field) {
+    Value bound_value = Value(shared_words(KEY_WORDS, VALUE_WORDS, splitter));
+    reaches = cells[(SPLITTER_WORDS - 1u) * INVOCATIONS + splitter] <= own_tie;
+    if (compares_values && bound_value != own_value) reaches = less(bound_value, own_value);
+  }
+  return reaches;
 }
 
 // Maps the keys and tallies the buckets. Each `place` is then a bucket, and from bit 16 on a seat in
@@ -95,13 +104,16 @@ void tally_tile(uint live) {
   FOR_EACH_ROW(r) if (item(r) < live) place[r] |= atomicAdd(cells[TALLIES + place[r]], 1u) << 16;
 }
 
-// Puts the elements in the order of `place`, and stores each at `target`, an expression in its row r.
-#define STORE_TILE(live, target)                                                        \
-  MOVE(FOR_EACH_ROW, live, place, key, KEY_WORDS)                                               \
-  FOR_EACH_ROW(r) if (item(r) < live) store(keys_out, target, key[r]);                  \
-  MOVE(FOR_EACH_ROW, live, place, value, VALUE_WORDS)                                           \
-  FOR_EACH_ROW(r) if (item(r) < live) store_value(values_out, target, value[r]);        \
-  if (carries_positions) {                                                              \
-    MOVE(FOR_EACH_ROW, live, place, tie, 1u)                                                    \
-    FOR_EACH_ROW(r) if (item(r) < live) store(positions, target, tie[r]);               \
+// Puts the elements in the order of `place`. Row r is then stored at `first + target`, where
+// `target` is an expression in r.
+#define STORE_TILE(live, first, target)                                                             \
+  MOVE(FOR_EACH_ROW, live, place, key, KEY_WORDS)                                                   \
+  Address keys_to = advance_keys(keys_out, first), values_to = advance_values(values_out, first);   \
+  FOR_EACH_ROW(r) if (item(r) < live) store(keys_to, target, key[r]);                               \
+  MOVE(FOR_EACH_ROW, live, place, value, VALUE_WORDS)                                               \
+  FOR_EACH_ROW(r) if (item(r) < live) store_value(values_to, target, value[r]);                     \
+  if (carries_positions) {                                                                          \
+    MOVE(FOR_EACH_ROW, live, place, tie, 1u)                                                        \
+    Address positions_to = advance(positions, first);                                               \
+    FOR_EACH_ROW(r) if (item(r) < live) store(positions_to, target, tie[r]);                        \
   }

@@ -1,23 +1,27 @@
-// Votes, bounds and sums across a workgroup, at one barrier each. Every invocation must reach each call.
+// Maxima, bounds and sums across a workgroup, at one barrier each. Every invocation must reach each
+// call.
+//
+// No loop of the partition sort has a length that differs between invocations. After such a loop,
+// a subgroup's lanes need not come together again before its next operation.
 #include "lib/workgroup.glsl"
 
 // Calls take turns on these, so that a slow invocation can still read the last call's answer.
-shared uint vote_marks[2];
+shared uint max_words[2];       // The number of the call, above the answer.
 shared uint bound_words[3][2];  // The complement of the lowest, and the highest.
-uint votes_held;
+uint max_calls;
 uint bounds_turn;
 
-// A barrier must follow.
+// A barrier must follow. It serves for 65,535 calls.
 void begin_votes() {
-  votes_held = 0u;
+  max_calls = 0u;
   bounds_turn = 0u;
   if (invocation() < 2u) {
-    vote_marks[invocation()] = 0u;
+    max_words[invocation()] = 0u;
     bound_words[0][invocation()] = 0u;
   }
 }
 
-// Gathers the subgroup's words, where that is cheap, into the lanes that speak for it.
+// The first two gather the subgroup's words, where that is cheap, into the lanes that speak for it.
 // sum_before() is workgroup_exclusive_add(), but a barrier must lie between two calls.
 #if EMULATED_SUBGROUPS || (EXPERIMENT & 1)
 uint gather_max(uint word) { return word; }
@@ -25,11 +29,10 @@ uint gather_add(uint word) { return word; }
 bool speaks() { return true; }
 uint sum_before(uint word, out uint total) { return workgroup_exclusive_add(word, total); }
 #else
-uint gather_max(uint word) { if ((EXPERIMENT & 4) != 0) subgroupBarrier(); return subgroupMax(word); }
-uint gather_add(uint word) { if ((EXPERIMENT & 4) != 0) subgroupBarrier(); return subgroupAdd(word); }
+uint gather_max(uint word) { return subgroupMax(word); }
+uint gather_add(uint word) { return subgroupAdd(word); }
 bool speaks() { return subgroupElect(); }
 uint sum_before(uint word, out uint total) {
-  if ((EXPERIMENT & 4) != 0) subgroupBarrier();
   uint inclusive = subgroupInclusiveAdd(word), before = 0u, every = 0u;
   if (lane() == LANES - 1u) subgroup_sums[subgroup()] = inclusive;
   barrier();
@@ -48,11 +51,13 @@ uint sum_before(uint word) {
   return sum_before(word, total);
 }
 
-bool workgroup_any(bool vote) {
-  ++votes_held;
-  if (gather_max(uint(vote)) != 0u && speaks()) atomicMax(vote_marks[votes_held % 2u], votes_held);
+// Of numbers below 65,536.
+uint workgroup_max(uint number) {
+  ++max_calls;
+  number = gather_max(number);
+  if (speaks()) atomicMax(max_words[max_calls % 2u], max_calls << 16 | number);
   barrier();
-  return vote_marks[votes_held % 2u] == votes_held;
+  return max_words[max_calls % 2u] & 0xFFFFu;
 }
 
 void workgroup_bounds(inout uint lowest, inout uint highest) {
