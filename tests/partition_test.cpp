@@ -38,7 +38,8 @@ std::string tier(uint32_t invocations, const std::string& settings) {
   return concat("{", settings, R"(, "split": )", shape, R"(, "finish": )", shape, "}");
 }
 
-const std::string kOneLevel = tier(32, R"("up_to": 1200, "bucket_keys": 40, "sample": {"rows": 3})");
+const std::string kOneLevel =
+    tier(32, R"("up_to": 1200, "bucket_keys": 40, "sample": {"rows": 3})");
 const std::string kOwnSample =
     tier(32, R"("up_to": 1600, "bucket_keys": 40, "sample": {"invocations": 32, "rows": 3})");
 const std::string kTwoLevels = tier(32, R"("up_to": 30000, "levels": 2, "bucket_keys": 40,
@@ -86,8 +87,9 @@ INSTANTIATE_TEST_SUITE_P(
 SortJob pairs_of(const Distribution& distribution, uint32_t key_bits, size_t count) {
   SortJob job;
   job.key_type = key_bits == 64 ? HOTSORT_KEY_U64 : HOTSORT_KEY_U32;
-  job.keys = Column::generate(key_bits / 8, count,
-                              [&](size_t i) { return distribution.key({i, count, key_bits}); });
+  job.keys = Column::generate(key_bits / 8, count, [&](size_t i) {
+    return distribution.key({i, count, key_bits});
+  });
   job.values = Column::generate(4, count, [](size_t i) { return scramble(i) % 1000; });
   return job;
 }
@@ -147,7 +149,8 @@ TEST(PartitionSurePath, FinishesTheLargestCountThatItTakesByDefault) {
 }
 
 TEST(PartitionPlans, HaveNoHazardsInAnyKindOfTier) {
-  const std::string config = config_with(lanes(8), concat(kOneLevel, ",", kOwnSample, ",", kTwoLevels));
+  const std::string config =
+      config_with(lanes(8), concat(kOneLevel, ",", kOwnSample, ",", kTwoLevels));
   for (const char* type : {"u32", "u64+u32"}) {
     const std::deque<gen::Target> targets = plan(config, type);
     for (const Input option : {Input::kDescending, Input::kCountOnDevice, Input::kIgnoredLowBits}) {

@@ -68,9 +68,8 @@ class TierPlanner {
     if (tier_.split_samples) {
       PartitionShape shape = tier_.split;
       shape.cells = std::max(shape.cells, tier_.sample.cells);
-      step(kernel("sample_and_split", shape,
-                  tile_macros().add(rank_macros(tier_.sample))),
-           tiles_, level, from_input());
+      step(kernel("sample_and_split", shape, tile_macros().add(rank_macros(tier_.sample))), tiles_,
+           level, from_input());
     } else {
       step(sample_kernel(), 1, level, from_input());
       plan_.barrier();
@@ -105,8 +104,7 @@ class TierPlanner {
 
   void plan_finish(const Level& level) {
     plan_.barrier();
-    step(kernel("finish", tier_.finish,
-                rank_macros(tier_.finish).number("TILE_KEYS", tier_.split.keys())),
+    step(kernel("finish", tier_.finish, rank_macros(tier_.finish)),
          ceil_div(count_, level.bucket_keys) + level.parents, level,
          elements(writes(keys_), writes(values_), request_.keys_out, request_.values_out));
   }
@@ -138,7 +136,8 @@ class TierPlanner {
                                  {"parents", level.parents},
                                  {"bucket_keys", level.bucket_keys},
                                  {"max_buckets", level.max_buckets},
-                                 {"oversampling", level.oversampling}});
+                                 {"oversampling", level.oversampling},
+                                 {"tile_keys", tier_.split.keys()}});
   }
 
   static Macros rank_macros(const PartitionShape& shape) {
@@ -152,7 +151,7 @@ class TierPlanner {
   KernelSource kernel(const std::string& name, const PartitionShape& shape, Macros macros) const {
     KernelSource source =
         target_.kernel("partition/" + name + ".comp", concat(shape.invocations, "x", shape.rows),
-                       shape.invocations, macros.number("CELLS", shape.cells).choice("EXPERIMENT", getenv("PX") ? atoi(getenv("PX")) : 0));
+                       shape.invocations, macros.number("CELLS", shape.cells));
     source.name = "partition_" + source.name;
     return source;
   }

@@ -11,7 +11,8 @@ namespace {
 // Spans are two 16-bit numbers.
 constexpr uint32_t kMaxCells = 65535;
 
-// What is left of shared memory beside the sums, the votes and any emulation of subgroups.
+// What is left of shared memory beside the sums, the votes, the cells' spare end and any
+// emulation of subgroups.
 uint32_t available_cells(const Target& target, uint32_t invocations) {
   const DeviceLimits& device = target.device();
   const uint32_t others = 20 + invocations / device.lanes + (device.emulated ? invocations : 0);
@@ -24,9 +25,9 @@ PartitionShape read_shape(const Target& target, const Setting& setting, uint32_t
   const uint32_t invocations = target.invocations(setting["invocations"], usual_invocations);
   const uint32_t most_rows = available_cells(target, invocations) / invocations;
   if (most_rows < least_rows) {
-    setting["invocations"].fail(
-        concat(invocations, " invocations need more than ", least_rows * invocations * 4,
-               " bytes of shared memory, but device.shared_bytes is ", target.device().shared_bytes));
+    setting["invocations"].fail(concat(
+        invocations, " invocations need more than ", least_rows * invocations * 4,
+        " bytes of shared memory, but device.shared_bytes is ", target.device().shared_bytes));
   }
   const uint32_t rows = setting["rows"].number(std::min(usual_rows, most_rows));
   if (rows > most_rows) {

@@ -5,18 +5,15 @@
 #include "lib/key.glsl"
 #include "partition/votes.glsl"
 
-shared uint cells[CELLS + 3u];
+shared uint cells[CELLS + 3u];  // The ranking reads a little past a group.
 
 // The element of a block that this invocation holds in row r.
 uint item(uint r) { return r * INVOCATIONS + invocation(); }
 
 // The first `used` of `most` rows, where `most` is a constant, and `used` is odd or equals it. They
-// are skipped two at a time, whose waits can then overlap.
-#define FOR_ROWS(r, most, used)                                               \
-  [[unroll]] for (uint pair = 0u; pair <= most; pair += 2u)                   \
-    if (pair == 0u || pair <= used)                                           \
-      [[unroll]] for (uint side = 0u, r = pair - 1u; side < 2u; ++side, ++r)  \
-        if (r < most)
+// share a test in twos, so that their waits can overlap.
+#define FOR_ROWS(r, most, used) \
+  [[unroll]] for (uint r = 0u; r < most; ++r) if (r == 0u || (r - 1u | 1u) < used)
 
 void clear_cells(uint first, uint most, uint used) { FOR_ROWS(r, most, used) cells[first + item(r)] = 0u; }
 
@@ -25,7 +22,7 @@ void clear_cells(uint first, uint most, uint used) { FOR_ROWS(r, most, used) cel
 uint sum_before_run(uint first, uint most, uint used) {
   uint sum = 0u, run = first + invocation() * used;
   FOR_ROWS(r, most, used) sum += cells[run + r];
-  return sum_before(sum);
+  return workgroup_exclusive_add(sum);
 }
 
 // Makes counts into spans: the sum of the counts before, and from bit 16 on the count itself.

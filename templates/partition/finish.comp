@@ -25,23 +25,22 @@ shared uint keys_before;
 // Finds the `source` of each item, and the bucket's span in its parent. Within a piece, a source is
 // the place in the bucket plus a constant; the pieces mark where that changes, and a scan sums it.
 void locate(Parent parent, uint bucket, Chunks chunks, out uint start, out uint size) {
-  uint tiles = CEIL_DIV(parent.size, TILE_KEYS), first_tile = first_unit(parent, TILE_KEYS);
+  uint tiles = CEIL_DIV(parent.size, tile_keys), first_tile = first_unit(parent, tile_keys);
   clear_cells(0u, RANK_ROWS, RANK_ROWS);
   if (invocation() == 0u) keys_before = 0u;
   size = 0u;
   [[dont_unroll]] for (uint done = 0u; done < tiles; done += INVOCATIONS) {
     uint tile = done + invocation(), piece = 0u, batch_keys;
     if (tile < tiles) piece = load_word(pieces, (first_tile + tile) * max_buckets + bucket);
-    uint place = size + sum_before(span_size(piece), batch_keys);
-    uint offset = parent.first + tile * TILE_KEYS + span_start(piece) - place;
+    uint place = size + workgroup_exclusive_add(span_size(piece), batch_keys);
+    uint offset = parent.first + tile * tile_keys + span_start(piece) - place;
     uint first = items_before(chunks, place), end = items_before(chunks, place + span_size(piece));
     if (first < end && first < RANK_KEYS) atomicAdd(cells[first], offset);
     if (first < end && end < RANK_KEYS) atomicAdd(cells[end], -offset);
-    uint before = gather_add(span_start(piece));
-    if (before != 0u && speaks()) atomicAdd(keys_before, before);
+    if (span_start(piece) != 0u) atomicAdd(keys_before, span_start(piece));
     size += batch_keys;
-    barrier();
   }
+  barrier();
   start = keys_before;
   set_ranked(min(items_before(chunks, size), RANK_KEYS));
   uint offset = sum_before_run(0u, RANK_ROWS, ranked_rows);

@@ -25,6 +25,7 @@ layout(push_constant) uniform Push {
   uint bucket_keys;   // The mean size to aim for,
   uint max_buckets;   // unless a parent would then have more buckets than this.
   uint oversampling;  // Samples for each bucket.
+  uint tile_keys;     // For the finish, which then serves splits of any shape.
 };
 
 const uint KEY_WORDS = KEY_BITS / 32u;

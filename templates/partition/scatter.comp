@@ -14,7 +14,7 @@ void main() {
   Splitter own = load_own_splitter(0u, buckets);
   load_tile(first, live, true);
 
-  uint start = sum_before(size);
+  uint start = workgroup_exclusive_add(size);
   if (first == 0u && bucket < max_buckets) store(starts, bucket + 1u, start + size);
   if (first == 0u && bucket == 0u) store(starts, 0u, 0u);
   share_splitters(own, buckets);
@@ -23,7 +23,7 @@ void main() {
 
   uint tally = cells[TALLIES + bucket];
   if (tally != 0u) start += atomic_add(counters, max_buckets + bucket * CURSOR_SPACING, tally);
-  cells[TALLIES + bucket] = sum_before(tally);
+  cells[TALLIES + bucket] = workgroup_exclusive_add(tally);
   cells[GUIDE + bucket] = start;
   barrier();
   uint target[ROWS];

@@ -72,8 +72,7 @@ void share_splitters(Splitter own, uint buckets) {
   guide_shift = uint(max(range_bits - findMSB(GUIDE_ROWS * INVOCATIONS), 0));
   if (invocation() < splitter_count) atomicAdd(cells[GUIDE + division_of(own.key)], 1u);
   barrier();
-  uint fullest = gather_max(counts_to_spans(GUIDE, GUIDE_ROWS, GUIDE_ROWS));
-  if (speaks()) atomicMax(fullest_division, fullest);
+  atomicMax(fullest_division, counts_to_spans(GUIDE, GUIDE_ROWS, GUIDE_ROWS));
   barrier();
 }
 
