@@ -3,7 +3,7 @@
 namespace hotsort::gen {
 
 std::span<const SortAlgorithm* const> sort_algorithms() {
-  static constexpr const SortAlgorithm* kAll[] = {&kBitonicSort, &kRadixSort};
+  static constexpr const SortAlgorithm* kAll[] = {&kBitonicSort, &kRadixSort, &kPartitionSort};
   return kAll;
 }
 

@@ -22,6 +22,7 @@ struct SortAlgorithm {
 
 extern const SortAlgorithm kBitonicSort;
 extern const SortAlgorithm kRadixSort;
+extern const SortAlgorithm kPartitionSort;
 
 std::span<const SortAlgorithm* const> sort_algorithms();
 

@@ -87,6 +87,31 @@ uint64_t morton(const KeyPlace& place) {
   return code;
 }
 
+// The rest are made to defeat a sort that splits by the data.
+
+// A narrow range, and one key in 64 far from it: even divisions of the whole range are useless.
+uint64_t outliers(const KeyPlace& place) {
+  const uint64_t bits = uniform(place);
+  return bits % 64 == 0 ? scramble(bits) : (uint64_t{1} << (place.bits - 2)) + (bits >> 44);
+}
+
+// Clusters within clusters, at every scale: each bit is set one time in eight.
+uint64_t sparse_bits(const KeyPlace& place) {
+  const uint64_t bits = uniform(place);
+  return bits & scramble(bits) & scramble(~bits);
+}
+
+// Tight clumps of about 24 keys, far apart.
+uint64_t clumps(const KeyPlace& place) {
+  const uint64_t bits = uniform(place);
+  return scramble(bits % (place.count / 24 + 1) + place.seed) ^ bits >> 60;
+}
+
+// Every 16th key is small, which is all that a sample at even steps would see.
+uint64_t comb(const KeyPlace& place) {
+  return (uniform(place) & low_bits(place.bits)) >> (place.index % 16 == 0 ? 12 : 0);
+}
+
 constexpr Distribution kDistributions[] = {
     {"uniform", uniform},
     {"equal", equal},
@@ -98,6 +123,10 @@ constexpr Distribution kDistributions[] = {
     {"depth", depth},
     {"tile-depth", tile_depth, 45},
     {"morton", morton, 30},
+    {"outliers", outliers},
+    {"sparse-bits", sparse_bits},
+    {"clumps", clumps},
+    {"comb", comb},
 };
 
 }  // namespace
