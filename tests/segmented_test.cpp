@@ -1,0 +1,370 @@
+// The segmented sort and the run table: results, refusals, plans and command lines.
+#include <gmock/gmock.h>
+
+#include "gen/config/document.h"
+#include "tests/support/lavapipe.h"
+#include "tests/support/plan_checker.h"
+#include "tests/support/shell.h"
+#include "tools/host/npy.h"
+#include "tools/host/plans.h"
+#include "tools/host/runtime_error.h"
+#include "tools/segmented/run_table_job.h"
+#include "tools/segmented/segmented_run.h"
+
+namespace hotsort::test {
+namespace {
+
+using format::Input;
+using testing::HasSubstr;
+using Numbers = std::vector<uint64_t>;
+
+constexpr format::Operation kSegmented = format::Operation::kSegmentedSort;
+constexpr format::Operation kRuns = format::Operation::kRunTable;
+
+// Small blocks and tiles, which compile quickly and reach every path with a few thousand keys.
+std::string small_config(const std::string& base, const std::string& more = "") {
+  const std::string element =
+      R"({"blocks": [{"up_to": 8, "rows": 2, "slabs": 2}, {"rows": 4, "slabs": 2}],
+          "tile": {"invocations": 64, "rows": 4}, "piece_tiles": 2, "count": {"rows": 2}})";
+  return concat(R"({"extends": ")", base, "\", ", more, R"("segmented": {"list_invocations": 64)",
+                R"(, "32": )", element, R"(, "64": )", element, R"(, "96": )", element,
+                R"(, "128": )", element, "}}");
+}
+
+const char* const kEmulated32 = R"("device": {"lanes": 32}, )";
+const char* const kCheckedAtomics = R"("radix": {"ranking": "checked_atomics"}, )";
+const char* const kFaultyAtomics =
+    R"("radix": {"ranking": "checked_atomics", "test": {"serve_lanes_backwards": true}}, )";
+
+struct Variant {
+  const char* name;
+  std::string config;
+  const char* type;
+};
+
+class SegmentedSorts : public testing::TestWithParam<Variant> {};
+
+TEST_P(SegmentedSorts, MatchTheReference) {
+  const Rig rig(GetParam().config);
+  rig.check(rig.sorter(GetParam().type, kSegmented), 3000, 50);
+}
+
+INSTANTIATE_TEST_SUITE_P(
+    Spread, SegmentedSorts,
+    testing::Values(Variant{"Lanes4", small_config("generic/subgroup4", kCheckedAtomics), "u32+u64"},
+                    Variant{"Lanes8Repairing", small_config("generic/subgroup8", kFaultyAtomics), "u32"},
+                    Variant{"Lanes16", small_config("generic/subgroup16", kFaultyAtomics), "u64+u32"},
+                    Variant{"Lanes16Wide", small_config("generic/subgroup16"), "u64+u64"},
+                    Variant{"Portable", small_config("generic/portable"), "u64"},
+                    Variant{"Emulated32", small_config("generic/portable", kEmulated32), "u32+u32"}),
+    [](const auto& info) { return info.param.name; });
+
+SegmentedJob job_of(size_t count, std::vector<uint32_t> boundaries) {
+  return {{HOTSORT_KEY_U32, Column::generate(4, count, scramble)},
+          HOTSORT_SEGMENTS_BOUNDARIES,
+          std::move(boundaries)};
+}
+
+// `segments` of `length`, after those of `job`.
+SegmentedJob with(SegmentedJob job, size_t segments, uint32_t length) {
+  for (size_t i = 0; i < segments; ++i) job.begins.push_back(job.begins.back() + length);
+  return job_of(job.begins.back(), job.begins);
+}
+
+TEST(SegmentedSort, SortsTheHardCases) {
+  const Rig rig;
+  const ReadySorter sorter = rig.sorter("u32", kSegmented);
+  const auto check = [&](const SegmentedJob& job) {
+    EXPECT_EQ(error_of([&] { check_segmented_sorts(rig.gpu(), sorter, {job}); }), "no error");
+  };
+  SegmentedJob gaps = job_of(1024, {5, 512});
+  gaps.layout = HOTSORT_SEGMENTS_BEGINS_AND_ENDS;
+  gaps.ends = {128, 640};
+  check(gaps);
+  for (const size_t count : {9, 5000}) {
+    check(job_of(count, {0, 2, 2, 9}));
+    check(job_of(count, {4, 4, 4}));
+    check(job_of(count, {4}));
+    check(job_of(count, {}));
+    check(job_of(count, {3, 6000, UINT32_MAX}));
+  }
+  const SegmentedJob none = job_of(0, {0});
+  check(none);
+  check(with(none, 70'000, 3));
+  check(with(none, 4, 120'000));
+  check(with(none, 1'000'000, 1));
+  check(with(with(with(none, 50'000, 3), 1, 500'000), 50'000, 3));
+}
+
+TEST(SegmentedSort, SortsASegmentPastTheDriversLoopLimit) {
+  const Rig rig(R"({"extends": "generic/subgroup8", "radix": {"ranking": "checked_atomics"},
+                    "segmented": {"32": {"blocks": [{"rows": 2, "slabs": 16}]}}})");
+  // One pass over keys whose sorted order is known, which spares the host a sort of them.
+  constexpr uint32_t kCount = 20'000'000;
+  SegmentedJob job = job_of(0, {0, kCount});
+  job.sort.keys = Column::generate(4, kCount, [](size_t i) { return i; });
+  job.sort.flags = HOTSORT_SORT_BIT_RANGE;
+  job.sort.high_bit = 8;
+  const ReadySorter sorter = rig.sorter("u32", kSegmented);
+  const Column wanted = Column::generate(
+      4, kCount, [](size_t i) { return i % (kCount / 256) * 256 + i / (kCount / 256); });
+  EXPECT_TRUE(SegmentedRun(rig.gpu(), sorter, {job}).run()[0].keys == wanted);
+}
+
+TEST(SegmentedSort, FoldsItsGridsReplaysAndSurvivesOverlaps) {
+  const Rig rig(R"({"extends": "generic/subgroup8", "segmented": {"32": {
+                     "blocks": [{"rows": 2, "slabs": 1}], "tile": {"invocations": 64, "rows": 4}}}})");
+  const ReadySorter sorter = rig.sorter("u32", kSegmented);
+  // A workgroup each, by the list and then as rows.
+  SegmentedJob many = with(with(job_of(0, {0}), 70'000, 9), 1, 2);
+  check_segmented_sorts(rig.gpu(), sorter, {many});
+  SegmentedJob rows{many.sort, HOTSORT_SEGMENTS_ROWS, {}, {}, 70'000, 9};
+  check_segmented_sorts(rig.gpu(), sorter, {rows});
+
+  SegmentedJob job = with(job_of(0, {0}), 400, 10);
+  job.device_segment_count = 0;
+  SegmentedRun replayed(rig.gpu(), sorter, {job});
+  Random random(1);
+  for (const uint32_t segments : {400U, 0U, 3U, 401U, 1U, ~0U}) {
+    SegmentedJob& next = replayed.job(0);
+    for (size_t i = 1; i < next.begins.size(); ++i) {
+      next.begins[i] = next.begins[i - 1] + random.below(i % 100 == 1 ? 1500 : 12);
+    }
+    next.device_segment_count = segments;
+    expect_same(replayed.run()[0], reference_sort(next));
+  }
+
+  // The contents are unspecified, but run() throws at any write outside the segments.
+  SegmentedJob overlapping = job_of(3000, {});
+  overlapping.layout = HOTSORT_SEGMENTS_BEGINS_AND_ENDS;
+  overlapping.sort.keys_in_place = true;
+  for (int i = 0; i < 600; ++i) {
+    overlapping.begins.push_back(100 + random.below(1000));
+    overlapping.ends.push_back(overlapping.begins.back() + random.below(i % 2 == 0 ? 1800 : 16));
+  }
+  EXPECT_EQ(error_of([&] { SegmentedRun(rig.gpu(), sorter, {overlapping}).run(); }), "no error");
+}
+
+TEST(SegmentedSort, RefusesBadRequests) {
+  const Rig rig(small_config("generic/subgroup8"));
+  const ReadySorter sorter = rig.sorter("u32", kSegmented);
+  const auto refusal = [&](const std::function<void(HotSortSegmentedSort&, HotSortSort&)>& spoil) {
+    auto whole = sized<HotSortSort>();
+    whole.count = 1000;
+    auto sort = sized<HotSortSegmentedSort>();
+    sort.sort = &whole;
+    sort.segment_count = 10;
+    spoil(sort, whole);
+    VkDeviceSize bytes = 0;
+    return error_of([&] { check_runtime(sorter.sorter.scratch_bytes(sort, bytes)); });
+  };
+  EXPECT_EQ(refusal([](auto&, auto&) {}), "no error");
+  EXPECT_THAT(refusal([](auto& sort, auto&) { sort.sort = nullptr; }), HasSubstr("null"));
+  EXPECT_THAT(refusal([](auto& sort, auto&) { sort.layout = 3; }), HasSubstr("layout 3"));
+  EXPECT_THAT(refusal([](auto& sort, auto&) { sort.flags = 4; }), HasSubstr("flags 0x4"));
+  EXPECT_THAT(refusal([](auto& sort, auto&) { sort.row_length = 4; }), HasSubstr("row length"));
+  EXPECT_THAT(refusal([](auto& sort, auto&) { sort.ends.bytes = 4; }), HasSubstr("ends is given"));
+  EXPECT_THAT(refusal([](auto&, auto& whole) { whole.flags = HOTSORT_SORT_SLAB_ORDER; }),
+              HasSubstr("slab order"));
+  EXPECT_THAT(refusal([](auto&, auto& whole) { whole.flags = HOTSORT_SORT_NO_SCRATCH; }),
+              HasSubstr("at most 64 elements"));
+  EXPECT_THAT(refusal([](auto& sort, auto&) {
+                sort.layout = HOTSORT_SEGMENTS_ROWS;
+                sort.segment_count = 65'537;
+                sort.row_length = 65'536;
+              }),
+              HasSubstr("65537 rows of 65536"));
+}
+
+TEST(SegmentedSort, RefusesBlocksThatCannotBeShared) {
+  const auto refusal = [](const std::string& blocks) {
+    return error_of([&] {
+      gen::plan_targets({{test_config(R"({"extends": "generic/subgroup8", "segmented": {"32": )"
+                                      R"({"blocks": [)" + blocks + "]}}}")},
+                         {"u32"},
+                         {"segmented"}});
+    });
+  };
+  EXPECT_THAT(refusal(R"({"rows": 3})"), HasSubstr("power of two, not 3"));
+  EXPECT_THAT(refusal(R"({"rows": 2, "slabs": 1, "up_to": 32})"), HasSubstr("block of 16"));
+  EXPECT_THAT(refusal(R"({"rows": 2, "up_to": 2}, {"rows": 8})"), HasSubstr("at most 4"));
+}
+
+format::Inputs inputs_of(const gen::PlanBuilder& plan,
+                         const std::vector<std::pair<Input, uint64_t>>& request) {
+  format::Inputs inputs;
+  for (const auto& [input, value] : request) {
+    inputs[input] = std::min(value, plan.input_limits()[static_cast<size_t>(input)]);
+  }
+  return inputs;
+}
+
+class SegmentedPlans : public testing::TestWithParam<std::string> {};
+
+TEST_P(SegmentedPlans, HaveNoHazardsAndStayInBounds) {
+  const std::vector<std::vector<std::pair<Input, uint64_t>>> requests = {
+      {{Input::kRowCount, 3}},
+      {{Input::kRowCount, 100'000'000}, {Input::kRowCountOnDevice, 1}, {Input::kTiesByValue, 1}},
+      {{Input::kRowCount, 9000}, {Input::kSegmentLayout, 1}, {Input::kIgnoredLowBits, 8},
+       {Input::kArgsort, 1}, {Input::kNoKeyOutput, 1}, {Input::kCountOnDevice, 1}},
+      {{Input::kRowCount, 9000}, {Input::kIgnoredLowBits, 16}, {Input::kIgnoredHighBits, 16}},
+      {{Input::kRowCount, 70'000}, {Input::kSegmentLayout, 2}, {Input::kRowLength, 200}},
+      {{Input::kRowCount, 7}, {Input::kSegmentLayout, 2}, {Input::kRowLength, 100'000}}};
+  for (const gen::Target& target : gen::plan_targets(
+           {{gen::load_config(GetParam())}, {"u32", "u32+u32", "u64+u64"}, {"segmented", "runs"}})) {
+    const gen::PlanBuilder& segmented = target.plans[1];
+    for (size_t index = 0; index < requests.size(); ++index) {
+      EXPECT_EQ(check_plan(segmented, inputs_of(segmented, requests[index])), "")
+          << target.element.name() << " bits, request " << index;
+    }
+    const gen::PlanBuilder& runs = target.plans[2];
+    EXPECT_EQ(check_plan(runs, inputs_of(runs, {{Input::kCountOnDevice, 1},
+                                                {Input::kIgnoredLowBits, target.element.key_bits - 24}})),
+              "");
+  }
+}
+
+INSTANTIATE_TEST_SUITE_P(Shipped, SegmentedPlans, testing::ValuesIn(gen::shipped_config_names()),
+                         [](const auto& info) { return test_name(info.param); });
+
+TEST(SegmentedSort, KeepsToItsScratchBudget) {
+  const auto targets = gen::plan_targets({{gen::load_config("nvidia/hopper")},
+                                          {"u32", "u64", "u32+u32"},
+                                          {"sort", "segmented"},
+                                          {"radix"}});
+  for (const gen::Target& target : targets) {
+    const auto scratch = [](const gen::PlanBuilder& plan, const format::Inputs& inputs) {
+      return plan.graph().evaluate(inputs)[plan.scratch_bytes()];
+    };
+    format::Inputs inputs;
+    inputs[Input::kCount] = 1 << 24;
+    const uint64_t flat = scratch(target.plans[1], inputs);
+    for (const uint64_t segments : {1, 256, 1024, 2048, 32'768, 1 << 21}) {
+      inputs[Input::kRowCount] = segments;
+      EXPECT_LE(scratch(target.plans.back(), inputs), flat + 16 * segments)
+          << target.element.name() << " bits, " << segments << " segments";
+    }
+    inputs[Input::kSegmentLayout] = HOTSORT_SEGMENTS_ROWS;
+    inputs[Input::kRowLength] = 2048;
+    EXPECT_EQ(scratch(target.plans.back(), inputs), 0);
+  }
+}
+
+class RunTables : public testing::TestWithParam<Variant> {};
+
+TEST_P(RunTables, MatchTheReference) {
+  const Rig rig(GetParam().config);
+  rig.check(rig.sorter(GetParam().type, kRuns), 20'000, 40);
+}
+
+INSTANTIATE_TEST_SUITE_P(
+    Spread, RunTables,
+    testing::Values(Variant{"Lanes4", "generic/subgroup4", "u64"},
+                    Variant{"Lanes16", "generic/subgroup16", "u32"},
+                    Variant{"Portable", "generic/portable", "u64"},
+                    Variant{"Emulated32", small_config("generic/portable", kEmulated32), "u32"}),
+    [](const auto& info) { return info.param.name; });
+
+TEST(RunTable, TakesTheWidestFieldAndRefusesAWiderOne) {
+  const Rig rig;
+  const ReadySorter sorter = rig.sorter("u32", kRuns);
+  RunTableJob job{Column(4, Numbers{0xFFFFFF01, 0xFFFFFF02, 0x100})};
+  job.options.low_bit = 8;
+  job.options.high_bit = 32;
+  EXPECT_TRUE(run_tables(rig.gpu(), sorter, {job})[0] == reference_run_table(job));
+  const auto refusal = [&] { return error_of([&] { run_tables(rig.gpu(), sorter, {job}); }); };
+  job.options.low_bit = 7;
+  EXPECT_THAT(refusal(), HasSubstr("25 bits, but the limit is 24"));
+  job.options.high_bit = 33;
+  EXPECT_THAT(refusal(), HasSubstr("not within the key's"));
+  job.options.high_bit = 8;
+  job.options.match_mask = 1;
+  EXPECT_THAT(refusal(), HasSubstr("without HOTSORT_RUN_TABLE_MATCHES"));
+}
+
+class SegmentCommands : public testing::Test {
+ protected:
+  SegmentCommands() {
+    use_lavapipe();
+    shell_.write("small.json", small_config("generic/subgroup8"));
+  }
+
+  void save(const std::string& name, char kind, uint32_t width, const Numbers& shape,
+            const Numbers& numbers) {
+    shell_.write(name, npy_bytes({kind, shape, Column(width, numbers)}));
+  }
+  Numbers load(const std::string& name, const Numbers& shape) {
+    const NpyArray array = read_npy(shell_.path(name));
+    EXPECT_EQ(array.shape, shape);
+    Numbers numbers(array.elements.size());
+    for (size_t i = 0; i < numbers.size(); ++i) numbers[i] = array.elements[i];
+    return numbers;
+  }
+
+  Shell shell_;
+};
+
+TEST_F(SegmentCommands, SortRowsAndSegments) {
+  const std::string sort = "hotsort sort --config=small.json -o out.npy ";
+  const Numbers keys = {5, 3, 4, 9, 9, 1, 7, 2};
+  save("rows.npy", 'u', 4, {2, 1, 4}, keys);
+  shell_.ok(sort + "rows.npy --argsort --values-out=at.npy");
+  EXPECT_EQ(load("out.npy", {2, 1, 4}), (Numbers{3, 4, 5, 9, 1, 2, 7, 9}));
+  EXPECT_EQ(load("at.npy", {2, 1, 4}), (Numbers{1, 2, 0, 3, 1, 3, 2, 0}));
+  save("empty.npy", 'u', 4, {3, 0}, {});
+  shell_.ok(sort + "empty.npy");
+  EXPECT_EQ(load("out.npy", {3, 0}), Numbers{});
+
+  save("keys.npy", 'u', 4, {8}, keys);
+  save("boundaries.npy", 'i', 8, {3}, {1, 4, 7});
+  shell_.ok(sort + "keys.npy --segments=boundaries.npy --descending");
+  EXPECT_EQ(load("out.npy", {8}), (Numbers{5, 9, 4, 3, 9, 7, 1, 2}));
+  save("ends.npy", 'u', 1, {3, 2}, {4, 8, 3, 1, 0, 2});
+  shell_.ok(sort + "keys.npy --segments=ends.npy --argsort --device-count=7");
+  EXPECT_EQ(load("out.npy", {8}), (Numbers{1, 0, 2, 3, 5, 6, 4, 7}));
+}
+
+TEST_F(SegmentCommands, RefuseBadOffsets) {
+  const std::string sort = "hotsort sort -o out.npy --segments=offsets.npy ";
+  save("keys.npy", 'u', 4, {4}, {4, 3, 2, 1});
+  save("offsets.npy", 'i', 2, {4}, {0, 2, 0xFFFF, 5});
+  EXPECT_THAT(shell_.refused(sort + "keys.npy"), HasSubstr("offset 2 is -1"));
+  save("offsets.npy", 'u', 8, {3}, {0, 5, uint64_t{1} << 32});
+  EXPECT_THAT(shell_.refused(sort + "keys.npy"), HasSubstr("offset 1 is 5"));
+  save("offsets.npy", 'f', 4, {1}, {0});
+  EXPECT_THAT(shell_.refused(sort + "keys.npy"), HasSubstr("must be integers"));
+  save("offsets.npy", 'u', 4, {1, 3}, {0, 1, 2});
+  EXPECT_THAT(shell_.refused(sort + "keys.npy"), HasSubstr("shape (1, 3)"));
+  save("rows.npy", 'u', 4, {2, 2}, {4, 3, 2, 1});
+  EXPECT_THAT(shell_.refused(sort + "rows.npy"), HasSubstr("one dimension"));
+}
+
+TEST_F(SegmentCommands, MakeAPathRasterizersTable) {
+  const auto key = [](uint64_t path, uint64_t y, uint64_t x, uint64_t id) {
+    return path << 56 | y << 44 | x << 32 | id;
+  };
+  save("keys.npy", 'u', 8, {6},
+       {key(0, 1, 1, 0), key(0, 1, 1, 1), key(0, 1, 4, 8), key(0, 2, 0, 3), key(2, 2, 5, 16),
+        key(2, 2, 6, 17)});
+  const std::string runs = "hotsort runs keys.npy -o table.npy ";
+  EXPECT_THAT(shell_.refused(runs + "--field=0:25"), HasSubstr("24 bits"));
+  EXPECT_THAT(shell_.refused(runs + "--field=0:1"), HasSubstr("key 2 begins a second run of 0"));
+  shell_.ok(runs + "--field=56:58 --match=7:0 --steps=0xFFF00000000000:0xFFF00000000");
+  EXPECT_EQ(load("table.npy", {4, 4}), (Numbers{0, 4, 2, 1, 0, 0, 0, 0, 4, 2, 1, 1, 0, 0, 0, 0}));
+}
+
+TEST_F(SegmentCommands, TilesExampleChecksItself) {
+  EXPECT_THAT(shell_.ok("example-tiles"), HasSubstr("made their run table correctly"));
+}
+
+TEST_F(SegmentCommands, BenchmarksCheckWhatTheyTime) {
+  const std::string rows = shell_.ok(
+      "hotsort bench --config=small.json --ops=segmented,runs --types=u32 --sizes=2000 "
+      "--distributions=len8,upto100,one-long");
+  for (const char* name : {"u32/len8", "u32/upto100", "u32/one-long", "u32/runs13"}) {
+    EXPECT_THAT(rows, HasSubstr(name));
+  }
+}
+
+}  // namespace
+}  // namespace hotsort::test
