@@ -25,13 +25,12 @@ cl::list<std::string> operations("ops", cl::CommaSeparated, cl::value_desc("sort
                                  cl::desc("Operations (default: sort)"));
 cl::list<std::string> algorithms("algorithms", cl::CommaSeparated, cl::value_desc("bitonic,..."),
                                  cl::desc("Sort algorithms (default: all)"));
-cl::opt<Emit> emit("emit", cl::init(Emit::kBundle), cl::desc("What to write"),
-                   cl::values(clEnumValN(Emit::kBundle, "bundle", "A bundle (default)"),
-                              clEnumValN(Emit::kC, "c",
-                                         "The bundle as a C array, named after the output"),
-                              clEnumValN(Emit::kGlsl, "glsl", "The kernels, to read"),
-                              clEnumValN(Emit::kHeader, "header",
-                                         "A GLSL header for your own shaders")));
+cl::opt<Emit> emit(
+    "emit", cl::init(Emit::kBundle), cl::desc("What to write"),
+    cl::values(clEnumValN(Emit::kBundle, "bundle", "A bundle (default)"),
+               clEnumValN(Emit::kC, "c", "The bundle as a C array, named after the output"),
+               clEnumValN(Emit::kGlsl, "glsl", "The kernels, to read"),
+               clEnumValN(Emit::kHeader, "header", "A GLSL header for your own shaders")));
 cl::opt<unsigned> rows("rows", cl::value_desc("N"),
                        cl::desc("For a header: keys in each invocation (default: the slab's)"));
 cl::opt<unsigned> subgroups("subgroups", cl::value_desc("N"),

@@ -5,6 +5,7 @@
 
 #include "gen/compile/compiler.h"
 #include "gen/compile/reflect.h"
+#include "gen/support/error.h"
 #include "tests/support/lavapipe.h"
 #include "tests/support/shell.h"
 #include "tools/host/guarded_arrays.h"
@@ -71,8 +72,12 @@ class AppShader {
         VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO, nullptr, 0, 0, nullptr, 1, &range};
     check_vulkan(vkCreatePipelineLayout(gpu.device(), &layout, nullptr, &layout_), "layout");
     VkComputePipelineCreateInfo info{VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO};
-    info.stage = {VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO, nullptr, 0,
-                  VK_SHADER_STAGE_COMPUTE_BIT, module_, "main"};
+    info.stage = {VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
+                  nullptr,
+                  0,
+                  VK_SHADER_STAGE_COMPUTE_BIT,
+                  module_,
+                  "main"};
     info.layout = layout_;
     check_vulkan(vkCreateComputePipelines(gpu.device(), nullptr, 1, &info, nullptr, &pipeline_),
                  "pipeline");
@@ -151,7 +156,8 @@ TEST_P(Headers, SortAnyCountAcrossASubgroupOrAWorkgroup) {
     const bool descending = random.one_in(2);
     const auto expect_sorted = [&](const SortResult& out, size_t first, size_t live) {
       const SortResult given = part(in, first, live);
-      const uint32_t flags = HOTSORT_SORT_TIES_BY_VALUE | (descending ? HOTSORT_SORT_DESCENDING : 0);
+      const uint32_t flags =
+          HOTSORT_SORT_TIES_BY_VALUE | (descending ? HOTSORT_SORT_DESCENDING : 0);
       expect_same(part(out, first, live),
                   reference_sort(SortJob{type.key->id, given.keys, given.values, flags}));
     };

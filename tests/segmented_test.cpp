@@ -24,8 +24,9 @@ constexpr format::Operation kRuns = format::Operation::kRunTable;
 // Small blocks and tiles, which compile quickly and reach every path with a few thousand keys.
 std::string small_config(const std::string& base, const std::string& more = "") {
   const std::string element =
-      R"({"blocks": [{"up_to": 8, "rows": 2, "slabs": 2}, {"rows": 4, "slabs": 2}],
-          "tile": {"invocations": 64, "rows": 4}, "piece_tiles": 2, "count": {"rows": 2}})";
+      concat(R"({"blocks": [{"up_to": 8, "rows": 2, "slabs": 2}, {"rows": 4, "slabs": 2}], )",
+             R"("piece_tiles": 2, "count": {"rows": 2}, "tile": {"rows": 4, "invocations": )",
+             base == "generic/subgroup4" ? 32 : 64, "}}");
   return concat(R"({"extends": ")", base, "\", ", more, R"("segmented": {"list_invocations": 64)",
                 R"(, "32": )", element, R"(, "64": )", element, R"(, "96": )", element,
                 R"(, "128": )", element, "}}");
@@ -51,12 +52,13 @@ TEST_P(SegmentedSorts, MatchTheReference) {
 
 INSTANTIATE_TEST_SUITE_P(
     Spread, SegmentedSorts,
-    testing::Values(Variant{"Lanes4", small_config("generic/subgroup4", kCheckedAtomics), "u32+u64"},
-                    Variant{"Lanes8Repairing", small_config("generic/subgroup8", kFaultyAtomics), "u32"},
-                    Variant{"Lanes16", small_config("generic/subgroup16", kFaultyAtomics), "u64+u32"},
-                    Variant{"Lanes16Wide", small_config("generic/subgroup16"), "u64+u64"},
-                    Variant{"Portable", small_config("generic/portable"), "u64"},
-                    Variant{"Emulated32", small_config("generic/portable", kEmulated32), "u32+u32"}),
+    testing::Values(
+        Variant{"Lanes4", small_config("generic/subgroup4", kCheckedAtomics), "u32+u64"},
+        Variant{"Lanes8Repairing", small_config("generic/subgroup8", kFaultyAtomics), "u32"},
+        Variant{"Lanes16", small_config("generic/subgroup16", kFaultyAtomics), "u64+u32"},
+        Variant{"Lanes16Wide", small_config("generic/subgroup16"), "u64+u64"},
+        Variant{"Portable", small_config("generic/portable"), "u64"},
+        Variant{"Emulated32", small_config("generic/portable", kEmulated32), "u32+u32"}),
     [](const auto& info) { return info.param.name; });
 
 SegmentedJob job_of(size_t count, std::vector<uint32_t> boundaries) {
@@ -113,7 +115,8 @@ TEST(SegmentedSort, SortsASegmentPastTheDriversLoopLimit) {
 
 TEST(SegmentedSort, FoldsItsGridsReplaysAndSurvivesOverlaps) {
   const Rig rig(R"({"extends": "generic/subgroup8", "segmented": {"32": {
-                     "blocks": [{"rows": 2, "slabs": 1}], "tile": {"invocations": 64, "rows": 4}}}})");
+                     "blocks": [{"rows": 2, "slabs": 1}], "tile": {"invocations": 64, "rows": 4},
+                     "whole_tile": {"invocations": 32, "rows": 3}}}})");
   const ReadySorter sorter = rig.sorter("u32", kSegmented);
   // A workgroup each, by the list and then as rows.
   SegmentedJob many = with(with(job_of(0, {0}), 70'000, 9), 1, 2);
@@ -180,7 +183,8 @@ TEST(SegmentedSort, RefusesBlocksThatCannotBeShared) {
   const auto refusal = [](const std::string& blocks) {
     return error_of([&] {
       gen::plan_targets({{test_config(R"({"extends": "generic/subgroup8", "segmented": {"32": )"
-                                      R"({"blocks": [)" + blocks + "]}}}")},
+                                      R"({"blocks": [)" +
+                                      blocks + "]}}}")},
                          {"u32"},
                          {"segmented"}});
     });
@@ -205,22 +209,28 @@ TEST_P(SegmentedPlans, HaveNoHazardsAndStayInBounds) {
   const std::vector<std::vector<std::pair<Input, uint64_t>>> requests = {
       {{Input::kRowCount, 3}},
       {{Input::kRowCount, 100'000'000}, {Input::kRowCountOnDevice, 1}, {Input::kTiesByValue, 1}},
-      {{Input::kRowCount, 9000}, {Input::kSegmentLayout, 1}, {Input::kIgnoredLowBits, 8},
-       {Input::kArgsort, 1}, {Input::kNoKeyOutput, 1}, {Input::kCountOnDevice, 1}},
+      {{Input::kRowCount, 9000},
+       {Input::kSegmentLayout, 1},
+       {Input::kIgnoredLowBits, 8},
+       {Input::kArgsort, 1},
+       {Input::kNoKeyOutput, 1},
+       {Input::kCountOnDevice, 1}},
       {{Input::kRowCount, 9000}, {Input::kIgnoredLowBits, 16}, {Input::kIgnoredHighBits, 16}},
       {{Input::kRowCount, 70'000}, {Input::kSegmentLayout, 2}, {Input::kRowLength, 200}},
       {{Input::kRowCount, 7}, {Input::kSegmentLayout, 2}, {Input::kRowLength, 100'000}}};
-  for (const gen::Target& target : gen::plan_targets(
-           {{gen::load_config(GetParam())}, {"u32", "u32+u32", "u64+u64"}, {"segmented", "runs"}})) {
+  for (const gen::Target& target : gen::plan_targets({{gen::load_config(GetParam())},
+                                                      {"u32", "u32+u32", "u64+u64"},
+                                                      {"segmented", "runs"}})) {
     const gen::PlanBuilder& segmented = target.plans[1];
     for (size_t index = 0; index < requests.size(); ++index) {
       EXPECT_EQ(check_plan(segmented, inputs_of(segmented, requests[index])), "")
           << target.element.name() << " bits, request " << index;
     }
     const gen::PlanBuilder& runs = target.plans[2];
-    EXPECT_EQ(check_plan(runs, inputs_of(runs, {{Input::kCountOnDevice, 1},
-                                                {Input::kIgnoredLowBits, target.element.key_bits - 24}})),
-              "");
+    EXPECT_EQ(
+        check_plan(runs, inputs_of(runs, {{Input::kCountOnDevice, 1},
+                                          {Input::kIgnoredLowBits, target.element.key_bits - 24}})),
+        "");
   }
 }
 

@@ -1,6 +1,6 @@
-/* The middle of a 2D path rasterizer, in one command buffer: a shader makes a key for each tile that
- * a path touches, HotSort sorts them, and the run table says where each path's keys lie. Only the
- * device knows how many keys there are. The host then checks it all. */
+/* The middle of a 2D path rasterizer, in one command buffer: a shader makes a key for each tile
+ * that a path touches, HotSort sorts them, and the run table says where each path's keys lie. Only
+ * the device knows how many keys there are. The host then checks it all. */
 #include <hotsort/hotsort.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -101,7 +101,8 @@ static void run_frame(const App* app, const HotSortSorter* sorter, const Frame* 
   VkDeviceSize runs_bytes = 0;
   hotsort_sort_scratch_bytes(sorter, &sort, &sort_bytes);
   hotsort_run_table_scratch_bytes(sorter, &runs, &runs_bytes);
-  const AppBuffer scratch = app_create_buffer(app, sort_bytes > runs_bytes ? sort_bytes : runs_bytes);
+  const AppBuffer scratch =
+      app_create_buffer(app, sort_bytes > runs_bytes ? sort_bytes : runs_bytes);
   sort.scratch = runs.scratch = scratch.whole;
 
   VkPipelineLayout layout = VK_NULL_HANDLE;

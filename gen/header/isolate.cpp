@@ -46,10 +46,9 @@ std::string preprocess(const std::string& shader) {
   unit.setEnvTarget(glslang::EShTargetSpv, glslang::EShTargetSpv_1_3);
   glslang::TShader::ForbidIncluder no_includes;
   std::string expanded;
-  if (!initialized ||
-      !unit.preprocess(GetDefaultResources(), 450, ENoProfile, false, false,
-                       static_cast<EShMessages>(EShMsgSpvRules | EShMsgVulkanRules), &expanded,
-                       no_includes)) {
+  if (!initialized || !unit.preprocess(GetDefaultResources(), 450, ENoProfile, false, false,
+                                       static_cast<EShMessages>(EShMsgSpvRules | EShMsgVulkanRules),
+                                       &expanded, no_includes)) {
     throw Error("Cannot preprocess the header: ", unit.getInfoLog());
   }
   return expanded;

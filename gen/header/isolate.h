@@ -5,8 +5,8 @@
 namespace hotsort::gen {
 
 // Turns a whole shader without a main into text that any other shader can include. Macros are
-// expanded and gone. What stays is the declarations whose names begin with hotsort_ or HOTSORT_, and
-// those that they need; all other names of its own get the prefix hotsort_detail_.
+// expanded and gone. What stays is the declarations whose names begin with hotsort_ or HOTSORT_,
+// and those that they need; all other names of its own get the prefix hotsort_detail_.
 std::string isolate(const std::string& shader);
 
 }  // namespace hotsort::gen

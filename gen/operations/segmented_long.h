@@ -1,5 +1,5 @@
-// The radix sort of the segments that are longer than a block. They are cut into pieces, and each
-// pass counts, scans and scatters all pieces together.
+// The radix sort of the segments that are longer than a block. Each pass counts, scans and scatters
+// the pieces of all of them together. A segment of one piece is taken whole, and counts itself.
 #pragma once
 
 #include "gen/algorithms/radix_settings.h"
@@ -9,10 +9,9 @@ namespace hotsort::gen {
 
 class LongSegments {
  public:
-  // Unless `wanted` holds, it takes no scratch and adds no steps. Segments of up to `short_keys` are
-  // not its own.
+  // Unless `wanted` holds, it takes no scratch and adds no steps.
   LongSegments(const Target& target, const SegmentedRequest& request, const Value& wanted,
-               const Value& short_keys, const Array& summary, Scratch& scratch);
+               const Array& summary, Scratch& scratch);
 
   // For the step that lists the pieces.
   const Array& pieces() const { return pieces_; }
@@ -27,15 +26,18 @@ class LongSegments {
   void plan_scatter(PlanBuilder& plan, uint32_t pass) const;
 
  private:
+  Value may_have_pieces() const { return request_.longest() > least_piece_keys_; }
   Elements source(uint32_t pass) const;
   Elements destination(uint32_t pass) const;
-  Arguments piece_arguments(uint32_t pass, const Elements& out, bool writes_table) const;
+  Arguments piece_arguments(uint32_t pass, const Elements& out, bool writes_table,
+                            bool wholes) const;
 
   const Target& target_;
   const SegmentedRequest& request_;
   Setting settings_;
   RadixSettings radix_;
   RadixTile tile_;
+  RadixTile whole_tile_;  // For segments of one piece.
   uint64_t least_piece_keys_;
   Value passes_;
   Value piece_keys_;

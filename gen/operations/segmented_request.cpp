@@ -42,7 +42,9 @@ Arguments SegmentedRequest::arguments(const Elements& in, const Elements& out) c
           {"segment_count_address", reads(segment_count_word)},
           {"segment_count", segments},
           {"segment_flags", rows << kRows | segments_on_device << kCountOnDevice |
-                                local_positions << kLocalPositions | (in.values.bytes == 0) << kMakesPositions | (out.keys.bytes != 0) << kStoresKeys},
+                                local_positions << kLocalPositions |
+                                (in.values.bytes == 0) << kMakesPositions |
+                                (out.keys.bytes != 0) << kStoresKeys},
           {"row_length", row_length},
           {"row_stride", row_stride},
           {"keys_in", reads(in.keys)},
@@ -73,6 +75,7 @@ KernelSource segmented_kernel(const Target& target, const std::string& file,
                            .number("CLASSES", kSegmentClasses)
                            .number("MAX_TIERS", kMaxTiers)
                            .number("PIECE_GRID", kPieceGrid)
+                           .number("WHOLE_GRID", kWholeGrid)
                            .number("SCAN_GRID", kScanGrid)
                            .number("SUMMARY_GRIDS", kSummaryGrids)
                            .number("SUMMARY_LIST", kSummaryList)

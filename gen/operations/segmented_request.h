@@ -6,12 +6,13 @@
 namespace hotsort::gen {
 
 // These are the layout of templates/segmented/summary.glsl.
-constexpr uint32_t kSegmentClasses = 16;
+constexpr uint32_t kSegmentClasses = 17;
 constexpr uint32_t kMaxTiers = 4;  // Grid t is for tier t of the short segments.
 constexpr uint32_t kPieceGrid = kMaxTiers;
 constexpr uint32_t kScanGrid = kPieceGrid + 1;
+constexpr uint32_t kWholeGrid = kScanGrid + 1;
 constexpr uint32_t kSummaryGrids = kSegmentClasses + 1;
-constexpr uint32_t kSummaryList = kSummaryGrids + 3 * (kScanGrid + 1);
+constexpr uint32_t kSummaryList = kSummaryGrids + 3 * (kWholeGrid + 1);
 
 inline Array summary_grid(const Array& summary, uint32_t grid) {
   return summary.part((kSummaryGrids + 3 * grid) * uint64_t{4}, 12);

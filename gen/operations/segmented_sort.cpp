@@ -93,8 +93,7 @@ class SegmentedPlanner {
 
   void plan_by_lists(const Value& may_be_long, Scratch& scratch) {
     const Array summary = scratch.take((kSummaryList + request_.segments) * 4);
-    const LongSegments long_segments(target_, request_, may_be_long, 1 << most_class_, summary,
-                                     scratch);
+    const LongSegments long_segments(target_, request_, may_be_long, summary, scratch);
     long_segments.refuse_too_many(plan_);
     plan_lists(summary, long_segments, scratch);
     plan_.indirect_barrier();
@@ -119,12 +118,14 @@ class SegmentedPlanner {
     // long.
     constexpr uint64_t kSegmentsAtOnce = 4;
     constexpr uint64_t kMostTurns = 2048;
-    const uint32_t invocations = target_.invocations(target_.config.root["segmented"]["list_invocations"], 1024);
+    const uint32_t invocations =
+        target_.invocations(target_.config.root["segmented"]["list_invocations"], 1024);
     const Value turns = ceil_div(request_.segments, invocations * kSegmentsAtOnce);
     const Value workgroups = min(
         turns, max(uint64_t{2} * target_.device().multiprocessors, ceil_div(turns, kMostTurns)));
     const Array tallies = scratch.take((workgroups > 1) * workgroups * kSegmentClasses * 4);
-    const Arguments shared = request_.offset_arguments() +
+    const Arguments shared =
+        request_.offset_arguments() +
         Arguments{{"stretches", workgroups}, {"piece_keys", long_segments.piece_keys()}};
 
     for (const bool stable : {false, true}) {

@@ -9,7 +9,7 @@
 namespace hotsort::gen {
 namespace {
 
-constexpr uint32_t kLongestShortSegment = 1U << (kSegmentClasses - 2);
+constexpr uint32_t kLongestShortSegment = 1U << (kSegmentClasses - 3);
 
 uint32_t log2_of(uint32_t power_of_two) { return std::countr_zero(power_of_two); }
 
@@ -62,9 +62,9 @@ std::vector<SegmentTier> read_segment_tiers(const Target& target, bool stable) {
     }
     const uint32_t up_to = block["up_to"].number(most);
     if (!std::has_single_bit(up_to) || up_to < least || up_to > most) {
-      block["up_to"].fail(concat("must be a power of two from ", least,
-                                 " to the block's size or ", kLongestShortSegment, ", not ", up_to,
-                                 " with a block of ", shape.keys()));
+      block["up_to"].fail(concat("must be a power of two from ", least, " to the block's size or ",
+                                 kLongestShortSegment, ", not ", up_to, " with a block of ",
+                                 shape.keys()));
     }
     tiers.push_back({shape, log2_of(least), log2_of(up_to), stable});
   }

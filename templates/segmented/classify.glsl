@@ -13,7 +13,8 @@ shared uint tallies[CLASSES];
 
 uint class_of(uint size) {
   uint size_log2 = max(uint(findMSB(size - 1u) + 1), LEAST_CLASS);
-  return size_log2 > MOST_CLASS ? PIECE_CLASS : size_log2;
+  if (size_log2 <= MOST_CLASS) return size_log2;
+  return size <= piece_keys ? WHOLE_CLASS : PIECE_CLASS;
 }
 
 // What a segment adds to its class.

@@ -36,10 +36,7 @@ Group own_group() {
   uint group_log2 = own_class - CEIL_LOG2(ROWS);
   uint index = block * (INVOCATIONS >> group_log2) + (invocation() >> group_log2);
   Group group = Group(1u << group_log2, NO_SEGMENT);
-  if (index < class_size) {
-    if (is_listed(class_size, segments)) index = load_word(summary, SUMMARY_LIST + first + index);
-    group.segment = segment_at(index);
-  }
+  if (index < class_size) group.segment = segment_at(class_member(summary, first, class_size, segments, index));
   return group;
 }
 

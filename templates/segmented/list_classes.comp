@@ -1,4 +1,4 @@
-// In: the tallies of count_classes, unless there is only one workgroup. Out: the list of short
+// In: the tallies of count_classes, unless there is only one workgroup. Out: the list of
 // segments, the table of pieces, and the summary.
 //
 // A stretch's entries follow those of the stretches before it, in any order among themselves. No
@@ -29,9 +29,9 @@ void sum_stretches() {
   }
 }
 
-uint entries_before(uint short_class) {
+uint entries_before(uint listed_class) {
   uint entries = 0u;
-  [[unroll]] for (uint c = 0u; c < PIECE_CLASS; ++c) entries += c < short_class ? tallies[c] : 0u;
+  [[unroll]] for (uint c = 0u; c < PIECE_CLASS; ++c) entries += c < listed_class ? tallies[c] : 0u;
   return entries;
 }
 
@@ -58,6 +58,7 @@ void store_summary() {
       store(summary, SUMMARY_PIECES, live_pieces);
       store_grid(PIECE_GRID, live_pieces);
       store_grid(SCAN_GRID, min(live_pieces, 1u) * SCAN_WORKGROUPS);
+      store_grid(WHOLE_GRID, tallies[WHOLE_CLASS]);
     }
   }
 }
@@ -76,7 +77,7 @@ void list_stretch(uint segments) {
     uint sizes[SEGMENTS_AT_ONCE];
     load_sizes(first, stretch.y, sizes);
 #define LIST(i)                                                                                 \
-  if (sizes[i] > 1u << MOST_CLASS) {                                                            \
+  if (class_of(sizes[i]) == PIECE_CLASS) {                                                      \
     list_pieces(turn_segment(first, i), entries_of(sizes[i]));                                  \
   } else if (sizes[i] != 0u) {                                                                  \
     store(summary, SUMMARY_LIST + atomicAdd(cursors[class_of(sizes[i])], 1u), turn_segment(first, i)); \

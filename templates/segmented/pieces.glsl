@@ -1,4 +1,5 @@
-// A pass of the radix sort over all long segments, with a workgroup for each piece of one.
+// A pass of the radix sort over all long segments, with a workgroup for each piece of one,
+// or else for each that is taken whole.
 //
 // The table has a column for each piece, and one more. Its row for a digit first holds the pieces'
 // counts, and after the scan their sums: one segment's share of those is a difference.
@@ -8,7 +9,8 @@
   Address table;       \
   uint table_columns;  \
   uint piece_keys;     \
-  uint pass;
+  uint pass;           \
+  uint takes_wholes;
 #include "radix/digits.glsl"
 #include "segmented/segments.glsl"
 #include "segmented/summary.glsl"
@@ -32,4 +34,11 @@ Piece piece_at(uint index) {
   if (index >= end_sibling || end_sibling > live_pieces) return piece;
   uint begin = (index - entry.y) * piece_keys;
   return Piece(segment, begin, min(begin + piece_keys, segment.size), entry.y, end_sibling);
+}
+
+Piece whole_at(uint index) {
+  uint first = load_word(summary, WHOLE_CLASS), wholes = load_word(summary, WHOLE_CLASS + 1u) - first;
+  Segment segment = NO_SEGMENT;
+  if (index < wholes) segment = segment_at(class_member(summary, first, wholes, live_segments(), index));
+  return Piece(segment, 0u, segment.size, 0u, 0u);
 }

@@ -23,29 +23,83 @@ KeyOrder order;
 Key fetched_key[ROWS];
 Value fetched_value[ROWS];
 
+// Native subgroups that lie wholly past a tile's end sit it out, so a short tile takes less time.
+bool takes_part(uint elements) { return EMULATED_SUBGROUPS != 0 || subgroup() * LANES * ROWS < elements; }
+
+// A tile is named by its first offset. Places past the end repeat the last element.
+void fetch(uint tile) {
+  if (!takes_part(piece.end - tile)) return;
+  FOR_EACH_ROW(r) fetched_key[r] = segment_key(piece.segment, min(tile + tile_place(r), piece.end - 1u));
+  FOR_EACH_ROW(r) fetched_value[r] = segment_value(piece.segment, min(tile + tile_place(r), piece.end - 1u));
+}
+
+void take_fetched(uint elements) {
+  FOR_EACH_ROW(r) {
+    row_key[r] = map_key(order, fetched_key[r]);
+    row_value[r] = fetched_value[r];
+  }
+  take_digits(digit, elements);
+}
+
+// Fetches the piece's first tile. A segment that is taken whole has no column in the table, so the
+// workgroup counts its digits into rank_to_offset on the way, from the last tile backwards.
+void fetch_and_count(bool counting) {
+  FOR_EACH_OWNED(k) rank_to_offset[OWNED_DIGIT(k)] = 0u;
+  barrier();
+  uint tile = counting ? (piece.end - 1u) / TILE_ELEMENTS * TILE_ELEMENTS : piece.begin;
+  fetch(tile);
+  while (counting) {
+    uint elements = min(piece.end - tile, TILE_ELEMENTS);
+    take_fetched(TILE_ELEMENTS);
+    counting = tile > 0u;
+    if (counting) fetch(tile -= TILE_ELEMENTS);
+    FOR_EACH_ROW(r) if (tile_place(r) < elements) atomicAdd(rank_to_offset[row_digit[r]], 1u);
+  }
+  barrier();
+}
+
 void find_first_offsets() {
   uint in_own_digits = 0u;
   [[unroll]] for (uint k = 0u; k < OWNED; ++k) next_offset[k] = 0u;
   FOR_EACH_OWNED(k) {
-    uint row = OWNED_DIGIT(k) * table_columns;
-    uint before_segment = load_word(table, row + piece.first_sibling);
-    next_offset[k] = in_own_digits + load_word(table, row + workgroup_index()) - before_segment;
-    in_own_digits += load_word(table, row + piece.end_sibling) - before_segment;
+    next_offset[k] = in_own_digits;
+    if (takes_wholes != 0u) {
+      in_own_digits += rank_to_offset[OWNED_DIGIT(k)];
+    } else {
+      uint row = OWNED_DIGIT(k) * table_columns;
+      uint before_segment = load_word(table, row + piece.first_sibling);
+      next_offset[k] += load_word(table, row + workgroup_index()) - before_segment;
+      in_own_digits += load_word(table, row + piece.end_sibling) - before_segment;
+    }
   }
   uint in_smaller_digits = workgroup_exclusive_add(in_own_digits);
   [[unroll]] for (uint k = 0u; k < OWNED; ++k) next_offset[k] += in_smaller_digits;
 }
 
-// A tile is named by its first offset. Places past the end repeat the last element.
-void fetch(uint tile) {
-  FOR_EACH_ROW(r) fetched_key[r] = segment_key(piece.segment, min(tile + tile_place(r), piece.end - 1u));
-  FOR_EACH_ROW(r) fetched_value[r] = segment_value(piece.segment, min(tile + tile_place(r), piece.end - 1u));
+// As rank_tile(), but the rows of a subgroup that takes no part stay in their places.
+void rank_live_rows(uint elements, bool surely) {
+  for (uint i = 0u; i < COUNTERS_EACH; ++i) tile_words[i * INVOCATIONS + invocation()] = 0u;
+  barrier();
+  if (!takes_part(elements)) {
+    FOR_EACH_ROW(r) row_rank[r] = tile_place(r);
+  } else if (RANK_BY_ATOMICS == 0 || surely) {
+    FOR_EACH_ROW(r) row_rank[r] = count_by_ballots(row_digit[r]);
+  } else {
+    FOR_EACH_ROW(r) row_rank[r] = count_by_atomics(row_digit[r]);
+  }
+  barrier();
+  scan_counters();
+  barrier();
+  if (takes_part(elements)) FOR_EACH_ROW(r) row_rank[r] += tile_words[counter_of(row_digit[r])];
 }
+
+// In a segment of one tile, ranks are offsets.
+bool is_one_tile() { return takes_wholes != 0u && piece.end <= TILE_ELEMENTS; }
 
 void place_runs() {
   FOR_EACH_OWNED(k) {
     uint first = first_rank(OWNED_DIGIT(k));
-    rank_to_offset[OWNED_DIGIT(k)] = next_offset[k] - first;
+    rank_to_offset[OWNED_DIGIT(k)] = is_one_tile() ? 0u : next_offset[k] - first;
     next_offset[k] += first_rank(OWNED_DIGIT(k) + 1u) - first;
   }
 }
@@ -54,15 +108,21 @@ void place_runs() {
 // order of their digits so far. If such a key is one word, it serves as its own tag.
 bool keys_are_tags() { return KEY_BITS == 32u && VALUE_WORDS == 0u && order.field_bits == 32u; }
 
-void reorder_tile(uint elements) {
+// Says whether a place past the end got the rank of an element, which a key's own bits may not show.
+bool reorder_tile(uint elements) {
+  bool displaced = false;
   if (keys_are_tags()) {
     uint words[ROWS];
     FOR_EACH_ROW(r) words[r] = tile_place(r) < elements ? low_word(row_key[r]) : ~0u;
+    if (elements < TILE_ELEMENTS) {
+      FOR_EACH_ROW(r) displaced = mix(displaced, true, all(bvec2(tile_place(r) >= elements, row_rank[r] < elements)));
+    }
     scatter_words(words);
   } else {
     move_rows_to_ranks();
     scatter_tags();
   }
+  return displaced;
 }
 
 // Says whether this invocation's tags were out of order. An offset can pass its segment only if
@@ -82,12 +142,12 @@ bool write_tile(uint elements, bool by_keys) {
 }
 
 void main() {
-  piece = piece_at(workgroup_index());
+  piece = takes_wholes != 0u ? whole_at(workgroup_index()) : piece_at(workgroup_index());
   if (piece.begin == piece.end) return;
   digit = digit_of_pass(request, pass);
   order = key_order(request);
   if (invocation() == 0u) disordered_tile = ~0u;
-  fetch(piece.begin);
+  fetch_and_count(takes_wholes != 0u && !is_one_tile());
   find_first_offsets();
 
   // A tile whose ranks prove unstable takes a second turn, ranked by ballots. That writes the same
@@ -96,19 +156,16 @@ void main() {
   uint tile = piece.begin;
   while (tile < piece.end) {
     uint elements = min(piece.end - tile, TILE_ELEMENTS);
-    FOR_EACH_ROW(r) {
-      row_key[r] = map_key(order, fetched_key[r]);
-      row_value[r] = fetched_value[r];
-    }
-    take_digits(digit, elements);
-    rank_tile(repairing);
+    take_fetched(elements);
+    rank_live_rows(elements, repairing);
     if (!repairing) place_runs();
-    reorder_tile(elements);
+    bool displaced = reorder_tile(elements);
     if (tile + elements < piece.end) fetch(tile + elements);
     barrier();
 
-    bool disordered = keys_are_tags() ? write_tile(elements, true) : write_tile(elements, false);
-    if (RANK_BY_ATOMICS != 0 && disordered) atomicExchange(disordered_tile, tile);
+    bool disordered = false;
+    if (takes_part(elements)) disordered = keys_are_tags() ? write_tile(elements, true) : write_tile(elements, false);
+    if (RANK_BY_ATOMICS != 0 && (disordered || displaced)) atomicExchange(disordered_tile, tile);
     barrier();
     repairing = RANK_BY_ATOMICS != 0 && !repairing && disordered_tile == tile;
     if (repairing) {

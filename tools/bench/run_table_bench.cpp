@@ -45,7 +45,9 @@ void time_job(Bench& bench, const std::vector<Contender>& contenders, const std:
     bench.measure(
         {contender.label, case_name, job.keys.size(), 0, scratch_bytes},
         [&](VkCommandBuffer commands) { check_runtime(sorter.record(commands, &request)); },
-        [&] { expect_same("table", {4, staging.download(table.whole())}, wanted); });
+        [&] {
+          expect_same("table", {4, staging.download(table.whole())}, wanted);
+        });
   }
 }
 

@@ -15,9 +15,9 @@ namespace {
 
 constexpr format::Operation kSegmented = format::Operation::kSegmentedSort;
 
-const std::vector<std::string> kUsualLengths = {
-    "len8",     "len32", "len128",   "len512",   "len2048",     "len8192",
-    "len65536", "len1",  "len16385", "upto4096", "every-scale", "one-long"};
+const std::vector<std::string> kUsualLengths = {"len8",     "len32",    "len128",      "len512",
+                                                "len2048",  "len8192",  "len65536",    "len1",
+                                                "len16385", "upto4096", "every-scale", "one-long"};
 
 // "lenN": all N long. "uptoN": evenly from 0 to N. "every-scale": as many keys at each power of two
 // of length. "one-long": half of the keys in one segment, among segments of 3.
@@ -26,7 +26,8 @@ std::vector<uint64_t> make_boundaries(llvm::StringRef name, uint64_t count) {
   std::function<uint64_t(uint64_t)> length_at;
   uint32_t number = 0;
   const auto is_numbered = [&](llvm::StringRef word) {
-    return name.startswith(word) && !name.substr(word.size()).getAsInteger(10, number) && number > 0;
+    return name.startswith(word) && !name.substr(word.size()).getAsInteger(10, number) &&
+           number > 0;
   };
   if (is_numbered("len")) {
     length_at = [&](uint64_t) { return number; };

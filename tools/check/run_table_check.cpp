@@ -22,7 +22,8 @@ size_t run(const Gpu& gpu, const ReadySorter& sorter, const CheckEffort& effort)
     } while (next < counts.size() && random.one_in(4));
     const std::vector<Column> tables = run_tables(gpu, sorter, jobs);
     for (size_t i = 0; i < jobs.size(); ++i) {
-      expect_same((jobs[i].describe() + ": table").c_str(), tables[i], reference_run_table(jobs[i]));
+      expect_same((jobs[i].describe() + ": table").c_str(), tables[i],
+                  reference_run_table(jobs[i]));
     }
   }
   return counts.size();

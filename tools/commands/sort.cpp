@@ -85,8 +85,7 @@ void read_segments(SegmentedJob& job) {
     throw Error(segments_path, " has shape ", file.shape_name(),
                 ", but must be a list of boundaries, or (segments, 2) begins and ends.");
   }
-  const std::vector<uint32_t> offsets =
-      offsets_of(segments_path, file, job.sort.request().count);
+  const std::vector<uint32_t> offsets = offsets_of(segments_path, file, job.sort.request().count);
   job.layout = paired ? HOTSORT_SEGMENTS_BEGINS_AND_ENDS : HOTSORT_SEGMENTS_BOUNDARIES;
   for (size_t i = 0; i < offsets.size(); ++i) {
     (paired && i % 2 == 1 ? job.ends : job.begins).push_back(offsets[i]);

@@ -16,7 +16,9 @@ struct RunTableJob {
 
   size_t live_count() const { return std::min<size_t>(keys.size(), device_count.value_or(~0U)); }
   uint64_t field_of(uint64_t key) const;
-  uint64_t table_bytes() const { return sizeof(HotSortRun) << (options.high_bit - options.low_bit); }
+  uint64_t table_bytes() const {
+    return sizeof(HotSortRun) << (options.high_bit - options.low_bit);
+  }
 
   // All but its memory.
   HotSortRunTable request() const;
