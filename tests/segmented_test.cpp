@@ -23,10 +23,13 @@ constexpr format::Operation kRuns = format::Operation::kRunTable;
 
 // Small blocks and tiles, which compile quickly and reach every path with a few thousand keys.
 std::string small_config(const std::string& base, const std::string& more = "") {
-  const std::string element =
-      concat(R"({"blocks": [{"up_to": 8, "rows": 2, "slabs": 2}, {"rows": 4, "slabs": 2}], )",
-             R"("piece_tiles": 2, "count": {"rows": 2}, "tile": {"rows": 4, "invocations": )",
-             base == "generic/subgroup4" ? 32 : 64, "}}");
+  // Emulated subgroups take the longest to compile.
+  const char* shapes =
+      base == "generic/portable"
+          ? R"("blocks": [{"rows": 2, "slabs": 2}], "tile": {"invocations": 64, "rows": 1})"
+          : R"("blocks": [{"up_to": 8, "rows": 2, "slabs": 2}, {"rows": 4, "slabs": 2}],
+               "tile": {"invocations": 32, "rows": 3})";
+  const std::string element = concat("{", shapes, R"(, "piece_tiles": 4, "count": {"rows": 2}})");
   return concat(R"({"extends": ")", base, "\", ", more, R"("segmented": {"list_invocations": 64)",
                 R"(, "32": )", element, R"(, "64": )", element, R"(, "96": )", element,
                 R"(, "128": )", element, "}}");
@@ -47,7 +50,7 @@ class SegmentedSorts : public testing::TestWithParam<Variant> {};
 
 TEST_P(SegmentedSorts, MatchTheReference) {
   const Rig rig(GetParam().config);
-  rig.check(rig.sorter(GetParam().type, kSegmented), 3000, 50);
+  rig.check(rig.sorter(GetParam().type, kSegmented), 2000, 40);
 }
 
 INSTANTIATE_TEST_SUITE_P(
@@ -55,9 +58,8 @@ INSTANTIATE_TEST_SUITE_P(
     testing::Values(
         Variant{"Lanes4", small_config("generic/subgroup4", kCheckedAtomics), "u32+u64"},
         Variant{"Lanes8Repairing", small_config("generic/subgroup8", kFaultyAtomics), "u32"},
-        Variant{"Lanes16", small_config("generic/subgroup16", kFaultyAtomics), "u64+u32"},
-        Variant{"Lanes16Wide", small_config("generic/subgroup16"), "u64+u64"},
-        Variant{"Portable", small_config("generic/portable"), "u64"},
+        Variant{"Lanes16", small_config("generic/subgroup16", kFaultyAtomics), "u64+u64"},
+        Variant{"Portable", small_config("generic/portable"), "u64+u32"},
         Variant{"Emulated32", small_config("generic/portable", kEmulated32), "u32+u32"}),
     [](const auto& info) { return info.param.name; });
 

@@ -104,35 +104,39 @@ void place_runs() {
   }
 }
 
-// A whole key with no value shows no ties, so all that a pass must do is to leave the keys in the
-// order of their digits so far. If such a key is one word, it serves as its own tag.
+// A tag is an element's digit above its old place, so tags rise just if the ranks are stable. A
+// whole key with no value shows no ties, so all that a pass must do is to leave the keys in the order
+// of their digits so far. If such a key is one word, it serves as its own tag.
 bool keys_are_tags() { return KEY_BITS == 32u && VALUE_WORDS == 0u && order.field_bits == 32u; }
 
 // Says whether a place past the end got the rank of an element, which a key's own bits may not show.
 bool reorder_tile(uint elements) {
   bool displaced = false;
+  uint tags[ROWS];
   if (keys_are_tags()) {
-    uint words[ROWS];
-    FOR_EACH_ROW(r) words[r] = tile_place(r) < elements ? low_word(row_key[r]) : ~0u;
+    FOR_EACH_ROW(r) tags[r] = tile_place(r) < elements ? low_word(row_key[r]) : ~0u;
     if (elements < TILE_ELEMENTS) {
       FOR_EACH_ROW(r) displaced = mix(displaced, true, all(bvec2(tile_place(r) >= elements, row_rank[r] < elements)));
     }
-    scatter_words(words);
   } else {
-    move_rows_to_ranks();
-    scatter_tags();
+    move_to_ranks(row_key);
+    if (VALUE_WORDS != 0u) move_to_ranks(row_value);
+    FOR_EACH_ROW(r) tags[r] = row_digit[r] << 24 | tile_place(r);
   }
+  scatter_words(tags);
   return displaced;
 }
 
 // Says whether this invocation's tags were out of order. An offset can pass its segment only if
 // another one overlaps it, and has changed its elements since they were counted.
 bool write_tile(uint elements, bool by_keys) {
+  uint unsorted_bits = by_keys ? 24u - digit.shift : 0u;
   bool disordered = false;
   FOR_EACH_ROW(r) {
     uint tag = tile_words[tile_place(r)];
-    uint offset = rank_to_offset[by_keys ? extract(digit, tag) : tag >> TAG_DIGIT_SHIFT] + tile_place(r);
-    disordered = mix(disordered, true, tag_out_of_order(r, by_keys ? 24u - digit.shift : 0u));
+    uint offset = rank_to_offset[by_keys ? extract(digit, tag) : tag >> 24] + tile_place(r);
+    uint before = tile_words[r == 0u ? max(tile_place(0u), 1u) - 1u : tile_place(r) - 1u];
+    disordered = mix(disordered, true, before << unsorted_bits > tag << unsorted_bits);
     if (all(bvec2(tile_place(r) < elements, offset < piece.segment.size))) {
       store_segment_key(piece.segment, offset, unmap_key(order, by_keys ? Key(tag) : row_key[r]));
       store_segment_value(piece.segment, offset, row_value[r]);
