@@ -92,9 +92,9 @@ TEST(TopKOperations, IncludeImagesOnce) {
 }
 
 TEST(TopKSettings, MustFitTheDevice) {
-  const auto refusal = [](const std::string& wide) {
+  const auto refusal = [](const std::string& shape) {
     return error_of([&] {
-      plan(R"({"extends": "generic/portable", "top_k": {"32": {"wide": )" + wide + "}}}", {"f32"});
+      plan(R"({"extends": "generic/portable", "top_k": {"32": {"select": [)" + shape + "]}}}", {"f32"});
     });
   };
   EXPECT_THAT(refusal(R"({"capacity": 2048})"), HasSubstr("a multiple of 32 from 32 to"));

@@ -19,7 +19,7 @@ using testing::HasSubstr;
 std::string tiny(const std::string& base, const std::string& device = "") {
   const std::string key = R"({
     "short_rows": {"rows": 4}, "direct_length": 100, "top_level_keys": 16, "stream_invocations": 64,
-    "wide": {"invocations": 64, "capacity": 96, "quads": 1, "digit_bits": 5}})";
+    "select": [{"invocations": 64, "capacity": 96, "quads": 2, "digit_bits": 5}]})";
   return concat(R"({"extends": "generic/)", base, R"(", "device": {)", device,
                 R"(}, "top_k": {"32": )", key, R"(, "64": )", key, "}}");
 }
@@ -58,7 +58,7 @@ uint64_t bits_of(float score) { return std::bit_cast<uint32_t>(score); }
 
 Column words(const std::vector<uint64_t>& elements) { return {4, elements}; }
 
-// Lists as large as a discrete GPU's, and both workgroup shapes. The cases share one test because
+// Lists as large as a discrete GPU's, and several workgroup shapes. The cases share one test because
 // they share its pipelines.
 class TopKHardCases : public testing::Test {
  protected:
@@ -123,7 +123,7 @@ class TopKHardCases : public testing::Test {
   }
 
   Rig rig_{R"({"extends": "generic/subgroup8", "device": {"max_invocations": 256,
-    "shared_bytes": 32768}, "top_k": {"32": {"wide": {"digit_bits": 9}}}})"};
+    "shared_bytes": 32768}})"};
   ReadySorter sorter_ = rig_.sorter("f32", Operation::kTopK);
 };
 

@@ -45,7 +45,7 @@ class TopKPlanner {
     }
     const Value wanted = rows_ > 0 && k_ > 0 && (writes_keys_ || writes_indices_);
     const Value is_short = length_ <= settings_.short_rows.slab_keys();
-    const Value merges = !is_short && filled_ > settings_.wide.capacity;
+    const Value merges = !is_short && filled_ > settings_.widest().capacity;
     // For a long row, selection reads at least 16 k keys, so shorter ones gain nothing from levels.
     const Value has_levels =
         !is_short && !merges && length_ > max(settings_.direct_length, filled_ * 32);
@@ -74,6 +74,7 @@ class TopKPlanner {
                               .choice("VALUE_WORDS", 1)
                               .choice("STORED_BITS", images_ ? 32 : stored_bytes_ * 8)
                               .choice("IMAGES", images_)
+.choice("TRIAL", settings_.trial)
                               .code("KEY_FORMAT", stored_bytes_ == 2 ? "rgba16f" : "rgba32f"));
   }
 
@@ -122,7 +123,7 @@ class TopKPlanner {
   void plan_short_rows() {
     const BlockShape& shape = settings_.short_rows;
     const Value lanes_log2 = ceil_log2(ceil_div(length_, shape.rows));
-    plan_.dispatch(kernel("short_rows", shape.name(), shape.invocations(), shape.macros()),
+    plan_.dispatch(kernel("short_rows", shape.name(), shape.invocations(), shape.macros().number("QUADS", shape.rows / 4)),
                    ceil_div(rows_ << lanes_log2, shape.invocations()),
                    common_arguments() + input_arguments() + output_arguments() +
                        Arguments{{"lanes_log2", lanes_log2}});
@@ -183,27 +184,31 @@ class TopKPlanner {
           common_arguments() + input_arguments() + output_arguments() +
               Arguments{{"bests", reads(bests)}, {"group_log2", group_log2}, {"levels", levels}});
     };
-    const Value most_read =
-        select(has_levels, max(length_ >> group_log2 * levels, filled_ << group_log2), length_);
-    const Value narrow = filled_ <= settings_.narrow.capacity / 2 &&
-                         (rows_ > target_.device().multiprocessors ||
-                          most_read <= settings_.narrow.keys_at_once());
-    plan_.when(narrow, [&] { dispatch_select(settings_.narrow); });
-    plan_.when(!narrow, [&] { dispatch_select(settings_.wide); });
+    // Somewhat more than k groups are kept.
+    const Value most_read = select(
+        has_levels, max(length_ >> group_log2 * levels, (filled_ + filled_ / 4) << group_log2), length_);
+    std::optional<Value> untaken = 1;
+    for (const SelectShape& shape : settings_.selects) {
+      const Value holds = &shape == &settings_.widest()
+                              ? Value(1)
+                              : filled_ <= shape.capacity / 2 && most_read <= shape.keys_at_once();
+      plan_.when(*untaken && holds, [&] { dispatch_select(shape); });
+      untaken.emplace(*untaken && !holds);
+    }
   }
 
   void plan_merging(Scratch& scratch) {
     const Value keys = rows_ * length_;
     if (stored_bytes_ == 2) {
       plan_.refuse_when(keys > UINT32_MAX / 4,
-                        concat("With k above ", settings_.wide.capacity,
+                        concat("With k above ", settings_.widest().capacity,
                                ", the rows must have under 2^30 keys in all, or their indices in "
                                "scratch would pass 4 GiB."));
     }
     const Runs runs[2] = {{scratch.take(keys * key_bytes_), scratch.take(keys * 4)},
                           {scratch.take(keys * key_bytes_), scratch.take(keys * 4)}};
-    const SelectShape& shape = settings_.wide;
-    plan_.dispatch(kernel("sort_runs", "", shape.invocations, list_macros(shape)),
+    const SelectShape& shape = settings_.widest();
+    plan_.dispatch(kernel("sort_runs", "", shape.invocations, list_macros(shape).number("QUADS", 1)),
                    rows_ * ceil_div(length_, shape.capacity),
                    common_arguments() + input_arguments() +
                        Arguments{{"run_keys", writes(runs[0].keys)},

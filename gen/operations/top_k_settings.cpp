@@ -36,6 +36,14 @@ SelectShape read_select_shape(const Target& target, const Setting& setting, uint
   return shape;
 }
 
+// A workgroup costs about the same however little of it has work, so there are several sizes.
+std::vector<SelectShape> usual_selects(const DeviceLimits& device, uint32_t words) {
+  const uint32_t quads = words == 2 ? 4 : 2;
+  if (device.shared_bytes < 32768) return {{256, 1024, quads, 9}};
+  const uint32_t digit_bits = device.shared_bytes < 49152 ? 9 : 11;
+  return {{128, 256, 2, 8}, {256, 512, 4, 10}, {512, 3072, 2 * quads, digit_bits}};
+}
+
 BlockShape read_short_rows(const Target& target, const Setting& setting, uint32_t words) {
   const uint32_t lanes = target.device().lanes;
   BlockShape shape{lanes, setting["rows"].number(8),
@@ -48,17 +56,19 @@ BlockShape read_short_rows(const Target& target, const Setting& setting, uint32_
 
 TopKSettings::TopKSettings(const Target& target, uint32_t words) {
   const Setting section = target.settings("top_k", words - 1);
-  const bool roomy = target.device().shared_bytes >= 32768;
-  const uint32_t quads = words == 2 ? 4 : 2;
   short_rows = read_short_rows(target, section["short_rows"], words);
-  wide = read_select_shape(target, section["wide"], words,
-                           {512, roomy ? 3072U : 1024U, quads, roomy ? 11U : 9U});
-  narrow = roomy || section["narrow"].present()
-               ? read_select_shape(target, section["narrow"], words, {256, 512, quads, 10})
-               : wide;
-  stream_invocations = target.invocations(section["stream_invocations"], 256);
-  direct_length = section["direct_length"].number(wide.keys_at_once());
-  top_level_keys = section["top_level_keys"].number(2 * wide.keys_at_once());
+  const std::vector<SelectShape> usual = usual_selects(target.device(), words);
+  const std::vector<Setting> given = section["select"].items();
+  for (const Setting& setting : given) {
+    selects.push_back(read_select_shape(target, setting, words, usual.back()));
+  }
+  for (size_t i = 0; given.empty() && i < usual.size(); ++i) {
+    selects.push_back(read_select_shape(target, section["select"], words, usual[i]));
+  }
+  stream_invocations = target.invocations(section["stream_invocations"], 128);
+  direct_length = section["direct_length"].number(widest().keys_at_once() / 2);
+  top_level_keys = section["top_level_keys"].number(widest().keys_at_once());
+  trial = section["trial"].number(1);
 }
 
 }  // namespace hotsort::gen

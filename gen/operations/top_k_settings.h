@@ -23,9 +23,11 @@ struct TopKSettings {
   // `words` is the size of a candidate: a key and its index.
   TopKSettings(const Target& target, uint32_t words);
 
+  const SelectShape& widest() const { return selects.back(); }
+
   BlockShape short_rows;
-  SelectShape narrow;  // For many rows or little work, so that several share a multiprocessor.
-  SelectShape wide;
+  std::vector<SelectShape> selects;  // A row takes the first that holds its work, or the last.
+  uint32_t trial;
   uint32_t stream_invocations;  // Of the kernels that use no shared memory.
   uint32_t direct_length;       // Rows up to this long are read whole by one workgroup.
   uint32_t top_level_keys;      // A longer level gets another above it.

@@ -10,6 +10,7 @@ const uint MOST_IN_BIN = min(64u, CAPACITY / 4u);
 
 shared uint least_word, most_word;
 shared bool crowded;
+shared uint slot_of_rank[CAPACITY];
 
 // A barrier must follow before the sort.
 void start_bin_sort() {
@@ -22,9 +23,15 @@ void start_bin_sort() {
 
 uint leading_word(Element element) { return top_word(key_of(element)); }
 
-// Groups the list by bins, and gives the slots of the bin of each of `share`. If a bin would be too
-// full, it returns false and leaves the list as it was.
-bool spread_over_bins(inout uint first[SHARE], inout uint end[SHARE]) {
+// The same in all invocations.
+uint first_bin_word, bin_shift;
+
+uint bin_of(Element element) { return (leading_word(element) - first_bin_word) >> bin_shift; }
+
+// Groups the list by bins, and leaves their starts in the histogram. If a bin would be too full, it
+// returns false and leaves the list as it was.
+bool spread_over_bins() {
+  load_share();
   uint least = ~0u, most = 0u;
   FOR_EACH_SHARED(i) {
     least = min(least, leading_word(share[i]));
@@ -35,24 +42,19 @@ bool spread_over_bins(inout uint first[SHARE], inout uint end[SHARE]) {
     atomicMax(most_word, most);
   }
   barrier();
-  least = least_word;
-  uint shift = uint(findMSB((most_word - least) >> DIGIT_BITS) + 1);
+  first_bin_word = least_word;
+  bin_shift = uint(findMSB((most_word - first_bin_word) >> DIGIT_BITS) + 1);
 
   uint place[SHARE];
   FOR_EACH_SHARED(i) {
-    place[i] = atomicAdd(histogram[(leading_word(share[i]) - least) >> shift], 1u);
+    place[i] = atomicAdd(histogram[bin_of(share[i])], 1u);
     if (place[i] == MOST_IN_BIN) crowded = true;
   }
   barrier();
   bool spread = !crowded;
   if (spread) {
     counts_to_starts();
-    FOR_EACH_SHARED(i) {
-      uint bin = (leading_word(share[i]) - least) >> shift;
-      first[i] = histogram[bin];
-      if (bin + 1u < BINS) end[i] = histogram[bin + 1u];
-      tile_store(first[i] + place[i], share[i]);
-    }
+    FOR_EACH_SHARED(i) tile_store(histogram[bin_of(share[i])] + place[i], share[i]);
     barrier();
   }
   return spread;
@@ -60,36 +62,28 @@ bool spread_over_bins(inout uint first[SHARE], inout uint end[SHARE]) {
 
 // Leaves `row` as load_rows() would from the sorted list; or returns false, and changes nothing.
 bool bin_sort_list() {
-  load_share();
-  uint first[SHARE], end[SHARE];
-  [[unroll]] for (uint i = 0u; i < SHARE; ++i) {
-    first[i] = 0u;
-    end[i] = listed;
-  }
-  bool spread = true;
-  if (listed > MOST_IN_BIN) spread = spread_over_bins(first, end);
+  bool one_bin = listed <= MOST_IN_BIN, spread = true;
+  if (!one_bin) spread = spread_over_bins();
   if (spread) {
-    // The optimizer unrolls no loop that holds a rolled one, so the bins are walked side by side.
-    uint rank[SHARE] = first, longest = 0u;
-    FOR_EACH_SHARED(i) longest = max(longest, end[i] - first[i]);
-    if (listed <= INVOCATIONS) {
-      for (uint turn = 0u; turn < longest; ++turn) {
-        Element other = tile_load(first[0] + turn);
-        rank[0] += uint(ELEMENT_LESS(other, share[0]));
+    for (uint slot = invocation(); slot < listed; slot += INVOCATIONS) {
+      Element own = tile_load(slot);
+      uint first = 0u, end = listed;
+      if (!one_bin) {
+        first = histogram[bin_of(own)];
+        if (bin_of(own) + 1u < BINS) end = histogram[bin_of(own) + 1u];
       }
-    } else {
-      for (uint turn = 0u; turn < longest; ++turn) {
-        FOR_EACH_SHARED(i) {
-          Element other = INFINITY;
-          if (first[i] + turn < end[i]) other = tile_load(first[i] + turn);
-          rank[i] += uint(ELEMENT_LESS(other, share[i]));
-        }
+      uint rank = first;
+      for (uint other = first; other < end; ++other) {
+        Element element = tile_load(other);
+        rank += uint(ELEMENT_LESS(element, own));
       }
+      slot_of_rank[rank] = slot;
     }
     barrier();
-    FOR_EACH_SHARED(i) tile_store(rank[i], share[i]);
-    barrier();
-    load_rows();
+    [[unroll]] for (uint r = 0u; r < ROWS; ++r) {
+      row[r] = INFINITY;
+      if (invocation() * ROWS + r < listed) row[r] = tile_load(slot_of_rank[invocation() * ROWS + r]);
+    }
   }
   return spread;
 }

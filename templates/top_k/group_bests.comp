@@ -24,13 +24,15 @@ void main() {
   uint row_index = workgroup_index() / row_workgroups;
   if (row_index >= row_count) return;
   uint count = level_count(live_length(row_index), level);
+  uint first = workgroup_index() % row_workgroups * INVOCATIONS;
   uint lanes_log2 = group_log2 - uint(findMSB(4u * QUADS));
-  uint place = workgroup_index() % row_workgroups * INVOCATIONS + invocation();
+  if (first >> lanes_log2 << group_log2 >= count) return;
+  uint place = first + invocation();
   uint group = place >> lanes_log2, part = place - (group << lanes_log2);
 
   uint quad[QUADS];
   [[unroll]] for (uint q = 0u; q < QUADS; ++q) quad[q] = ((group * QUADS + q) << lanes_log2) + part;
-  Quad keys[QUADS] = read_level(row_index, level, level_keys, count, quad);
+  Quad keys[QUADS] = read_level(row_index, level, level_keys, count, quad, QUADS);
 
   Key best = ~Key(0u);
   [[unroll]] for (uint i = 0u; i < 4u * QUADS; ++i) {

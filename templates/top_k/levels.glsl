@@ -1,8 +1,6 @@
 // The levels of a long row. Level 0 is its mapped keys; key i of each further level is the best of
 // group i of the level below, which is 2^group_log2 neighbours. A level is kept in scratch, with
 // each row padded to whole quads. Include this after a push block with INPUT_MEMBERS and group_log2.
-//
-//   QUADS  that an invocation reads at a time
 #include "top_k/input.glsl"
 
 uint level_count(uint count, uint level) {
@@ -11,23 +9,15 @@ uint level_count(uint count, uint level) {
 
 uint level_stride_bytes(uint level) { return CEIL_DIV(level_count(row_length, level), 4u) * (KEY_BITS / 2u); }
 
-// Reads the quads numbered `quad` that begin below `count`. `level_keys` is unused for level 0.
-Quad[QUADS] read_level(uint row_index, uint level, Address level_keys, uint count, uint quad[QUADS]) {
+// As read_row(), for any level. `level_keys` is unused for level 0.
+Quad[QUADS] read_level(uint row_index, uint level, Address level_keys, uint count, uint quad[QUADS], uint wanted) {
   Quad keys[QUADS];
-  uint quads = CEIL_DIV(count, 4u);
-  [[unroll]] for (uint q = 0u; q < QUADS; ++q) keys[q] = NO_KEYS;
   if (level == 0u) {
-    [[unroll]] for (uint q = 0u; q < QUADS; ++q) {
-      if (quad[q] < quads) keys[q] = fetch_quad(row_index, quad[q], count);
-    }
-    [[unroll]] for (uint q = 0u; q < QUADS; ++q) {
-      if (quad[q] < quads) keys[q] = mapped_quad(row_index, keys[q]);
-    }
+    keys = read_row(row_index, count, quad, wanted);
   } else {
     Address own = row_address(level_keys, row_index, level_stride_bytes(level));
-    [[unroll]] for (uint q = 0u; q < QUADS; ++q) {
-      if (quad[q] < quads) keys[q] = fetch_keys(own, quad[q], count);
-    }
+    [[unroll]] for (uint q = 0u; q < QUADS; ++q) keys[q] = NO_KEYS;
+    FOR_EACH_QUAD(q, wanted) keys[q] = load_aligned_quad(own, min(quad[q], (count - 1u) / 4u));
   }
   return keys;
 }

@@ -2,6 +2,7 @@
 //
 //   TILE_SLOTS  the list's capacity: a multiple of ROWS, and at most ROWS for each invocation
 #include "lib/slab.glsl"
+#include "top_k/candidate.glsl"
 
 const uint CAPACITY = TILE_SLOTS;
 
@@ -11,7 +12,7 @@ uint listed = 0u;  // The same in all invocations.
 const uint SHARE = CEIL_DIV(CAPACITY, INVOCATIONS);
 Element share[SHARE];
 #define FOR_EACH_SHARED(i) \
-  [[unroll]] for (uint i = 0u; i < SHARE; ++i) if (i * INVOCATIONS + invocation() < listed)
+  [[unroll]] for (uint i = 0u; i < SHARE; ++i) BRANCH if (i * INVOCATIONS + invocation() < listed)
 
 void load_share() {
   [[unroll]] for (uint i = 0u; i < SHARE; ++i) share[i] = INFINITY;

@@ -20,21 +20,23 @@ layout(push_constant) uniform Push {
 #include "top_k/levels.glsl"
 #include "top_k/output.glsl"
 
-shared uint kept_groups[CAPACITY];
+// The sort needs `slot_of_rank` only after the last level is read.
+#define kept_groups slot_of_rank
 
 // Offers `quads` quads: the whole of the top level, or else those of the kept groups.
 void offer_level(uint row_index, uint level, Address level_keys, uint count, uint quads) {
   uint quads_log2 = group_log2 - 2u;
   for (uint first = 0u; first < quads; first += QUADS * INVOCATIONS) {
-    [[unroll]] for (uint q = 0u; q < QUADS; ++q) {
-      uint turn = first + q * INVOCATIONS + invocation();
-      offered_at[q] = turn < quads ? turn : CEIL_DIV(count, 4u);
-      if (turn < quads && level < levels) {
-        offered_at[q] = kept_groups[turn >> quads_log2] << quads_log2 | turn & ((1u << quads_log2) - 1u);
+    offered_quads = CEIL_DIV(quads - first, INVOCATIONS);
+    [[unroll]] for (uint q = 0u; q < QUADS; ++q) offered_at[q] = first + q * INVOCATIONS + invocation();
+    BRANCH if (level < levels) {
+      FOR_EACH_QUAD(q, offered_quads) {
+        uint turn = offered_at[q];
+        offered_at[q] = CEIL_DIV(count, 4u);
+        if (turn < quads) offered_at[q] = kept_groups[turn >> quads_log2] << quads_log2 | turn & ((1u << quads_log2) - 1u);
       }
     }
-    offered = read_level(row_index, level, level_keys, count, offered_at);
-    offered_quads = CEIL_DIV(quads - first, INVOCATIONS);
+    offered = read_level(row_index, level, level_keys, count, offered_at, offered_quads);
     if (level == levels && first == 0u) bound_by_quads(min(k, CAPACITY), count);
     offer(min(k, CAPACITY), count, offered_quads <= QUADS);
   }
@@ -52,8 +54,7 @@ void main() {
   for (uint level = levels;; --level) {
     offer_level(row_index, level, level_keys, level_count(live, level), quads);
     if (level == 0u) break;
-    load_share();
-    FOR_EACH_SHARED(i) kept_groups[i * INVOCATIONS + invocation()] = value_of(share[i]);
+    for (uint slot = invocation(); slot < listed; slot += INVOCATIONS) kept_groups[slot] = value_of(tile_load(slot));
     barrier();
     level_keys = row_address(level_keys, row_count, level_stride_bytes(level));
     quads = listed << (group_log2 - 2u);

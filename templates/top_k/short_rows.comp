@@ -21,16 +21,14 @@ void main() {
   uint live = 0u;
   if (row_index < row_count) live = live_length(row_index);
 
-  Quad keys[ROWS / 4u];
-  [[unroll]] for (uint q = 0u; q < ROWS / 4u; ++q) {
-    uint quad = (q << lanes_log2) + part;
+  uint quad[QUADS];
+  Quad keys[QUADS];
+  [[unroll]] for (uint q = 0u; q < QUADS; ++q) {
+    quad[q] = (q << lanes_log2) + part;
     keys[q] = NO_KEYS;
-    if (4u * quad < live) keys[q] = fetch_quad(row_index, quad, live);
   }
-  [[unroll]] for (uint q = 0u; q < ROWS / 4u; ++q) {
-    Quad mapped = mapped_quad(row_index, keys[q]);
-    [[unroll]] for (uint j = 0u; j < 4u; ++j) row[4u * q + j] = candidate(mapped, (q << lanes_log2) + part, j, live);
-  }
+  if (live > 0u) keys = read_row(row_index, live, quad, QUADS);
+  [[unroll]] for (uint r = 0u; r < ROWS; ++r) row[r] = candidate(keys[r / 4u], quad[r / 4u], r % 4u, live);
 
   SORT_ROWS(row)
   uint run_lanes = 1u;

@@ -19,7 +19,7 @@ Element bound;
 shared uint claims;
 uint claims_seen = 0u;
 
-#define FOR_EACH_OFFERED_QUAD(q) [[unroll]] for (uint q = 0u; q < QUADS; ++q) if (q < offered_quads)
+#define FOR_EACH_OFFERED_QUAD(q) FOR_EACH_QUAD(q, offered_quads)
 #define FOR_EACH_OFFERED(q, j, chosen) \
   FOR_EACH_OFFERED_QUAD(q) [[unroll]] for (uint j = 0u; j < 4u; ++j) if ((chosen & 1u << (4u * q + j)) != 0u)
 #define OFFERED(q, j) make_pair(offered[q].key[j], 4u * offered_at[q] + j)
@@ -42,20 +42,21 @@ uint claim(uint own, out uint total) {
   return first;
 }
 
-// A bit for each offered key that is within the bound. Indices matter only if the bound splits a tie.
+// A bit for each offered key that is within the bound.
 uint offered_within_bound(uint count) {
   uint chosen = 0u;
   FOR_EACH_OFFERED_QUAD(q) {
-    uint bits = 0u;
+    bool present = offered_at[q] < CEIL_DIV(count, 4u);
     [[unroll]] for (uint j = 0u; j < 4u; ++j) {
-      if (!less(key_of(bound), offered[q].key[j])) bits |= 1u << j;
+      bool within = !less(key_of(bound), offered[q].key[j]);
+      chosen |= mix(0u, 1u << (4u * q + j), present && within);
     }
-    uint present = min(count - min(count, 4u * offered_at[q]), 4u);
-    chosen |= (bits & ~(~0u << present)) << 4u * q;
   }
-  if (value_of(bound) < count - 1u) {
+  // Indices matter only if the array ends within a quad, or the bound splits a tie.
+  BRANCH if (count % 4u != 0u || value_of(bound) < count - 1u) {
     FOR_EACH_OFFERED(q, j, chosen) {
-      if (offered[q].key[j] == key_of(bound) && 4u * offered_at[q] + j > value_of(bound)) chosen ^= 1u << (4u * q + j);
+      uint last = offered[q].key[j] == key_of(bound) ? min(value_of(bound), count - 1u) : count - 1u;
+      if (4u * offered_at[q] + j > last) chosen ^= 1u << (4u * q + j);
     }
   }
   return chosen;

@@ -21,7 +21,7 @@ void main() {
   listed = min(CAPACITY, live - min(live, first));
   for (uint slot = 4u * invocation(); slot < listed; slot += 4u * INVOCATIONS) {
     uint quad = (first + slot) / 4u;
-    Quad keys = mapped_quad(row_index, fetch_quad(row_index, quad, live));
+    Quad keys = read_row(row_index, live, uint[1](quad), 1u)[0];
     [[unroll]] for (uint j = 0u; j < 4u; ++j) tile_store(slot + j, candidate(keys, quad, j, live));
   }
   barrier();

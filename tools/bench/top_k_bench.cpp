@@ -50,6 +50,8 @@ std::vector<const Scores*> chosen_scores(const BenchFilters& filters) {
 
 struct Case {
   std::string name;
+  Shape shape;
+  const Scores* scores;
   TopKJob job;
   TopKResult wanted;
 };
@@ -89,23 +91,39 @@ void time_case(Bench& bench, const std::vector<Contender>& contenders, const Cas
   }
 }
 
+// Cases are made many at a time, in parallel, since a GPU that waits for each drops its clocks.
+void time_cases(Bench& bench, const std::vector<Contender>& contenders, std::span<Case> cases) {
+  const uint32_t key_type = contenders.front().sorter.spec.type.key->id;
+  parallel_for(cases.size(), 0, [&](size_t index) {
+    Case& made = cases[cases.size() - 1 - index];  // The large ones first.
+    made.job = scored_job(key_type, *made.scores, made.shape.rows, made.shape.length, made.shape.k);
+    made.wanted = reference_top_k(made.job);
+  });
+  for (const Case& timed : cases) time_case(bench, contenders, timed);
+}
+
 void run(Bench& bench, Operation operation) {
+  constexpr uint64_t kKeysAtOnce = uint64_t{1} << 29;
   const bool on_images = operation == Operation::kTopKImages;
-  const std::vector<const Scores*> scores = chosen_scores(bench.filters());
+  const std::vector<const Scores*> chosen = chosen_scores(bench.filters());
   for (const ElementType& type : bench.types(operation, {"f32"})) {
     const std::vector<Contender> contenders = bench.contenders(type, operation);
+    std::vector<Case> cases;
+    uint64_t keys = 0;
     for (const Shape& shape : chosen_shapes(bench)) {
       if (on_images && (shape.length + 3ULL) / 4 > bench.gpu().abilities().image_texels) continue;
-      std::vector<Case> cases(scores.size());
-      parallel_for(cases.size(), 0, [&](size_t i) {
-        cases[i].name = concat(type.name(), on_images ? "-image/" : "/", shape.rows, "x", shape.length,
-                               "/k", shape.k,
-                               scores[i] == &all_scores().front() ? "" : concat("/", scores[i]->name));
-        cases[i].job = scored_job(type.key->id, *scores[i], shape.rows, shape.length, shape.k);
-        cases[i].wanted = reference_top_k(cases[i].job);
-      });
-      for (const Case& timed : cases) time_case(bench, contenders, timed);
+      for (const Scores* scores : chosen) {
+        if ((keys += shape.keys()) > kKeysAtOnce) {
+          time_cases(bench, contenders, cases);
+          cases.clear();
+          keys = shape.keys();
+        }
+        cases.push_back({concat(type.name(), on_images ? "-image/" : "/", shape.rows, "x", shape.length,
+                                "/k", shape.k, scores == &all_scores().front() ? "" : concat("/", scores->name)),
+                         shape, scores});
+      }
     }
+    time_cases(bench, contenders, cases);
   }
 }
 
