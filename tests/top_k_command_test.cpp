@@ -45,7 +45,8 @@ TEST_F(TopKCommand, WorksAlongTheLastAxis) {
 TEST_F(TopKCommand, TakesHalvesAndImages) {
   const std::vector<uint64_t> keys = {0x3C00, 0xC000, 0x4000, 0x8000, 0x0000};
   const std::vector<uint64_t> best = {0x4000, 0x3C00, 0x0000};
-  for (const auto& [kind, flag] : {std::pair{'f', ""}, {'f', "--image"}, {'V', ""}, {'u', "--bf16"}}) {
+  for (const auto& [kind, flag] :
+       {std::pair{'f', ""}, {'f', "--image"}, {'V', ""}, {'u', "--bf16"}}) {
     write("row.npy", kind, 2, {5}, keys);
     shell_.ok(std::string("hotsort top-k row.npy -k 3 -o v.npy --indices-out=i.npy ") + flag);
     expect("v.npy", kind, 2, {3}, best);
@@ -74,8 +75,9 @@ TEST_F(TopKCommand, RefusesBadInput) {
 }
 
 TEST_F(TopKCommand, IsInTheBenchmark) {
-  shell_.ok("hotsort bench --ops=top-k,top-k-images --sizes=60 --distributions=normal,masked "
-            "--csv=t.csv");
+  shell_.ok(
+      "hotsort bench --ops=top-k,top-k-images --sizes=60 --distributions=normal,masked "
+      "--csv=t.csv");
   EXPECT_THAT(shell_.read("t.csv"), HasSubstr("auto,f32/1x60/k100,60,"));
   EXPECT_THAT(shell_.read("t.csv"), HasSubstr("auto,f32-image/1x60/k100/masked,60,"));
 }

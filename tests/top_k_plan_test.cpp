@@ -84,17 +84,19 @@ TEST(TopKOperations, IncludeImagesOnce) {
     }
     return join(all);
   };
-  EXPECT_THAT((std::vector{names("f16", {"top-k"}), names("f32", {"top-k-images", "top-k"}),
-                           names("f32", {"top-k-images"}), names("f64", {"top-k", "top-k-images"})}),
-              ElementsAre("self-test, top-k, top-k-images", "self-test, top-k, top-k-images",
-                          "self-test, top-k-images", "self-test, top-k"));
+  EXPECT_THAT(
+      (std::vector{names("f16", {"top-k"}), names("f32", {"top-k-images", "top-k"}),
+                   names("f32", {"top-k-images"}), names("f64", {"top-k", "top-k-images"})}),
+      ElementsAre("self-test, top-k, top-k-images", "self-test, top-k, top-k-images",
+                  "self-test, top-k-images", "self-test, top-k"));
   EXPECT_THAT(error_of([&] { names("f64", {"top-k-images"}); }), HasSubstr("only f32 and f16"));
 }
 
 TEST(TopKSettings, MustFitTheDevice) {
   const auto refusal = [](const std::string& shape) {
     return error_of([&] {
-      plan(R"({"extends": "generic/portable", "top_k": {"32": {"select": [)" + shape + "]}}}", {"f32"});
+      plan(R"({"extends": "generic/portable", "top_k": {"32": {"select": [)" + shape + "]}}}",
+           {"f32"});
     });
   };
   EXPECT_THAT(refusal(R"({"capacity": 2048})"), HasSubstr("a multiple of 32 from 32 to"));

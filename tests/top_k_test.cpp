@@ -39,14 +39,16 @@ TEST_P(TopKSuite, MatchesTheReference) {
 
 INSTANTIATE_TEST_SUITE_P(
     Configs, TopKSuite,
-    testing::Values(
-        Variant{"Lanes4", tiny("subgroup4"), "f32"},
-        Variant{"Lanes8Halves", tiny("subgroup8"), "f16"},
-        Variant{"Lanes16Wide", tiny("subgroup16", R"("int64": true)"), "f64"},
-        Variant{"PortableWide", "generic/portable", "f64", Operation::kTopK, 20'000},
-        Variant{"Emulated32", tiny("portable", R"("lanes": 32)"), "f32", Operation::kTopK, 10'000},
-        Variant{"Images", tiny("subgroup8"), "f32", Operation::kTopKImages},
-        Variant{"HalfImages", tiny("subgroup16"), "f16", Operation::kTopKImages}),
+    testing::Values(Variant{"Lanes4", tiny("subgroup4"), "f32"},
+                    Variant{"Lanes8Halves", tiny("subgroup8"), "f16"},
+                    Variant{"Lanes16Wide", tiny("subgroup16", R"("int64": true)"), "f64"},
+                    Variant{"PortableWide", "generic/portable", "f64", Operation::kTopK, 20'000},
+                    Variant{"EmulatedHopper",
+                            R"({"extends": "generic/portable", "device": {"lanes": 32,
+                "max_invocations": 1024, "shared_bytes": 32768}})",
+                            "f32", Operation::kTopK, 70'000},
+                    Variant{"Images", tiny("subgroup8"), "f32", Operation::kTopKImages},
+                    Variant{"HalfImages", tiny("subgroup16"), "f16", Operation::kTopKImages}),
     [](const auto& info) { return info.param.name; });
 
 TopKJob job_of(const char* scores, uint32_t rows, uint32_t length, uint32_t k,
@@ -58,8 +60,8 @@ uint64_t bits_of(float score) { return std::bit_cast<uint32_t>(score); }
 
 Column words(const std::vector<uint64_t>& elements) { return {4, elements}; }
 
-// Lists as large as a discrete GPU's, and several workgroup shapes. The cases share one test because
-// they share its pipelines.
+// Lists as large as a discrete GPU's, and several workgroup shapes. The cases share one test
+// because they share its pipelines.
 class TopKHardCases : public testing::Test {
  protected:
   void check(const TopKJob& job) { EXPECT_NO_THROW(check_top_k(rig_.gpu(), sorter_, {&job, 1})); }
@@ -79,11 +81,16 @@ class TopKHardCases : public testing::Test {
     for (const size_t i : {17, 32}) job.keys.set(i, 0);
     EXPECT_EQ(run(job).indices, words({17, 32, 0, 1, 2, 3, 4, 5}));
     // These map to all ones, like the padding.
-    for (const auto& [nan, flags] : {std::pair{0xFF800001, 1U}, {0x7FC00000, 0U}, {0xFF800000, 0U}}) {
+    for (const auto& [nan, flags] :
+         {std::pair{0xFF800001, 1U}, {0x7FC00000, 0U}, {0xFF800000, 0U}}) {
       for (const uint32_t length : {33, 700, 50'001}) {
         const uint64_t key = nan;
-        job = {HOTSORT_KEY_F32, Column::generate(4, length, [&](size_t) { return key; }), 1, length,
-               8, flags};
+        job = {HOTSORT_KEY_F32,
+               Column::generate(4, length, [&](size_t) { return key; }),
+               1,
+               length,
+               8,
+               flags};
         EXPECT_EQ(run(job).indices, words({0, 1, 2, 3, 4, 5, 6, 7})) << nan << " " << length;
       }
     }
@@ -149,7 +156,8 @@ TEST(TopKHalves, NeedOnlyTheirOwnAlignment) {
   const ReadySorter sorter = rig.sorter("f16", Operation::kTopK);
   const TopKJob jobs[] = {job_of("normal", 3, 1001, 5, HOTSORT_KEY_F16),
                           job_of("normal", 3, 1001, 5, HOTSORT_KEY_BF16)};
-  for (const uint32_t skipped : {0, 1}) EXPECT_NO_THROW(check_top_k(rig.gpu(), sorter, jobs, skipped));
+  for (const uint32_t skipped : {0, 1})
+    EXPECT_NO_THROW(check_top_k(rig.gpu(), sorter, jobs, skipped));
 
   // 0x7D00 is a NaN as f16 and a number as bf16; 0xFD00 likewise, with its sign set.
   TopKJob job{HOTSORT_KEY_F16, {2, std::vector<uint64_t>{0x7C00, 0xFD00, 0x7D00, 0x3C00}}, 1, 4, 4};
@@ -184,9 +192,11 @@ TEST(TopKRequests, AreRefusedWithTheirCause) {
   EXPECT_EQ(refusal(buffers, request(0, 8, 1)), "no error");
 
   const uint32_t most = rig.gpu().abilities().image_texels;
-  EXPECT_THAT(refusal(images, request(1, 4 * most + 1, 1)), HasSubstr("The input image would have"));
+  EXPECT_THAT(refusal(images, request(1, 4 * most + 1, 1)),
+              HasSubstr("The input image would have"));
   EXPECT_THAT(refusal(images, request(most + 1, 1, 1)), HasSubstr("maxImageDimension2D"));
-  EXPECT_THAT(refusal(images, request(1, 1, 4 * most + 1)), HasSubstr("The output image would have"));
+  EXPECT_THAT(refusal(images, request(1, 1, 4 * most + 1)),
+              HasSubstr("The output image would have"));
   EXPECT_THAT(refusal(images, request(most, 4 * most, 1)), HasSubstr("under 4 GiB"));
   EXPECT_THAT(refusal(images, request(1, 8, 1, 0, 0, HOTSORT_KEY_I32)), HasSubstr("not i32"));
   EXPECT_THAT(refusal(images, request(1, 8, 1)), HasSubstr("images is null"));

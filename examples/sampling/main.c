@@ -111,7 +111,8 @@ int main(int argc, char** argv) {
   printf("The top %d of %d rows of %d logits are correct.\n", K, SEQUENCES, VOCABULARY);
 
   const AppBuffer buffers[] = {logits, best, tokens, scratch};
-  for (size_t i = 0; i < sizeof buffers / sizeof *buffers; ++i) app_destroy_buffer(&app, buffers[i]);
+  for (size_t i = 0; i < sizeof buffers / sizeof *buffers; ++i)
+    app_destroy_buffer(&app, buffers[i]);
   hotsort_destroy_sorter(sorter);
   app_close(&app);
   return EXIT_SUCCESS;

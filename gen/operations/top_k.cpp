@@ -74,7 +74,6 @@ class TopKPlanner {
                               .choice("VALUE_WORDS", 1)
                               .choice("STORED_BITS", images_ ? 32 : stored_bytes_ * 8)
                               .choice("IMAGES", images_)
-.choice("TRIAL", settings_.trial)
                               .code("KEY_FORMAT", stored_bytes_ == 2 ? "rgba16f" : "rgba32f"));
   }
 
@@ -123,7 +122,8 @@ class TopKPlanner {
   void plan_short_rows() {
     const BlockShape& shape = settings_.short_rows;
     const Value lanes_log2 = ceil_log2(ceil_div(length_, shape.rows));
-    plan_.dispatch(kernel("short_rows", shape.name(), shape.invocations(), shape.macros().number("QUADS", shape.rows / 4)),
+    plan_.dispatch(kernel("short_rows", shape.name(), shape.invocations(),
+                          shape.macros().number("QUADS", shape.rows / 4)),
                    ceil_div(rows_ << lanes_log2, shape.invocations()),
                    common_arguments() + input_arguments() + output_arguments() +
                        Arguments{{"lanes_log2", lanes_log2}});
@@ -140,13 +140,16 @@ class TopKPlanner {
   Value count_levels(uint32_t least = 1) const {
     if (least == kMostLevels) return least;
     const Value top = length_ >> group_log2_for(least) * least;
-    return select(top <= max(settings_.top_level_keys, filled_ * 32), least, count_levels(least + 1));
+    return select(top <= max(settings_.top_level_keys, filled_ * 32), least,
+                  count_levels(least + 1));
   }
 
   void plan_selection(const Value& has_levels, Scratch& scratch) {
     const Value levels = has_levels * count_levels();
     const Value group_log2 = group_log2_for(levels);
-    const auto level_keys = [&](uint32_t level) { return ((length_ - 1) >> group_log2 * level) + 1; };
+    const auto level_keys = [&](uint32_t level) {
+      return ((length_ - 1) >> group_log2 * level) + 1;
+    };
     // Room for the smallest groups, so that it never shrinks as rows grow.
     const Array bests =
         scratch.take(has_levels * rows_ * (length_ / 15 + uint64_t{4} * kMostLevels) * key_bytes_);
@@ -179,14 +182,16 @@ class TopKPlanner {
       const Macros macros =
           list_macros(shape).number("QUADS", shape.quads).number("DIGIT_BITS", shape.digit_bits);
       plan_.dispatch(
-          kernel("select", concat(shape.invocations, "x", shape.capacity), shape.invocations, macros),
+          kernel("select", concat(shape.invocations, "x", shape.capacity), shape.invocations,
+                 macros),
           rows_,
           common_arguments() + input_arguments() + output_arguments() +
               Arguments{{"bests", reads(bests)}, {"group_log2", group_log2}, {"levels", levels}});
     };
     // Somewhat more than k groups are kept.
-    const Value most_read = select(
-        has_levels, max(length_ >> group_log2 * levels, (filled_ + filled_ / 4) << group_log2), length_);
+    const Value most_read =
+        select(has_levels,
+               max(length_ >> group_log2 * levels, (filled_ + filled_ / 4) << group_log2), length_);
     std::optional<Value> untaken = 1;
     for (const SelectShape& shape : settings_.selects) {
       const Value holds = &shape == &settings_.widest()
@@ -208,11 +213,12 @@ class TopKPlanner {
     const Runs runs[2] = {{scratch.take(keys * key_bytes_), scratch.take(keys * 4)},
                           {scratch.take(keys * key_bytes_), scratch.take(keys * 4)}};
     const SelectShape& shape = settings_.widest();
-    plan_.dispatch(kernel("sort_runs", "", shape.invocations, list_macros(shape).number("QUADS", 1)),
-                   rows_ * ceil_div(length_, shape.capacity),
-                   common_arguments() + input_arguments() +
-                       Arguments{{"run_keys", writes(runs[0].keys)},
-                                 {"run_indices", writes(runs[0].indices)}});
+    plan_.dispatch(
+        kernel("sort_runs", "", shape.invocations, list_macros(shape).number("QUADS", 1)),
+        rows_ * ceil_div(length_, shape.capacity),
+        common_arguments() + input_arguments() +
+            Arguments{{"run_keys", writes(runs[0].keys)},
+                      {"run_indices", writes(runs[0].indices)}});
 
     const uint32_t invocations = settings_.stream_invocations;
     const KernelSource merge_runs = kernel("merge_runs", "", invocations, row_macros(4));
@@ -221,16 +227,17 @@ class TopKPlanner {
       const Value pair_invocations = ceil_div(min(filled_, 2 * span), 4);
       plan_.when(length_ > span, [&] {
         plan_.barrier();
-        plan_.dispatch(merge_runs,
-                       ceil_div(rows_ * ceil_div(length_, 2 * span) * pair_invocations, invocations),
-                       common_arguments() + output_arguments() +
-                           Arguments{{"run_keys", reads(runs[from].keys)},
-                                     {"run_indices", reads(runs[from].indices)},
-                                     {"merged_keys", writes(runs[from ^ 1].keys)},
-                                     {"merged_indices", writes(runs[from ^ 1].indices)},
-                                     {"row_length", length_},
-                                     {"span", span},
-                                     {"pair_invocations", pair_invocations}});
+        plan_.dispatch(
+            merge_runs,
+            ceil_div(rows_ * ceil_div(length_, 2 * span) * pair_invocations, invocations),
+            common_arguments() + output_arguments() +
+                Arguments{{"run_keys", reads(runs[from].keys)},
+                          {"run_indices", reads(runs[from].indices)},
+                          {"merged_keys", writes(runs[from ^ 1].keys)},
+                          {"merged_indices", writes(runs[from ^ 1].indices)},
+                          {"row_length", length_},
+                          {"span", span},
+                          {"pair_invocations", pair_invocations}});
       });
     }
   }
@@ -268,7 +275,9 @@ void plan_top_k(Target& target) {
 }
 
 void plan_top_k_images(Target& target) {
-  const auto is_top_k = [](const PlanBuilder& plan) { return plan.operation() == Operation::kTopK; };
+  const auto is_top_k = [](const PlanBuilder& plan) {
+    return plan.operation() == Operation::kTopK;
+  };
   if (std::any_of(target.plans.begin(), target.plans.end(), is_top_k)) return;
   if (target.element.key_bits > 32) throw Error("Top-k on images takes only f32 and f16 keys.");
   TopKPlanner(target, Operation::kTopKImages).plan();

@@ -17,7 +17,8 @@ SelectShape read_select_shape(const Target& target, const Setting& setting, uint
                     setting["quads"].number(usual.quads),
                     setting["digit_bits"].number(usual.digit_bits)};
   // The histogram, the bin that was found, sums of subgroups, and emulated lanes.
-  const uint32_t fixed_bytes = (4U << shape.digit_bits) + 64 + shape.invocations / device.lanes * 4 +
+  const uint32_t fixed_bytes = (4U << shape.digit_bits) + 64 +
+                               shape.invocations / device.lanes * 4 +
                                (device.emulated ? shape.invocations * 4 : 0);
   // Each slot has a candidate and a kept group.
   const uint32_t fitting =
@@ -41,7 +42,7 @@ std::vector<SelectShape> usual_selects(const DeviceLimits& device, uint32_t word
   const uint32_t quads = words == 2 ? 4 : 2;
   if (device.shared_bytes < 32768) return {{256, 1024, quads, 9}};
   const uint32_t digit_bits = device.shared_bytes < 49152 ? 9 : 11;
-  return {{128, 256, 2, 8}, {256, 512, 4, 10}, {512, 3072, 2 * quads, digit_bits}};
+  return {{128, 256, 2, 8}, {256, 512, 4, 10}, {640, 2560, 2 * quads, digit_bits}};
 }
 
 BlockShape read_short_rows(const Target& target, const Setting& setting, uint32_t words) {
@@ -68,7 +69,6 @@ TopKSettings::TopKSettings(const Target& target, uint32_t words) {
   stream_invocations = target.invocations(section["stream_invocations"], 128);
   direct_length = section["direct_length"].number(widest().keys_at_once() / 2);
   top_level_keys = section["top_level_keys"].number(widest().keys_at_once());
-  trial = section["trial"].number(1);
 }
 
 }  // namespace hotsort::gen

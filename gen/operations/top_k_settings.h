@@ -16,7 +16,9 @@ struct SelectShape {
 
   uint32_t keys_at_once() const { return invocations * quads * 4; }
   // What an invocation holds while the list is sorted: whole quads, which divide the capacity.
-  uint32_t rows() const { return std::bit_ceil((capacity + 4 * invocations - 1) / (4 * invocations)) * 4; }
+  uint32_t rows() const {
+    return std::bit_ceil((capacity + 4 * invocations - 1) / (4 * invocations)) * 4;
+  }
 };
 
 struct TopKSettings {
@@ -27,10 +29,9 @@ struct TopKSettings {
 
   BlockShape short_rows;
   std::vector<SelectShape> selects;  // A row takes the first that holds its work, or the last.
-  uint32_t trial;
-  uint32_t stream_invocations;  // Of the kernels that use no shared memory.
-  uint32_t direct_length;       // Rows up to this long are read whole by one workgroup.
-  uint32_t top_level_keys;      // A longer level gets another above it.
+  uint32_t stream_invocations;       // Of the kernels that use no shared memory.
+  uint32_t direct_length;            // Rows up to this long are read whole by one workgroup.
+  uint32_t top_level_keys;           // A longer level gets another above it.
 };
 
 }  // namespace hotsort::gen

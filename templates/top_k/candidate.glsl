@@ -35,12 +35,9 @@ struct Quad {
 
 const Quad NO_KEYS = Quad(Key[4](Key(0u), Key(0u), Key(0u), Key(0u)));
 
-#if TRIAL & 1
+// Flattened, work that is not wanted would cost as much as the rest.
 #define BRANCH [[dont_flatten]]
-#else
-#define BRANCH
-#endif
-#define FOR_EACH_QUAD(q, wanted) [[unroll]] for (uint q = 0u; q < QUADS; ++q) BRANCH if (q == 0u || q < (wanted))
+#define FOR_EACH_QUAD(q, wanted) [[unroll]] for (uint q = 0u; q < QUADS; ++q) BRANCH if (q < (wanted))
 
 layout(buffer_reference, std430, buffer_reference_align = 16) buffer WordQuads { uvec4 at[]; };
 

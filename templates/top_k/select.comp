@@ -27,18 +27,17 @@ layout(push_constant) uniform Push {
 void offer_level(uint row_index, uint level, Address level_keys, uint count, uint quads) {
   uint quads_log2 = group_log2 - 2u;
   for (uint first = 0u; first < quads; first += QUADS * INVOCATIONS) {
-    offered_quads = CEIL_DIV(quads - first, INVOCATIONS);
+    offered_quads = CEIL_DIV(quads - min(quads, first + invocation()), INVOCATIONS);
     [[unroll]] for (uint q = 0u; q < QUADS; ++q) offered_at[q] = first + q * INVOCATIONS + invocation();
     BRANCH if (level < levels) {
       FOR_EACH_QUAD(q, offered_quads) {
         uint turn = offered_at[q];
-        offered_at[q] = CEIL_DIV(count, 4u);
-        if (turn < quads) offered_at[q] = kept_groups[turn >> quads_log2] << quads_log2 | turn & ((1u << quads_log2) - 1u);
+        offered_at[q] = kept_groups[turn >> quads_log2] << quads_log2 | turn & ((1u << quads_log2) - 1u);
       }
     }
     offered = read_level(row_index, level, level_keys, count, offered_at, offered_quads);
     if (level == levels && first == 0u) bound_by_quads(min(k, CAPACITY), count);
-    offer(min(k, CAPACITY), count, offered_quads <= QUADS);
+    offer(min(k, CAPACITY), count, quads - first <= QUADS * INVOCATIONS);
   }
 }
 

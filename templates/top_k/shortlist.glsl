@@ -7,7 +7,7 @@
 #include "top_k/radix_select.glsl"
 
 // The mapped keys on offer, and which quads they are of an array of `count` keys. Keys past its end
-// are ignored, and so are the quads from `offered_quads` on, which is the same in all invocations.
+// are ignored, and so are the quads from `offered_quads` on.
 Quad offered[QUADS];
 uint offered_at[QUADS];
 uint offered_quads;

@@ -18,9 +18,10 @@ struct Shape {
 };
 
 // Sampling from a vocabulary, for one sequence and for a batch; routers; classifiers; searches.
-constexpr Shape kShapes[] = {{1, 131072, 50},  {1, 262144, 16},  {1, 262144, 256},    {1, 262144, 1024},
-                             {64, 65536, 64},  {64, 131072, 50}, {256, 131072, 1024}, {4096, 256, 8},
-                             {1024, 1000, 5},  {1, 1 << 24, 100}, {1000, 65536, 100}};
+constexpr Shape kShapes[] = {{1, 131072, 50},     {1, 262144, 16},   {1, 262144, 256},
+                             {1, 262144, 1024},   {64, 65536, 64},   {64, 131072, 50},
+                             {256, 131072, 1024}, {4096, 256, 8},    {1024, 1000, 5},
+                             {1, 1 << 24, 100},   {1000, 65536, 100}};
 
 // The usual shapes. --sizes picks those of that many keys, or else makes one row.
 std::vector<Shape> chosen_shapes(const Bench& bench) {
@@ -32,8 +33,9 @@ std::vector<Shape> chosen_shapes(const Bench& bench) {
     if (shapes.size() == before) shapes.push_back({1, static_cast<uint32_t>(size), 100});
   }
   if (!shapes.empty()) return shapes;
-  std::copy_if(std::begin(kShapes), std::end(kShapes), std::back_inserter(shapes),
-               [&](const Shape& shape) { return !bench.gpu().is_software() || shape.keys() <= 1 << 18; });
+  std::copy_if(
+      std::begin(kShapes), std::end(kShapes), std::back_inserter(shapes),
+      [&](const Shape& shape) { return !bench.gpu().is_software() || shape.keys() <= 1 << 18; });
   return shapes;
 }
 
@@ -118,9 +120,10 @@ void run(Bench& bench, Operation operation) {
           cases.clear();
           keys = shape.keys();
         }
-        cases.push_back({concat(type.name(), on_images ? "-image/" : "/", shape.rows, "x", shape.length,
-                                "/k", shape.k, scores == &all_scores().front() ? "" : concat("/", scores->name)),
-                         shape, scores});
+        cases.push_back(
+            {concat(type.name(), on_images ? "-image/" : "/", shape.rows, "x", shape.length, "/k",
+                    shape.k, scores == &all_scores().front() ? "" : concat("/", scores->name)),
+             shape, scores});
       }
     }
     time_cases(bench, contenders, cases);
@@ -129,7 +132,8 @@ void run(Bench& bench, Operation operation) {
 
 const bool registered =
     register_bench(Operation::kTopK, [](Bench& bench) { run(bench, Operation::kTopK); }) &&
-    register_bench(Operation::kTopKImages, [](Bench& bench) { run(bench, Operation::kTopKImages); });
+    register_bench(Operation::kTopKImages,
+                   [](Bench& bench) { run(bench, Operation::kTopKImages); });
 
 }  // namespace
 }  // namespace hotsort::tools

@@ -50,9 +50,9 @@ class Cases {
     const uint32_t fitting = std::min(max_keys_ / std::max({length, k, 1U}), max_rows_);
     const uint32_t rows = random_.one_in(40) ? 0 : std::max(random_size(random_, fitting), 1U);
     const uint32_t gap = images_ || random_.one_in(2) ? 0 : random_.below(9);
-    TopKJob job =
-        scored_job(types_[random_.below(types_.size())], all_scores()[random_.below(all_scores().size())],
-                   rows, length + gap, k, random_.bits());
+    TopKJob job = scored_job(types_[random_.below(types_.size())],
+                             all_scores()[random_.below(all_scores().size())], rows, length + gap,
+                             k, random_.bits());
     if (gap > 0) {
       job.row_stride = std::exchange(job.row_length, length);
       if (rows > 0) job.keys.bytes.resize(job.keys.bytes.size() - size_t{gap} * job.keys.width);
@@ -71,7 +71,8 @@ class Cases {
     const uint32_t rarity = 1 + random_size(random_, 1000);
     const bool edges = random_.one_in(2);
     for (size_t i = 0; i < job.keys.size(); ++i) {
-      if (random_.one_in(rarity)) job.keys.set(i, edges ? edge_key(random_, job.type()) : random_.bits());
+      if (random_.one_in(rarity))
+        job.keys.set(i, edges ? edge_key(random_, job.type()) : random_.bits());
     }
   }
 

@@ -13,7 +13,8 @@ void run();
 
 Command command("top-k", "Take the best k of each row of a .npy file", run);
 DeviceFlags device_flags(command);
-cl::opt<std::string> rows_path(cl::Positional, cl::Required, cl::sub(command), cl::desc("ROWS.npy"));
+cl::opt<std::string> rows_path(cl::Positional, cl::Required, cl::sub(command),
+                               cl::desc("ROWS.npy"));
 cl::opt<std::string> k_text("k", cl::Required, cl::sub(command), cl::value_desc("K"),
                             cl::desc("How many to take along the last axis"));
 cl::opt<std::string> output("o", cl::sub(command), cl::value_desc("VALUES.npy"),
@@ -30,7 +31,8 @@ cl::opt<bool> brain_floats("bf16", cl::sub(command),
 uint32_t find_key_type(const NpyArray& rows) {
   const std::string name = rows.type_name();
   if (name == "V16" || (brain_floats && name == "u16")) return HOTSORT_KEY_BF16;
-  if (brain_floats) throw Error("--bf16 takes uint16 or 2-byte void, but ", rows_path, " holds ", name, ".");
+  if (brain_floats)
+    throw Error("--bf16 takes uint16 or 2-byte void, but ", rows_path, " holds ", name, ".");
   std::vector<std::string> known;
   for (const runtime::KeyType& type : runtime::kKeyTypes) {
     if (type.name == name) return type.id;
@@ -61,7 +63,8 @@ Column read_lengths(uint32_t row_count) {
     throw Error(lengths_path, " holds ", file.type_name(), ", but lengths must be integers.");
   }
   if (lengths.size() != row_count) {
-    throw Error(lengths_path, " has ", lengths.size(), " lengths, but there are ", row_count, " rows.");
+    throw Error(lengths_path, " has ", lengths.size(), " lengths, but there are ", row_count,
+                " rows.");
   }
   return Column::generate(4, row_count, [&](size_t row) {
     if (file.kind == 'i' && lengths[row] >> (lengths.width * 8 - 1) != 0) {

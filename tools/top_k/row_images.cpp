@@ -64,8 +64,9 @@ VkBufferImageCopy RowImage::whole() const {
 }
 
 void RowImage::upload(const std::function<uint64_t(size_t row, size_t index)>& element) const {
-  const Column texels = Column::generate(element_bytes_, pitch() * extent_.height,
-                                         [&](size_t i) { return element(i / pitch(), i % pitch()); });
+  const Column texels = Column::generate(element_bytes_, pitch() * extent_.height, [&](size_t i) {
+    return element(i / pitch(), i % pitch());
+  });
   texels.bytes.copy(staging_.mapped(), texels.bytes.size());
   gpu_.run([&](VkCommandBuffer commands) {
     const VkImageMemoryBarrier to_general{.sType = VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER,
@@ -122,11 +123,12 @@ TopKImages::TopKImages(const Gpu& gpu, const ReadySorter& sorter, const TopKJob&
   const VkDescriptorPoolCreateInfo pool_info{
       VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO, nullptr, 0, 1, 2, sizes};
   VkDescriptorPool pool = VK_NULL_HANDLE;
-  check_vulkan(vkCreateDescriptorPool(device, &pool_info, nullptr, &pool), "vkCreateDescriptorPool");
+  check_vulkan(vkCreateDescriptorPool(device, &pool_info, nullptr, &pool),
+               "vkCreateDescriptorPool");
   pool_owner_ = on_release([=] { vkDestroyDescriptorPool(device, pool, nullptr); });
   VkDescriptorSetLayout layout = sorter.sorter.top_k_set_layout();
-  const VkDescriptorSetAllocateInfo set_info{VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO, nullptr,
-                                             pool, 1, &layout};
+  const VkDescriptorSetAllocateInfo set_info{VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO,
+                                             nullptr, pool, 1, &layout};
   check_vulkan(vkAllocateDescriptorSets(device, &set_info, &set_), "vkAllocateDescriptorSets");
 
   uint32_t binding = 0;
@@ -143,9 +145,9 @@ TopKImages::TopKImages(const Gpu& gpu, const ReadySorter& sorter, const TopKJob&
 }
 
 TopKResult TopKImages::download(const TopKJob& job) const {
-  return {download_output("unwanted keys", keys_, job.keys.width,
-                          job.has(HOTSORT_TOP_K_NO_KEY_OUTPUT)),
-          download_output("unwanted indices", indices_, 4, job.has(HOTSORT_TOP_K_NO_INDEX_OUTPUT))};
+  return {
+      download_output("unwanted keys", keys_, job.keys.width, job.has(HOTSORT_TOP_K_NO_KEY_OUTPUT)),
+      download_output("unwanted indices", indices_, 4, job.has(HOTSORT_TOP_K_NO_INDEX_OUTPUT))};
 }
 
 }  // namespace hotsort::tools

@@ -6,7 +6,8 @@
 
 namespace hotsort::tools {
 
-// A 2D RGBA image in the general layout. Element i of row r is component i & 3 of texel (i >> 2, r).
+// A 2D RGBA image in the general layout. Element i of row r is component i & 3 of texel (i >> 2,
+// r).
 class RowImage {
  public:
   // It has at least one texel. `element_bytes` is the size of a component of `format`.

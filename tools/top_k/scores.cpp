@@ -38,9 +38,9 @@ double narrow(const ScorePlace& place) { return 1 + 0.2 * Random(place.noise).fr
 
 double tied(const ScorePlace& place) { return std::round(normal(place)); }
 
-constexpr Scores kScores[] = {{"normal", normal}, {"ascending", ascending}, {"descending", descending},
-                              {"equal", equal},   {"masked", masked},       {"few-left", few_left},
-                              {"narrow", narrow}, {"tied", tied}};
+constexpr Scores kScores[] = {
+    {"normal", normal}, {"ascending", ascending}, {"descending", descending}, {"equal", equal},
+    {"masked", masked}, {"few-left", few_left},   {"narrow", narrow},         {"tied", tied}};
 
 uint64_t half_from(float score) {
   const auto bits = std::bit_cast<uint32_t>(score);
@@ -81,7 +81,8 @@ TopKJob scored_job(uint32_t key_type, const Scores& scores, uint32_t rows, uint3
   TopKJob job{key_type, {}, rows, row_length, k};
   const runtime::KeyType& type = job.type();
   job.keys = Column::generate(type.bits / 8, size_t{rows} * row_length, [&](size_t i) {
-    return key_from_score(type, scores.at({i % row_length, row_length, scramble(i + (seed << 32))}));
+    return key_from_score(type,
+                          scores.at({i % row_length, row_length, scramble(i + (seed << 32))}));
   });
   return job;
 }

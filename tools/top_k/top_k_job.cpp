@@ -36,8 +36,8 @@ HotSortTopK TopKJob::request() const {
 }
 
 std::string TopKJob::describe() const {
-  return concat(has(HOTSORT_TOP_K_SMALLEST) ? "the smallest " : "the largest ", k, " of ", row_count,
-                " rows of ", row_length, " ", type().name,
+  return concat(has(HOTSORT_TOP_K_SMALLEST) ? "the smallest " : "the largest ", k, " of ",
+                row_count, " rows of ", row_length, " ", type().name,
                 row_stride != 0 ? concat(", stride ", row_stride) : "",
                 lengths ? ", with lengths" : "");
 }

@@ -57,7 +57,8 @@ TopKRun::TopKRun(const Gpu& gpu, const ReadySorter& sorter, std::span<const TopK
     request.scratch = arrays_.memory(ids_[i].scratch);
     if (on_images(sorter)) request.images = images_[i].set();
   }
-  commands_.emplace(gpu, [&](VkCommandBuffer commands) { record_top_k(sorter, commands, requests); });
+  commands_.emplace(gpu,
+                    [&](VkCommandBuffer commands) { record_top_k(sorter, commands, requests); });
 }
 
 std::vector<TopKResult> TopKRun::run() {

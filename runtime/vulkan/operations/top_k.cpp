@@ -19,8 +19,8 @@ HotSortResult translate_request(const HotSortSorter& sorter, const Reporter& rep
   HOTSORT_TRY(translate_key_type(sorter, reporter, top_k.key_type, call));
   if (top_k.flags & HOTSORT_TOP_K_LENGTHS_ON_DEVICE) {
     call.inputs[Input::kRowLengthsOnDevice] = 1;
-    call.add({"row_lengths", top_k.row_lengths, Input::kRowLengths, uint64_t{top_k.row_count} * 4, 4,
-              Use::kRead});
+    call.add({"row_lengths", top_k.row_lengths, Input::kRowLengths, uint64_t{top_k.row_count} * 4,
+              4, Use::kRead});
   } else if (top_k.row_lengths.bytes != 0) {
     return reporter.fail(kInvalid, "row_lengths is given without HOTSORT_TOP_K_LENGTHS_ON_DEVICE.");
   }
@@ -77,7 +77,8 @@ HotSortResult check_image(const HotSortSorter& sorter, const Reporter& reporter,
                          "The %s image would have %llu x %u texels, but maxImageDimension2D is %u.",
                          name, Long(texels), rows, most);
   }
-  if (const uint64_t bytes = bytes_of(uint64_t{rows} * elements, element_bytes); bytes > UINT32_MAX) {
+  if (const uint64_t bytes = bytes_of(uint64_t{rows} * elements, element_bytes);
+      bytes > UINT32_MAX) {
     return reporter.fail(kInvalid, "The %s image would have %llu bytes, but must be under 4 GiB.",
                          name, Long(bytes));
   }
@@ -90,8 +91,9 @@ HotSortResult translate_image_sizes(const HotSortSorter& sorter, const Reporter&
   HotSortTopK top_k;
   HOTSORT_TRY(translate_request(sorter, reporter, problem, top_k, call));
   if (call.inputs[Input::kKeyKind] != static_cast<uint64_t>(format::KeyKind::kFloat)) {
-    return reporter.fail(kInvalid, "Top-k on images takes f32 or f16 keys, not %s.",
-                         (top_k.key_type != 0 ? find_key_type(top_k.key_type) : sorter.key_type)->name);
+    return reporter.fail(
+        kInvalid, "Top-k on images takes f32 or f16 keys, not %s.",
+        (top_k.key_type != 0 ? find_key_type(top_k.key_type) : sorter.key_type)->name);
   }
   HOTSORT_TRY(check_image(sorter, reporter, "input", top_k.row_count, top_k.row_length,
                           sorter.key_type->bits / 8));
@@ -103,7 +105,8 @@ HotSortResult translate_image_sizes(const HotSortSorter& sorter, const Reporter&
 HotSortResult translate_images(const HotSortSorter& sorter, const Reporter& reporter,
                                const void* problem, Call& call) {
   HOTSORT_TRY(translate_image_sizes(sorter, reporter, problem, call));
-  if (call.set == VK_NULL_HANDLE && call.inputs[Input::kRowCount] > 0 && call.inputs[Input::kK] > 0) {
+  if (call.set == VK_NULL_HANDLE && call.inputs[Input::kRowCount] > 0 &&
+      call.inputs[Input::kK] > 0) {
     return reporter.fail(kInvalid, "images is null; it needs a set of hotsort_top_k_set_layout.");
   }
   return HOTSORT_SUCCESS;
@@ -123,7 +126,8 @@ HotSortResult hotsort_top_k_scratch_bytes(const HotSortSorter* sorter, const Hot
 
 HotSortResult hotsort_record_top_k(const HotSortSorter* sorter, VkCommandBuffer commands,
                                    uint32_t top_k_count, const HotSortTopK* top_ks) {
-  return hotsort::runtime::record(sorter, hotsort::runtime::kBuffers, commands, top_k_count, top_ks);
+  return hotsort::runtime::record(sorter, hotsort::runtime::kBuffers, commands, top_k_count,
+                                  top_ks);
 }
 
 VkDescriptorSetLayout hotsort_top_k_set_layout(const HotSortSorter* sorter) {
