@@ -1,4 +1,4 @@
-// `hotsort top-k`, and top-k in `hotsort bench`.
+// `hotsort top-k`, top-k in `hotsort bench`, and the sampling example.
 #include <gmock/gmock.h>
 
 #include "tests/support/lavapipe.h"
@@ -80,6 +80,10 @@ TEST_F(TopKCommand, IsInTheBenchmark) {
       "--csv=t.csv");
   EXPECT_THAT(shell_.read("t.csv"), HasSubstr("auto,f32/1x60/k100,60,"));
   EXPECT_THAT(shell_.read("t.csv"), HasSubstr("auto,f32-image/1x60/k100/masked,60,"));
+}
+
+TEST_F(TopKCommand, HasAnExample) {
+  EXPECT_THAT(shell_.ok("example-sampling"), HasSubstr("4 rows of 50257 logits are correct"));
 }
 
 }  // namespace

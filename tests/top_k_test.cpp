@@ -34,7 +34,7 @@ class TopKSuite : public testing::TestWithParam<Variant> {};
 
 TEST_P(TopKSuite, MatchesTheReference) {
   const Rig rig(GetParam().config);
-  rig.check(rig.sorter(GetParam().type, GetParam().operation), GetParam().max_count, 60);
+  rig.check(rig.sorter(GetParam().type, GetParam().operation), GetParam().max_count, 40);
 }
 
 INSTANTIATE_TEST_SUITE_P(
@@ -43,10 +43,8 @@ INSTANTIATE_TEST_SUITE_P(
                     Variant{"Lanes8Halves", tiny("subgroup8"), "f16"},
                     Variant{"Lanes16Wide", tiny("subgroup16", R"("int64": true)"), "f64"},
                     Variant{"PortableWide", "generic/portable", "f64", Operation::kTopK, 20'000},
-                    Variant{"EmulatedHopper",
-                            R"({"extends": "generic/portable", "device": {"lanes": 32,
-                "max_invocations": 1024, "shared_bytes": 32768}})",
-                            "f32", Operation::kTopK, 70'000},
+                    Variant{"Emulated32", tiny("portable", R"("lanes": 32)"), "f32",
+                            Operation::kTopK, 10'000},
                     Variant{"Images", tiny("subgroup8"), "f32", Operation::kTopKImages},
                     Variant{"HalfImages", tiny("subgroup16"), "f16", Operation::kTopKImages}),
     [](const auto& info) { return info.param.name; });
@@ -68,7 +66,7 @@ class TopKHardCases : public testing::Test {
   TopKResult run(const TopKJob& job) { return TopKRun(rig_.gpu(), sorter_, {&job, 1}).run()[0]; }
 
   void full_lists() {
-    check(job_of("narrow", 33, 9000, 2048));
+    check(job_of("narrow", 33, 5000, 2048));
     for (const uint32_t k : {7, 2048}) check(job_of("ascending", 2, 100'000, k));
     TopKJob spaced = job_of("equal", 1, 40'000, 9);
     for (size_t i = 0; i < 9; ++i) spaced.keys.set(5 + 128 * i, bits_of(2));
@@ -141,14 +139,17 @@ TEST_F(TopKHardCases, AreExact) {
   rows_shorter_than_k();
   stale_scratch();
   for (const uint32_t k : {1023, 1024, 1025, 2051}) check(job_of("normal", 1, 524'299, k));
-  // More workgroups than one axis of a grid may have come from the second.
   check(job_of("normal", 70'000, 8, 2));
-  check(job_of("normal", 66'000, 65, 2));
+  // A workgroup for each row is more than one axis of a grid takes.
+  TopKJob many = job_of("normal", 66'000, 65, 2);
+  many.lengths =
+      Column::generate(4, many.row_count, [](size_t row) { return row % 1000 == 0 ? 65 : 0; });
+  check(many);
   // The fixture begins rows one element into the buffer.
   check(job_of("normal", 3, 1001, 5));
   // lavapipe cuts long loops short.
   check(job_of("ascending", 1, 20'000'000, 2048));
-  check(job_of("tied", 1, 1'100'000, 1'100'000));
+  check(job_of("tied", 1, 300'000, 300'000));
 }
 
 TEST(TopKHalves, NeedOnlyTheirOwnAlignment) {

@@ -136,12 +136,11 @@ class TopKPlanner {
     return min(max(ideal, kLeastGroupLog2), kLeastGroupLog2 + ceil_log2(target_.device().lanes));
   }
 
-  // The fewest that leave a short top level.
+  // The fewest that leave a short top level. Another costs a dispatch, and at least 16 k reads.
   Value count_levels(uint32_t least = 1) const {
     if (least == kMostLevels) return least;
     const Value top = length_ >> group_log2_for(least) * least;
-    return select(top <= max(settings_.top_level_keys, filled_ * 32), least,
-                  count_levels(least + 1));
+    return select(top <= settings_.top_level_keys + filled_ * 16, least, count_levels(least + 1));
   }
 
   void plan_selection(const Value& has_levels, Scratch& scratch) {

@@ -15,6 +15,19 @@ VkFormat key_format(const TopKJob& job) {
   return job.keys.width == 2 ? VK_FORMAT_R16G16B16A16_SFLOAT : VK_FORMAT_R32G32B32A32_SFLOAT;
 }
 
+void change_layout(VkCommandBuffer commands, VkImage image, VkImageLayout from, VkImageLayout to) {
+  const VkImageMemoryBarrier barrier{
+      .sType = VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER,
+      .srcAccessMask = VK_ACCESS_MEMORY_WRITE_BIT,
+      .dstAccessMask = VK_ACCESS_MEMORY_READ_BIT | VK_ACCESS_MEMORY_WRITE_BIT,
+      .oldLayout = from,
+      .newLayout = to,
+      .image = image,
+      .subresourceRange = kWholeImage};
+  vkCmdPipelineBarrier(commands, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT,
+                       VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, 0, 0, nullptr, 0, nullptr, 1, &barrier);
+}
+
 Column download_output(const char* name, const RowImage& image, uint32_t width, bool left_out) {
   if (!left_out) return image.download(0);
   const Column kept = image.download(kUnwritten & low_bits(width * 8));
@@ -69,22 +82,21 @@ void RowImage::upload(const std::function<uint64_t(size_t row, size_t index)>& e
   });
   texels.bytes.copy(staging_.mapped(), texels.bytes.size());
   gpu_.run([&](VkCommandBuffer commands) {
-    const VkImageMemoryBarrier to_general{.sType = VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER,
-                                          .dstAccessMask = VK_ACCESS_TRANSFER_WRITE_BIT,
-                                          .newLayout = VK_IMAGE_LAYOUT_GENERAL,
-                                          .image = image_,
-                                          .subresourceRange = kWholeImage};
-    vkCmdPipelineBarrier(commands, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT,
-                         VK_PIPELINE_STAGE_TRANSFER_BIT, 0, 0, nullptr, 0, nullptr, 1, &to_general);
+    constexpr VkImageLayout kCopied = VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL;
     const VkBufferImageCopy copy = whole();
-    vkCmdCopyBufferToImage(commands, staging_.handle(), image_, VK_IMAGE_LAYOUT_GENERAL, 1, &copy);
+    change_layout(commands, image_, VK_IMAGE_LAYOUT_UNDEFINED, kCopied);
+    vkCmdCopyBufferToImage(commands, staging_.handle(), image_, kCopied, 1, &copy);
+    change_layout(commands, image_, kCopied, VK_IMAGE_LAYOUT_GENERAL);
   });
 }
 
 Column RowImage::download(uint64_t spare) const {
   gpu_.run([&](VkCommandBuffer commands) {
     const VkBufferImageCopy copy = whole();
-    vkCmdCopyImageToBuffer(commands, image_, VK_IMAGE_LAYOUT_GENERAL, staging_.handle(), 1, &copy);
+    constexpr VkImageLayout kCopied = VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL;
+    change_layout(commands, image_, VK_IMAGE_LAYOUT_GENERAL, kCopied);
+    vkCmdCopyImageToBuffer(commands, image_, kCopied, staging_.handle(), 1, &copy);
+    change_layout(commands, image_, kCopied, VK_IMAGE_LAYOUT_GENERAL);
   });
   const Column texels(element_bytes_, std::string(staging_.mapped(), staging_.bytes()));
   Column elements(element_bytes_, "");
