@@ -115,10 +115,11 @@ size_t run(const Gpu& gpu, const ReadySorter& sorter, const CheckEffort& effort)
     }
   }
   // Every fourth call has several problems.
-  for (const size_t end = done + effort.random_cases; done < end;) {
+  for (size_t made = 0; made < effort.random_cases;) {
     std::vector<TopKJob> jobs(cases.random().one_in(4) ? 2 + cases.random().below(3) : 1);
     for (TopKJob& job : jobs) job = cases.next();
     check(jobs);
+    made += jobs.size();
   }
   return done;
 }
