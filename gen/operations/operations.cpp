@@ -17,6 +17,8 @@ constexpr Planner kPlanners[] = {
     {format::Operation::kSort, plan_sort},
     {format::Operation::kSegmentedSort, plan_segmented_sort},
     {format::Operation::kRunTable, plan_run_table},
+    {format::Operation::kTopK, plan_top_k, 16},
+    {format::Operation::kTopKImages, plan_top_k_images, 16},
 };
 
 }  // namespace
