@@ -20,6 +20,8 @@ target_link_libraries(hotsort_generator
   PUBLIC LLVMSupport JsonCpp::JsonCpp Threads::Threads
   PRIVATE glslang::glslang glslang::SPIRV glslang::glslang-default-resource-limits SPIRV-Tools-opt
           SPIRV-Headers::SPIRV-Headers Vulkan::Headers)
+target_precompile_headers(hotsort_generator PRIVATE <algorithm> <deque> <functional> <map> <memory>
+  <sstream> <vector>)
 
 add_executable(hotsort-gen main.cpp)
 add_executable(HotSort::hotsort-gen ALIAS hotsort-gen)

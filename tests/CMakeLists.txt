@@ -15,6 +15,7 @@ target_compile_definitions(hotsort-tests PRIVATE
   ICD_SUFFIX=".${CMAKE_SYSTEM_PROCESSOR}.json")
 # The tests wait for the driver, not for their own code.
 target_compile_options(hotsort-tests PRIVATE -O0)
+target_precompile_headers(hotsort-tests PRIVATE <gmock/gmock.h> support/lavapipe.h)
 add_dependencies(hotsort-tests hotsort-gen hotsort_command)
 
 # Each test is a process of its own, since lavapipe takes its subgroup size from the environment.

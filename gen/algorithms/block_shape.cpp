@@ -26,7 +26,8 @@ Macros BlockShape::macros() const {
     flips += concat("\nif (size == ", size, "u) {", network_statements(flip_network(size), "a", ""),
                     "\n}");
   }
-  return element_macros(words, min_max)
+  return Macros()
+      .choice("ELEMENT_WORDS", words)
       .choice("UNROLL_STAGES", unroll)
       .number("ROWS", rows)
       .number("SLABS", slabs)
@@ -36,10 +37,6 @@ Macros BlockShape::macros() const {
       .code("SORT_ROWS(a)", network_statements(sort_network(rows), "a", ""))
       .code("MERGE_ROWS(a)", network_statements(merge_network(rows), "a", ""))
       .code("FLIP_SLABS(a, size)", flips);
-}
-
-Macros element_macros(uint32_t words, bool /*min_max*/) {
-  return Macros().choice("ELEMENT_WORDS", words);
 }
 
 void fit_shared_rows(const Target& target, const Setting& setting, BlockShape& shape,

@@ -12,7 +12,6 @@ struct BlockShape {
   uint32_t slabs = 0;
   uint32_t shared_rows = 0;  // How many rows pass through shared memory at a time.
   uint32_t words = 0;        // Of one element.
-  bool min_max = true;       // Compare with min and max, or else with one test and selects.
   bool unroll = false;       // Less latency, for a larger kernel.
 
   uint32_t invocations() const { return lanes * slabs; }
@@ -33,8 +32,5 @@ BlockShape read_block_shape(const Target& target, const Setting& setting, uint32
 // Gives `shape` the `shared_rows` of `setting`, or else as many as fit.
 void fit_shared_rows(const Target& target, const Setting& setting, BlockShape& shape,
                      uint32_t spare_shared_bytes = 0);
-
-// For templates/lib/element.glsl alone.
-Macros element_macros(uint32_t words, bool min_max);
 
 }  // namespace hotsort::gen
