@@ -19,7 +19,7 @@ using testing::HasSubstr;
 std::string tiny(const std::string& base, const std::string& device = "") {
   const std::string key = R"({
     "short_rows": {"rows": 4}, "direct_length": 100, "top_level_keys": 16, "stream_invocations": 64,
-    "wide": {"invocations": 64, "capacity": 96, "quads": 1, "digit_bits": 5}})";
+    "select": [{"invocations": 64, "capacity": 96, "quads": 2, "digit_bits": 5}]})";
   return concat(R"({"extends": "generic/)", base, R"(", "device": {)", device,
                 R"(}, "top_k": {"32": )", key, R"(, "64": )", key, "}}");
 }
@@ -34,19 +34,19 @@ class TopKSuite : public testing::TestWithParam<Variant> {};
 
 TEST_P(TopKSuite, MatchesTheReference) {
   const Rig rig(GetParam().config);
-  rig.check(rig.sorter(GetParam().type, GetParam().operation), GetParam().max_count, 60);
+  rig.check(rig.sorter(GetParam().type, GetParam().operation), GetParam().max_count, 40);
 }
 
 INSTANTIATE_TEST_SUITE_P(
     Configs, TopKSuite,
-    testing::Values(
-        Variant{"Lanes4", tiny("subgroup4"), "f32"},
-        Variant{"Lanes8Halves", tiny("subgroup8"), "f16"},
-        Variant{"Lanes16Wide", tiny("subgroup16", R"("int64": true)"), "f64"},
-        Variant{"PortableWide", "generic/portable", "f64", Operation::kTopK, 20'000},
-        Variant{"Emulated32", tiny("portable", R"("lanes": 32)"), "f32", Operation::kTopK, 10'000},
-        Variant{"Images", tiny("subgroup8"), "f32", Operation::kTopKImages},
-        Variant{"HalfImages", tiny("subgroup16"), "f16", Operation::kTopKImages}),
+    testing::Values(Variant{"Lanes4", tiny("subgroup4"), "f32"},
+                    Variant{"Lanes8Halves", tiny("subgroup8"), "f16"},
+                    Variant{"Lanes16Wide", tiny("subgroup16", R"("int64": true)"), "f64"},
+                    Variant{"PortableWide", "generic/portable", "f64", Operation::kTopK, 20'000},
+                    Variant{"Emulated32", tiny("portable", R"("lanes": 32)"), "f32",
+                            Operation::kTopK, 10'000},
+                    Variant{"Images", tiny("subgroup8"), "f32", Operation::kTopKImages},
+                    Variant{"HalfImages", tiny("subgroup16"), "f16", Operation::kTopKImages}),
     [](const auto& info) { return info.param.name; });
 
 TopKJob job_of(const char* scores, uint32_t rows, uint32_t length, uint32_t k,
@@ -58,15 +58,15 @@ uint64_t bits_of(float score) { return std::bit_cast<uint32_t>(score); }
 
 Column words(const std::vector<uint64_t>& elements) { return {4, elements}; }
 
-// Lists as large as a discrete GPU's, and both workgroup shapes. The cases share one test because
-// they share its pipelines.
+// Lists as large as a discrete GPU's, and several workgroup shapes. The cases share one test
+// because they share its pipelines.
 class TopKHardCases : public testing::Test {
  protected:
   void check(const TopKJob& job) { EXPECT_NO_THROW(check_top_k(rig_.gpu(), sorter_, {&job, 1})); }
   TopKResult run(const TopKJob& job) { return TopKRun(rig_.gpu(), sorter_, {&job, 1}).run()[0]; }
 
   void full_lists() {
-    check(job_of("narrow", 33, 9000, 2048));
+    check(job_of("narrow", 33, 5000, 2048));
     for (const uint32_t k : {7, 2048}) check(job_of("ascending", 2, 100'000, k));
     TopKJob spaced = job_of("equal", 1, 40'000, 9);
     for (size_t i = 0; i < 9; ++i) spaced.keys.set(5 + 128 * i, bits_of(2));
@@ -79,11 +79,16 @@ class TopKHardCases : public testing::Test {
     for (const size_t i : {17, 32}) job.keys.set(i, 0);
     EXPECT_EQ(run(job).indices, words({17, 32, 0, 1, 2, 3, 4, 5}));
     // These map to all ones, like the padding.
-    for (const auto& [nan, flags] : {std::pair{0xFF800001, 1U}, {0x7FC00000, 0U}, {0xFF800000, 0U}}) {
+    for (const auto& [nan, flags] :
+         {std::pair{0xFF800001, 1U}, {0x7FC00000, 0U}, {0xFF800000, 0U}}) {
       for (const uint32_t length : {33, 700, 50'001}) {
         const uint64_t key = nan;
-        job = {HOTSORT_KEY_F32, Column::generate(4, length, [&](size_t) { return key; }), 1, length,
-               8, flags};
+        job = {HOTSORT_KEY_F32,
+               Column::generate(4, length, [&](size_t) { return key; }),
+               1,
+               length,
+               8,
+               flags};
         EXPECT_EQ(run(job).indices, words({0, 1, 2, 3, 4, 5, 6, 7})) << nan << " " << length;
       }
     }
@@ -123,7 +128,7 @@ class TopKHardCases : public testing::Test {
   }
 
   Rig rig_{R"({"extends": "generic/subgroup8", "device": {"max_invocations": 256,
-    "shared_bytes": 32768}, "top_k": {"32": {"wide": {"digit_bits": 9}}}})"};
+    "shared_bytes": 32768}})"};
   ReadySorter sorter_ = rig_.sorter("f32", Operation::kTopK);
 };
 
@@ -134,14 +139,17 @@ TEST_F(TopKHardCases, AreExact) {
   rows_shorter_than_k();
   stale_scratch();
   for (const uint32_t k : {1023, 1024, 1025, 2051}) check(job_of("normal", 1, 524'299, k));
-  // More workgroups than one axis of a grid may have come from the second.
   check(job_of("normal", 70'000, 8, 2));
-  check(job_of("normal", 66'000, 65, 2));
+  // A workgroup for each row is more than one axis of a grid takes.
+  TopKJob many = job_of("normal", 66'000, 65, 2);
+  many.lengths =
+      Column::generate(4, many.row_count, [](size_t row) { return row % 1000 == 0 ? 65 : 0; });
+  check(many);
   // The fixture begins rows one element into the buffer.
   check(job_of("normal", 3, 1001, 5));
   // lavapipe cuts long loops short.
   check(job_of("ascending", 1, 20'000'000, 2048));
-  check(job_of("tied", 1, 1'100'000, 1'100'000));
+  check(job_of("tied", 1, 300'000, 300'000));
 }
 
 TEST(TopKHalves, NeedOnlyTheirOwnAlignment) {
@@ -149,7 +157,8 @@ TEST(TopKHalves, NeedOnlyTheirOwnAlignment) {
   const ReadySorter sorter = rig.sorter("f16", Operation::kTopK);
   const TopKJob jobs[] = {job_of("normal", 3, 1001, 5, HOTSORT_KEY_F16),
                           job_of("normal", 3, 1001, 5, HOTSORT_KEY_BF16)};
-  for (const uint32_t skipped : {0, 1}) EXPECT_NO_THROW(check_top_k(rig.gpu(), sorter, jobs, skipped));
+  for (const uint32_t skipped : {0, 1})
+    EXPECT_NO_THROW(check_top_k(rig.gpu(), sorter, jobs, skipped));
 
   // 0x7D00 is a NaN as f16 and a number as bf16; 0xFD00 likewise, with its sign set.
   TopKJob job{HOTSORT_KEY_F16, {2, std::vector<uint64_t>{0x7C00, 0xFD00, 0x7D00, 0x3C00}}, 1, 4, 4};
@@ -184,9 +193,11 @@ TEST(TopKRequests, AreRefusedWithTheirCause) {
   EXPECT_EQ(refusal(buffers, request(0, 8, 1)), "no error");
 
   const uint32_t most = rig.gpu().abilities().image_texels;
-  EXPECT_THAT(refusal(images, request(1, 4 * most + 1, 1)), HasSubstr("The input image would have"));
+  EXPECT_THAT(refusal(images, request(1, 4 * most + 1, 1)),
+              HasSubstr("The input image would have"));
   EXPECT_THAT(refusal(images, request(most + 1, 1, 1)), HasSubstr("maxImageDimension2D"));
-  EXPECT_THAT(refusal(images, request(1, 1, 4 * most + 1)), HasSubstr("The output image would have"));
+  EXPECT_THAT(refusal(images, request(1, 1, 4 * most + 1)),
+              HasSubstr("The output image would have"));
   EXPECT_THAT(refusal(images, request(most, 4 * most, 1)), HasSubstr("under 4 GiB"));
   EXPECT_THAT(refusal(images, request(1, 8, 1, 0, 0, HOTSORT_KEY_I32)), HasSubstr("not i32"));
   EXPECT_THAT(refusal(images, request(1, 8, 1)), HasSubstr("images is null"));

@@ -16,19 +16,22 @@ struct SelectShape {
 
   uint32_t keys_at_once() const { return invocations * quads * 4; }
   // What an invocation holds while the list is sorted: whole quads, which divide the capacity.
-  uint32_t rows() const { return std::bit_ceil((capacity + 4 * invocations - 1) / (4 * invocations)) * 4; }
+  uint32_t rows() const {
+    return std::bit_ceil((capacity + 4 * invocations - 1) / (4 * invocations)) * 4;
+  }
 };
 
 struct TopKSettings {
   // `words` is the size of a candidate: a key and its index.
   TopKSettings(const Target& target, uint32_t words);
 
+  const SelectShape& widest() const { return selects.back(); }
+
   BlockShape short_rows;
-  SelectShape narrow;  // For many rows or little work, so that several share a multiprocessor.
-  SelectShape wide;
-  uint32_t stream_invocations;  // Of the kernels that use no shared memory.
-  uint32_t direct_length;       // Rows up to this long are read whole by one workgroup.
-  uint32_t top_level_keys;      // A longer level gets another above it.
+  std::vector<SelectShape> selects;  // A row takes the first that holds its work, or the last.
+  uint32_t stream_invocations;       // Of the kernels that use no shared memory.
+  uint32_t direct_length;            // Rows up to this long are read whole by one workgroup.
+  uint32_t top_level_keys;           // A longer level gets another above it.
 };
 
 }  // namespace hotsort::gen

@@ -25,6 +25,7 @@ layout(push_constant) uniform Push {
   uint bucket_keys;   // The mean size to aim for,
   uint max_buckets;   // unless a parent would then have more buckets than this.
   uint oversampling;  // Samples for each bucket.
+  uint tile_keys;     // For the finish, which then serves splits of any shape.
 };
 
 const uint KEY_WORDS = KEY_BITS / 32u;
@@ -111,10 +112,11 @@ shared Parent found_parent;
 // The parent whose tiles or buckets include this workgroup's number, or the gap after them.
 Parent find_parent(uint unit_keys) {
   if (parents == 0u) return load_parent(0u);
-  for (uint index = invocation(); index < parents; index += INVOCATIONS) {
+  for (uint done = 0u; done < parents; done += INVOCATIONS) {
+    uint index = min(done + invocation(), parents - 1u);
     Parent parent = load_parent(index);
     uint next = first_unit(Parent(index + 1u, parent.first + parent.size, 0u), unit_keys);
-    if (first_unit(parent, unit_keys) <= workgroup_index() &&
+    if (index == done + invocation() && first_unit(parent, unit_keys) <= workgroup_index() &&
         (workgroup_index() < next || index + 1u == parents)) {
       found_parent = parent;
     }

@@ -33,6 +33,12 @@ struct Quad {
   Key key[4];
 };
 
+const Quad NO_KEYS = Quad(Key[4](Key(0u), Key(0u), Key(0u), Key(0u)));
+
+// Flattened, work that is not wanted would cost as much as the rest.
+#define BRANCH [[dont_flatten]]
+#define FOR_EACH_QUAD(q, wanted) [[unroll]] for (uint q = 0u; q < QUADS; ++q) BRANCH if (q < (wanted))
+
 layout(buffer_reference, std430, buffer_reference_align = 16) buffer WordQuads { uvec4 at[]; };
 
 KeyOrder best_first(uint key_kind, uint largest) {
