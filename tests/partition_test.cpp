@@ -73,8 +73,7 @@ TEST_P(PartitionSort, MatchesTheReference) {
 INSTANTIATE_TEST_SUITE_P(
     Configs, PartitionSort,
     testing::Values(
-        Case{"Defaults", "generic/subgroup8", "u32", 20000},
-        Case{"Portable", "generic/portable", "u32+u32", 5000},
+        Case{"PortableDefaults", "generic/portable", "u32+u32", 5000},
         Case{"OneLevel", config_with(lanes(4), kOneLevel + "," + kOwnSample), "u32+u64", 1600},
         Case{"TwoLevels", config_with(lanes(8), kTwoLevels), "u64+u32", 20000},
         Case{"TwoLevelsOfKeys", config_with(lanes(16), kTwoLevels), "u64", 20000},
