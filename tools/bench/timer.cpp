@@ -71,10 +71,11 @@ std::vector<double> Timer::run_marked(const Work& work) {
   return times;
 }
 
-// An idle GPU drops its clocks to a fifth, and takes most of a second of work to raise them again.
+// A GPU that idles much of the time drops its clocks to a fifth, and takes most of a second of work
+// to raise them again. So each pause is followed by three times as much work.
 void Timer::warm_up(const Work& call) {
   using namespace std::chrono_literals;
-  const bool rested = Clock::now() - last_work_ > 1500ms;
+  const auto length = std::clamp<Clock::duration>(3 * (Clock::now() - last_work_), 20ms, 1000ms);
   const double first_us = run_marked([&](VkCommandBuffer commands) {
                             mark(commands);
                             call(commands);
@@ -87,7 +88,7 @@ void Timer::warm_up(const Work& call) {
       compute_barrier(commands);
     }
   });
-  const Clock::time_point end = Clock::now() + (rested ? 1000ms : 5ms);
+  const Clock::time_point end = Clock::now() + length;
   while (Clock::now() < end) gpu_.submit({burst.handle()});
 }
 

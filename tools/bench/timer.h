@@ -38,7 +38,7 @@ class Timer {
   VkQueryPool pool_ = VK_NULL_HANDLE;
   std::shared_ptr<void> pool_owner_;
   uint32_t marks_ = 0;
-  Clock::time_point last_work_;
+  Clock::time_point last_work_ = Clock::now() - std::chrono::seconds(1);
 };
 
 }  // namespace hotsort::tools
