@@ -1,9 +1,10 @@
 cmake_minimum_required(VERSION 3.22)
 project(HotSort VERSION 1.0.0 DESCRIPTION "Generated sorting kernels for Vulkan" LANGUAGES C CXX)
 
-option(HOTSORT_BUILD_GENERATOR "Build hotsort-gen" ON)
-option(HOTSORT_BUILD_TOOLS "Build the hotsort command and the examples" ${PROJECT_IS_TOP_LEVEL})
 include(CMakeDependentOption)
+cmake_dependent_option(HOTSORT_BUILD_GENERATOR "Build hotsort-gen" ON "NOT HOTSORT_GENERATOR" OFF)
+cmake_dependent_option(HOTSORT_BUILD_TOOLS "Build the hotsort command and the examples"
+  ${PROJECT_IS_TOP_LEVEL} HOTSORT_BUILD_GENERATOR OFF)
 # Its targets come from a generator of its own, which must run on the build machine.
 cmake_dependent_option(HOTSORT_BUILD_HS_VK "Build hs_vk, the first HotSort's interface"
   ${PROJECT_IS_TOP_LEVEL} "HOTSORT_BUILD_GENERATOR;NOT CMAKE_CROSSCOMPILING" OFF)

@@ -87,8 +87,10 @@ void generate() {
   for (const std::string& name : configs) {
     order.configs.push_back(load_config(name));
     for (const std::string& file : order.configs.back().files) {
-      if (std::error_code absent; std::filesystem::equivalent(file, output.getValue(), absent)) {
-        throw Error("The output would replace the config ", file, ".");
+      for (const std::string& written : {output.getValue(), depfile.getValue()}) {
+        if (std::error_code absent; std::filesystem::equivalent(file, written, absent)) {
+          throw Error("The output would replace the config ", file, ".");
+        }
       }
       rule += " " + escape_for_make(file);
     }

@@ -2,8 +2,10 @@ find_package(GTest REQUIRED CONFIG)
 include(GoogleTest)
 
 # A test that cannot find its driver fails; none skips.
-find_path(HOTSORT_ICD_FOLDER NAMES "lvp_icd.${CMAKE_SYSTEM_PROCESSOR}.json" lvp_icd.json
+find_file(HOTSORT_LAVAPIPE NAMES "lvp_icd.${CMAKE_SYSTEM_PROCESSOR}.json" lvp_icd.json
   PATHS /usr/share/vulkan/icd.d REQUIRED)
+cmake_path(GET HOTSORT_LAVAPIPE PARENT_PATH icd_folder)
+cmake_path(GET HOTSORT_LAVAPIPE EXTENSION icd_suffix)
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp support/*.cpp)
 add_executable(hotsort-tests ${sources})
@@ -11,8 +13,8 @@ target_link_libraries(hotsort-tests PRIVATE hotsort_tools GTest::gmock GTest::gt
 target_compile_definitions(hotsort-tests PRIVATE
   SOURCE_FOLDER="${PROJECT_SOURCE_DIR}"
   BUILD_FOLDER="${PROJECT_BINARY_DIR}"
-  ICD_FOLDER="${HOTSORT_ICD_FOLDER}"
-  ICD_SUFFIX=".${CMAKE_SYSTEM_PROCESSOR}.json")
+  ICD_FOLDER="${icd_folder}"
+  ICD_SUFFIX="${icd_suffix}")
 # The tests wait for the driver, not for their own code.
 target_compile_options(hotsort-tests PRIVATE -O0)
 target_precompile_headers(hotsort-tests PRIVATE <gmock/gmock.h> support/lavapipe.h)

@@ -98,6 +98,7 @@ TEST(BitonicPlan, RefusesWhatANetworkCannotKeepStable) {
   EXPECT_EQ(refusal(1 << 29, HOTSORT_SORT_ARGSORT, 9), "no error");
   EXPECT_THAT(refusal(block + 1, 0), HasSubstr(concat("pairs stable beyond one block of ", block)));
   EXPECT_THAT(refusal(block + 1, HOTSORT_SORT_TIES_BY_VALUE, 9), HasSubstr("bit range stable"));
+  EXPECT_THAT(refusal(block + 1, 0), HasSubstr("hotsort-gen --algorithms=bitonic,radix"));
   EXPECT_THAT(refusal(block + 1, kPositionsOnly), HasSubstr("needs the key output"));
 }
 

@@ -131,6 +131,8 @@ open('huge.npy', 'wb').write(whole.replace(b'(10,), }' + b' ' * 18, b'(184467440
     EXPECT_THAT(shell_.refused(std::string("VK_ICD_FILENAMES=/absent.json hotsort ") + command),
                 HasSubstr("No Vulkan driver was found"));
   }
+  EXPECT_THAT(shell_.refused("hotsort inspect wide.hsb >/dev/full"),
+              HasSubstr("Cannot write the standard output"));
   EXPECT_THAT(shell_.refused("hotsort"), HasSubstr("Name a command"));
 }
 

@@ -75,6 +75,10 @@ TEST_F(Generator, RefusesBadArgumentsAndKeepsTheOldBundle) {
   }
   EXPECT_THAT(shell_.refused("hotsort-gen tiny.json -o tiny.json"),
               HasSubstr("would replace the config"));
+  EXPECT_THAT(shell_.refused("hotsort-gen tiny.json -o new.hsb --depfile=tiny.json"),
+              HasSubstr("would replace the config"));
+  EXPECT_THAT(shell_.refused("hotsort-gen tiny.json --emit=glsl -o new.glsl --depfile=/dev/full"),
+              HasSubstr("No space left"));
   EXPECT_THAT(shell_.refused("hotsort-gen tiny.json -o ."), HasSubstr("it is a folder"));
 }
 
@@ -123,7 +127,7 @@ TEST_F(Generator, RunsInAnAppsBuildAndAgainWhenAConfigChanges) {
       "&& "
       "echo 'hotsort_add_bundle(linked CONFIGS mine.json ALGORITHMS bitonic EMBED)' >> "
       "app/CMakeLists.txt && "
-      "cmake -S app -B build -G Ninja -DCMAKE_BUILD_TYPE=Release -DHOTSORT_BUILD_GENERATOR=OFF "
+      "cmake -S app -B build -G Ninja -DCMAKE_BUILD_TYPE=Release "
       "'-DHOTSORT_SOURCE=" SOURCE_FOLDER "' '-DHOTSORT_GENERATOR=" BUILD_FOLDER
       "/bin/hotsort-gen' && ninja -C build");
   EXPECT_EQ(shell_.ok("build/example-minimal"), "Sorted 100000 keys correctly with tiny.\n");

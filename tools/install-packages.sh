@@ -2,8 +2,8 @@
 # Installs the Debian or Ubuntu packages that are missing. With --tests, also those that tests need.
 set -euo pipefail
 
-packages=(cmake g++ ninja-build llvm-dev glslang-dev spirv-tools spirv-headers
-  libjsoncpp-dev libvulkan-dev mesa-vulkan-drivers zlib1g-dev)
+packages=(cmake g++ ninja-build llvm-dev glslang-dev glslang-tools spirv-tools spirv-headers
+  libjsoncpp-dev libvulkan-dev mesa-vulkan-drivers libzstd-dev zlib1g-dev)
 if [[ ${1:-} == --tests ]]; then
   packages+=(clang-format clang-tidy libdrm-dev libgmock-dev libgtest-dev python3-numpy shellcheck
     vulkan-validationlayers)

@@ -113,8 +113,9 @@ void plan_stable_block(const Target& target, PlanBuilder& plan, const SortReques
     after = shape.keys();
   }
   plan.when(request.count > after, [&] {
-    const std::string advice =
-        concat(" beyond one block of ", after, " elements; use another algorithm, with scratch.");
+    const std::string advice = concat(" beyond one block of ", after,
+                                      " elements; allow scratch, and use a sort such as radix "
+                                      "(hotsort-gen --algorithms=bitonic,radix).");
     plan.refuse_when(request.argsort,
                      "The bitonic sort needs the key output for an argsort" + advice);
     plan.refuse_when(!request.whole_key(),

@@ -100,9 +100,10 @@ void add_sort_plan(Target& target, const std::string& name, const std::vector<Ba
 
   const Value scratch_bytes = plan_bands(target, plan, request, bands, 0);
   plan.set_scratch_bytes(scratch_bytes);
-  plan.refuse_when(request.no_scratch && scratch_bytes,
-                   concat("The request forbids scratch, but the ", bands.back().algorithm->name,
-                          " sort needs some; the bitonic sort does not."));
+  plan.refuse_when(
+      request.no_scratch && scratch_bytes,
+      concat("The request forbids scratch, but the ", bands.back().algorithm->name,
+             " sort needs some; the bitonic sort does not (hotsort-gen --algorithms=bitonic)."));
   plan.when(slab_order && request.count, [&] {
     plan.barrier();
     plan_slab_order(target, plan, request);

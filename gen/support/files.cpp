@@ -44,6 +44,8 @@ class StagedFile {
     if (temporary_) llvm::consumeError(temporary_->discard());
   }
 
+  bool is_device() const { return is_device_or_pipe(file_.path); }
+
   void write() {
     if (!temporary_) return;
     llvm::raw_fd_ostream stream(temporary_->FD, /*shouldClose=*/false);
@@ -110,7 +112,12 @@ void write_files(const std::vector<OutputFile>& files) {
     }
     staged.emplace_back(file).write();
   }
-  for (StagedFile& file : staged) file.commit();
+  // Writing to a device can still fail, so that comes before any file takes its place.
+  for (const bool devices : {true, false}) {
+    for (StagedFile& file : staged) {
+      if (file.is_device() == devices) file.commit();
+    }
+  }
 }
 
 void check_writable(const std::string& path) { const StagedFile trial({path, {}}); }

@@ -3,8 +3,11 @@
 #include <llvm/Support/CommandLine.h>
 #include <llvm/Support/raw_ostream.h>
 
+#include <cstdio>
 #include <iostream>
 #include <new>
+
+#include "gen/support/error.h"
 
 namespace hotsort {
 
@@ -21,6 +24,8 @@ int run_program(int argc, char** argv, const char* name, const char* overview,
   if (!llvm::cl::ParseCommandLineOptions(argc, argv, overview, &llvm::errs())) return 1;
   try {
     body();
+    if (!std::cout.flush() || std::ferror(stdout) != 0)
+      throw Error("Cannot write the standard output.");
     return 0;
   } catch (const std::bad_alloc&) {
     std::cerr << name << ": The host is out of memory.\n";

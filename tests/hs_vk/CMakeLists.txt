@@ -11,5 +11,5 @@ hs_vk_add_target(hs-vk-client native8.json u32 hs_test_native8_u32 test/native8/
 foreach(target IN ITEMS amd_u32 amd_u64 intel_u32 intel_u64 native8_u32)
   add_test(NAME HsVk.${target} COMMAND hs-vk-client ${target})
   set_tests_properties(HsVk.${target} PROPERTIES TIMEOUT 600 ENVIRONMENT
-    "VK_ICD_FILENAMES=${HOTSORT_ICD_FOLDER}/lvp_icd.${CMAKE_SYSTEM_PROCESSOR}.json;LP_NATIVE_VECTOR_WIDTH=256;MESA_SHADER_CACHE_DISABLE=true")
+    "VK_ICD_FILENAMES=${HOTSORT_LAVAPIPE};LP_NATIVE_VECTOR_WIDTH=256;MESA_SHADER_CACHE_DISABLE=true")
 endforeach()

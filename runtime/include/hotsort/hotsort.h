@@ -128,7 +128,7 @@ typedef struct HotSortTarget {
   /* Slab order puts rank l * slab_rows + r of each slab at r * slab_lanes + l. */
   uint32_t slab_lanes;
   uint32_t slab_rows;
-  /* Up to this count, every sort can do without scratch. */
+  /* Up to this count, an "auto" or a "bitonic" sorter serves every sort without scratch. */
   uint32_t block_count;
   uint32_t reserved;
 } HotSortTarget;
