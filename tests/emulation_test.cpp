@@ -54,7 +54,9 @@ void shorten_radix_tiles(Json::Value& config, const std::string& width) {
   radix.removeMember("one_tile");
   radix["tiles"][0]["rows"] = radix["survey"]["rows"] = kRows;
   Json::Value& segmented = config["segmented"][width];
-  if (segmented.isMember("tile")) segmented["tile"]["rows"] = kRows;
+  for (const char* tile : {"tile", "whole_tile"}) {
+    if (segmented.isMember(tile)) segmented[tile]["rows"] = kRows;
+  }
   if (segmented.isNull()) segmented = Json::objectValue;
 }
 
