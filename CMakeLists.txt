@@ -9,7 +9,6 @@ cmake_dependent_option(HOTSORT_BUILD_TOOLS "Build the hotsort command and the ex
 cmake_dependent_option(HOTSORT_BUILD_HS_VK "Build hs_vk, the first HotSort's interface"
   ${PROJECT_IS_TOP_LEVEL} "HOTSORT_BUILD_GENERATOR;NOT CMAKE_CROSSCOMPILING" OFF)
 option(HOTSORT_BUILD_TESTS "Build the tests" OFF)
-option(HOTSORT_BUILD_CUB "Build the CUB comparison, if nvcc is found" ${PROJECT_IS_TOP_LEVEL})
 option(HOTSORT_WERROR "Treat warnings as errors" OFF)
 
 if(PROJECT_IS_TOP_LEVEL)
@@ -47,14 +46,8 @@ endif()
 if(HOTSORT_BUILD_TOOLS)
   add_subdirectory(tools)
   add_subdirectory(examples)
-endif()
-if(HOTSORT_BUILD_TOOLS AND HOTSORT_BUILD_CUB)
-  include(CheckLanguage)
-  check_language(CUDA)
-  if(CMAKE_CUDA_COMPILER)
-    # It compiles slowly, so only on request: --target hotsort-cub.
-    add_subdirectory(comparison EXCLUDE_FROM_ALL)
-  endif()
+  # It compiles slowly, so only on request: --target hotsort-cub.
+  add_subdirectory(comparison EXCLUDE_FROM_ALL)
 endif()
 if(HOTSORT_BUILD_TESTS)
   enable_testing()

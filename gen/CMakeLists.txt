@@ -22,6 +22,8 @@ target_link_libraries(hotsort_generator
           SPIRV-Headers::SPIRV-Headers Vulkan::Headers)
 target_precompile_headers(hotsort_generator PRIVATE <algorithm> <deque> <functional> <map> <memory>
   <sstream> <vector>)
+set_source_files_properties(support/utf8.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON
+  COMPILE_OPTIONS "$<$<CXX_COMPILER_ID:GNU,Clang,AppleClang>:-std=c++17>")
 
 add_executable(hotsort-gen main.cpp)
 add_executable(HotSort::hotsort-gen ALIAS hotsort-gen)

@@ -12,6 +12,5 @@ sources -name '*.sh' -o -path ./.ci/run | xargs -0 shellcheck
 # clang-tidy cannot read the headers that another compiler has precompiled.
 mkdir -p build/lint
 sed -E 's/ -include [^ ]*cmake_pch[^ ]*//' build/compile_commands.json >build/lint/compile_commands.json
-# Without nvcc the comparison has no compile command, and clang-tidy borrows a neighbour's.
 sources -name '*.c' -o -name '*.cpp' |
   xargs -0 -n 1 -P "$(nproc)" clang-tidy -p build/lint --quiet --extra-arg=-fno-caret-diagnostics

@@ -1,7 +1,8 @@
 #include "gen/config/document.h"
 
 #include <json/reader.h>
-#include <llvm/Support/JSON.h>
+#include <llvm/ADT/SmallVector.h>
+#include <llvm/ADT/StringRef.h>
 #include <llvm/Support/Regex.h>
 
 #include <algorithm>
@@ -12,6 +13,7 @@
 #include "gen/support/error.h"
 #include "gen/support/file_set.h"
 #include "gen/support/files.h"
+#include "gen/support/utf8.h"
 
 namespace hotsort::gen {
 namespace {
@@ -101,7 +103,7 @@ ConfigText find_config(const std::string& path_or_name) {
 
 Json::Value parse_json(const ConfigText& source) {
   const std::string& text = source.text;
-  if (size_t bad = 0; !llvm::json::isUTF8(text, &bad) || (bad = text.find('\0')) < text.size()) {
+  if (const size_t bad = std::min(valid_utf8_bytes(text), text.find('\0')); bad < text.size()) {
     throw Error(source.name, ":", line_at(text, bad), ": the text is not UTF-8; save it as UTF-8.");
   }
   if (llvm::StringRef(text).trim().empty()) throw Error(source.name, ": the file is empty.");

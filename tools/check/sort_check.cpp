@@ -38,7 +38,8 @@ size_t run(const Gpu& gpu, const ReadySorter& sorter, const CheckEffort& effort)
     check({count});
   }
   // Every fourth call has several problems.
-  for (const size_t end = cases + effort.random_cases; cases < end;) {
+  const size_t end = cases + effort.random_cases;
+  while (cases < end) {
     std::vector<size_t> counts(random.one_in(4) ? 2 + random.below(4) : 1);
     for (size_t& count : counts) count = random_count(random, effort.max_count);
     check(counts);

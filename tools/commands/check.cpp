@@ -57,7 +57,7 @@ void run() {
   const std::unique_ptr<Gpu> gpu = device_flags.open_gpu();
   const SorterSource source = device_flags.source(*gpu);
   const std::vector<SorterSpec> specs = list_checks(source);
-  const uint32_t most = max_count != 0 ? max_count : gpu->is_software() ? 70'000 : 3'000'000;
+  const uint32_t most = max_count != 0 ? max_count : gpu->is_software() ? 70'000U : 3'000'000U;
   std::cout << gpu->properties().deviceName << std::endl;
 
   Progress progress("Checking", specs.size());
