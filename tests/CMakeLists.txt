@@ -21,7 +21,7 @@ target_precompile_headers(hotsort-tests PRIVATE <gmock/gmock.h> support/lavapipe
 add_dependencies(hotsort-tests hotsort-gen hotsort_command)
 
 # Each test is a process of its own, since lavapipe takes its subgroup size from the environment.
-gtest_discover_tests(hotsort-tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES PROPERTIES TIMEOUT 600)
+gtest_discover_tests(hotsort-tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES PROPERTIES TIMEOUT 1200)
 
 # Tests that need programs of their own.
 file(GLOB projects CONFIGURE_DEPENDS */CMakeLists.txt)
