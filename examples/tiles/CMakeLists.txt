@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(HotSortTilesExample LANGUAGES C CXX)
+project(HotSortTilesExample LANGUAGES C)
 
 find_package(Vulkan REQUIRED)
 if(NOT TARGET HotSort::hotsort)
@@ -9,17 +9,8 @@ endif()
 
 hotsort_add_bundle(tiles_bundle CONFIGS nvidia/hopper generic/portable TYPES u64 OPS sort runs EMBED)
 
-add_executable(tiles-embed-shader embed_shader.cpp)
-target_compile_features(tiles-embed-shader PRIVATE cxx_std_20)
-target_link_libraries(tiles-embed-shader PRIVATE hotsort_generator)
-set_target_properties(tiles-embed-shader PROPERTIES
-  RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
-add_custom_command(
-  OUTPUT make_keys.h
-  COMMAND tiles-embed-shader "${CMAKE_CURRENT_SOURCE_DIR}/make_keys.comp" make_keys.h
-  DEPENDS tiles-embed-shader make_keys.comp
-  VERBATIM)
-
-add_executable(example-tiles main.c make_keys.h ../minimal/vulkan_setup.c)
-target_include_directories(example-tiles PRIVATE "${CMAKE_CURRENT_BINARY_DIR}" ../minimal)
+add_executable(example-tiles main.c ../minimal/vulkan_setup.c)
+include(../shaders.cmake)
+example_add_shaders(example-tiles make_keys.comp)
+target_include_directories(example-tiles PRIVATE ../minimal)
 target_link_libraries(example-tiles PRIVATE tiles_bundle HotSort::hotsort Vulkan::Vulkan)

@@ -11,7 +11,7 @@
 extern const unsigned char tiles_bundle[];
 extern const size_t tiles_bundle_bytes;
 static const uint32_t make_keys_spirv[] = {
-#include "make_keys.h"
+#include "make_keys.comp.h"
 };
 
 enum { CAPACITY = 1 << 18, PATHS = 200, PATH_SHIFT = 56, TABLE_ROWS = 256 };
