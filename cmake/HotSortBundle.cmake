@@ -10,10 +10,25 @@
 #
 #   const unsigned char <name>[];  const size_t <name>_bytes;
 #
+# with C linkage, and with `_` for any character of <name> that C does not allow.
+#
 # GLSL_HEADER also writes the header for your own shaders, for the first config and the first type.
 # The target's HOTSORT_GLSL_HEADER property holds its path.
 #
-# Set HOTSORT_GENERATOR to the path of a hotsort-gen to use that one, as a cross build must.
+# It runs HotSort::hotsort-gen, which is the program at HOTSORT_GENERATOR if that is set before
+# HotSort is found or added. A cross build must set it.
+
+# Whatever policies the app has.
+cmake_policy(VERSION 3.22)
+
+set(HOTSORT_GENERATOR "" CACHE FILEPATH "A hotsort-gen that runs on the build machine")
+if(HOTSORT_GENERATOR AND NOT TARGET HotSort::hotsort-gen)
+  if(NOT EXISTS "${HOTSORT_GENERATOR}" OR IS_DIRECTORY "${HOTSORT_GENERATOR}")
+    message(FATAL_ERROR "HOTSORT_GENERATOR is not the path of a program: ${HOTSORT_GENERATOR}")
+  endif()
+  add_executable(HotSort::hotsort-gen IMPORTED GLOBAL)
+  set_target_properties(HotSort::hotsort-gen PROPERTIES IMPORTED_LOCATION "${HOTSORT_GENERATOR}")
+endif()
 
 function(hotsort_add_bundle name)
   cmake_parse_arguments(PARSE_ARGV 1 bundle "EMBED" "OUTPUT;GLSL_HEADER;HEADER_ROWS;HEADER_SUBGROUPS"
@@ -23,11 +38,19 @@ function(hotsort_add_bundle name)
                         "ALGORITHMS, GLSL_HEADER, and one of OUTPUT and EMBED.")
   endif()
 
+  if(bundle_KEYWORDS_MISSING_VALUES)
+    list(JOIN bundle_KEYWORDS_MISSING_VALUES " and " keywords)
+    message(FATAL_ERROR "hotsort_add_bundle(${name}) has no value after ${keywords}.")
+  endif()
+  if((DEFINED bundle_HEADER_ROWS OR DEFINED bundle_HEADER_SUBGROUPS) AND NOT bundle_GLSL_HEADER)
+    message(FATAL_ERROR "hotsort_add_bundle(${name}): HEADER_ROWS and HEADER_SUBGROUPS go with "
+                        "GLSL_HEADER.")
+  endif()
+
   set(generator HotSort::hotsort-gen)
-  if(HOTSORT_GENERATOR)
-    set(generator "${HOTSORT_GENERATOR}")
-  elseif(CMAKE_CROSSCOMPILING)
-    message(FATAL_ERROR "A cross build must set HOTSORT_GENERATOR to the host's hotsort-gen.")
+  if(NOT TARGET ${generator})
+    message(FATAL_ERROR "hotsort_add_bundle(${name}) has no generator that runs on this machine. "
+                        "Set HOTSORT_GENERATOR to the path of the host's hotsort-gen.")
   endif()
 
   set(arguments "")
@@ -96,9 +119,11 @@ function(hotsort_add_bundle name)
 
   if(bundle_EMBED)
     add_library(${name} STATIC "${output}" ${header})
-    set_target_properties(${name} PROPERTIES POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden)
-    get_property(languages GLOBAL PROPERTY ENABLED_LANGUAGES)
-    if(NOT "C" IN_LIST languages)
+    # Hidden, so that bundles of one name in two shared libraries stay apart.
+    set_target_properties(${name} PROPERTIES
+      POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden CXX_VISIBILITY_PRESET hidden)
+    # Not ENABLED_LANGUAGES, which has C if only HotSort's own folder does.
+    if(NOT CMAKE_C_COMPILER_LOADED)
       set_source_files_properties("${output}" PROPERTIES LANGUAGE CXX)
     endif()
   else()

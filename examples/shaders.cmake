@@ -5,18 +5,17 @@
 function(example_add_shaders target)
   find_program(GLSL_COMPILER NAMES glslang glslangValidator HINTS ENV VULKAN_SDK PATH_SUFFIXES bin
     REQUIRED)
-  set(folders "$<TARGET_PROPERTY:HotSort::hotsort,INTERFACE_INCLUDE_DIRECTORIES>")
   foreach(shader IN LISTS ARGN)
     cmake_path(GET shader FILENAME name)
     cmake_path(ABSOLUTE_PATH shader)
     set(output "${CMAKE_CURRENT_BINARY_DIR}/${name}.h")
     add_custom_command(
       OUTPUT "${output}"
-      COMMAND "${GLSL_COMPILER}" --quiet --target-env vulkan1.1 "-I$<JOIN:${folders},;-I>" -x
+      COMMAND "${GLSL_COMPILER}" --quiet --target-env vulkan1.1 "-I${HOTSORT_INCLUDE_DIR}" -x
               --depfile "${output}.d" -o "${output}" "${shader}"
       DEPENDS "${shader}"
       DEPFILE "${output}.d"
-      COMMAND_EXPAND_LISTS VERBATIM)
+      VERBATIM)
     target_sources(${target} PRIVATE "${output}")
   endforeach()
   target_include_directories(${target} PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")

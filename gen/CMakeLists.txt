@@ -1,10 +1,13 @@
-find_package(LLVM REQUIRED CONFIG)
-# glslang's package names these two without looking for them.
+# glslang's package names Threads and SPIRV-Tools-opt without looking for them.
 find_package(Threads REQUIRED)
-find_package(SPIRV-Tools-opt REQUIRED CONFIG)
-find_package(glslang REQUIRED CONFIG)
-find_package(SPIRV-Headers REQUIRED CONFIG)
-find_package(jsoncpp REQUIRED CONFIG)
+foreach(package IN ITEMS LLVM SPIRV-Tools-opt glslang SPIRV-Headers jsoncpp)
+  find_package(${package} CONFIG)
+  if(NOT ${package}_FOUND)
+    message(FATAL_ERROR "hotsort-gen needs ${package}; tools/install-packages.sh lists the packages. "
+      "To build only the runtime, set HOTSORT_GENERATOR to the path of a hotsort-gen, or "
+      "HOTSORT_BUILD_GENERATOR to OFF.")
+  endif()
+endforeach()
 
 file(GLOB sources CONFIGURE_DEPENDS */*.cpp)
 add_library(hotsort_generator STATIC $<TARGET_OBJECTS:hotsort_format> ${sources}
@@ -20,6 +23,11 @@ target_link_libraries(hotsort_generator
   PUBLIC LLVMSupport JsonCpp::JsonCpp Threads::Threads
   PRIVATE glslang::glslang glslang::SPIRV glslang::glslang-default-resource-limits SPIRV-Tools-opt
           SPIRV-Headers::SPIRV-Headers Vulkan::Headers)
+if(NOT PROJECT_IS_TOP_LEVEL)
+  # The app may have turned them off.
+  target_compile_options(hotsort_generator PUBLIC
+    "$<$<COMPILE_LANG_AND_ID:CXX,GNU,Clang,AppleClang>:-fexceptions>")
+endif()
 target_precompile_headers(hotsort_generator PRIVATE <algorithm> <deque> <functional> <map> <memory>
   <sstream> <vector>)
 set_source_files_properties(support/utf8.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON

@@ -22,15 +22,16 @@ function(hs_vk_add_target library config type symbol folder)
   target_include_directories(${library} PUBLIC "$<BUILD_INTERFACE:${headers}>")
 endfunction()
 
-add_library(hs_vk STATIC hs_vk.cpp)
+# It holds the runtime's objects, since a shared runtime does not export what it calls.
+add_library(hs_vk STATIC hs_vk.cpp $<TARGET_OBJECTS:hotsort> $<TARGET_OBJECTS:hotsort_format>)
 add_library(HotSort::hs_vk ALIAS hs_vk)
 set_target_properties(hs_vk PROPERTIES POSITION_INDEPENDENT_CODE ON)
 target_compile_options(hs_vk PRIVATE
   "$<$<COMPILE_LANG_AND_ID:CXX,GNU,Clang,AppleClang>:-fno-exceptions;-fno-rtti>")
 target_include_directories(hs_vk
   PUBLIC "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>"
-  PRIVATE "${PROJECT_SOURCE_DIR}")
-target_link_libraries(hs_vk PUBLIC Vulkan::Vulkan PRIVATE hotsort)
+  PRIVATE "${PROJECT_SOURCE_DIR}" "${HOTSORT_INCLUDE_DIR}")
+target_link_libraries(hs_vk PUBLIC Vulkan::Vulkan)
 
 foreach(type IN ITEMS u32 u64)
   hs_vk_add_target(hs_vk configs/nvidia.json ${type} hs_nvidia_sm35_${type} nvidia/sm_35/${type})
@@ -38,7 +39,7 @@ foreach(type IN ITEMS u32 u64)
   hs_vk_add_target(hs_vk configs/intel.json ${type} hs_intel_gen8_${type} intel/gen8/${type})
 endforeach()
 
-if(HOTSORT_BUILD_TOOLS)
+if(HOTSORT_BUILD_TOOLS AND PROJECT_IS_TOP_LEVEL)
   add_executable(hs-vk-bench bench.cpp)
   target_link_libraries(hs-vk-bench PRIVATE hs_vk hotsort_tools)
 endif()

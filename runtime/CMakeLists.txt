@@ -1,32 +1,55 @@
+# The runtime needs the Vulkan headers, but neither the loader nor the C++ library.
+
+set(HOTSORT_INCLUDE_DIR "${CMAKE_CURRENT_SOURCE_DIR}/include" CACHE INTERNAL "")
+
+# Hidden, so that two shared libraries in one process can each hold a runtime of their own.
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+add_compile_options("$<$<CXX_COMPILER_ID:GNU,Clang,AppleClang>:-fno-exceptions;-fno-rtti>")
+
 # The format: standard library only. The generator reads its own output back with it.
-add_library(hotsort_format OBJECT format/bundle.cpp format/inputs.cpp format/plan.cpp)
+file(GLOB format_sources CONFIGURE_DEPENDS format/*.cpp)
+add_library(hotsort_format OBJECT ${format_sources})
 target_include_directories(hotsort_format PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>")
 
-# What an app links. It needs the Vulkan headers, but neither the loader nor the C++ library.
-file(GLOB operation_sources CONFIGURE_DEPENDS vulkan/operations/*.cpp)
-add_library(hotsort STATIC
-  $<TARGET_OBJECTS:hotsort_format>
-  vulkan/abilities.cpp
-  vulkan/arrays.cpp
-  vulkan/call.cpp
-  vulkan/features.cpp
-  vulkan/functions.cpp
-  vulkan/program.cpp
-  vulkan/report.cpp
-  vulkan/selection.cpp
-  vulkan/sorter.cpp
-  ${operation_sources})
-add_library(HotSort::hotsort ALIAS hotsort)
-target_include_directories(hotsort
-  PUBLIC "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>"
-  PRIVATE "${PROJECT_SOURCE_DIR}")
-target_link_libraries(hotsort PUBLIC Vulkan::Headers)
-target_compile_definitions(hotsort PRIVATE VK_NO_PROTOTYPES)
+file(GLOB_RECURSE vulkan_sources CONFIGURE_DEPENDS vulkan/*.cpp)
+function(_hotsort_add_runtime library kind)
+  add_library(${library} ${kind} $<TARGET_OBJECTS:hotsort_format> ${vulkan_sources})
+  target_include_directories(${library}
+    PUBLIC "$<BUILD_INTERFACE:${HOTSORT_INCLUDE_DIR}>"
+    PRIVATE "${PROJECT_SOURCE_DIR}")
+  target_link_libraries(${library} PUBLIC Vulkan::Headers)
+  target_compile_definitions(${library} PRIVATE VK_NO_PROTOTYPES)
+endfunction()
 
-foreach(library IN ITEMS hotsort_format hotsort)
-  # Hidden, so that two shared libraries in one process can each hold a runtime of their own.
-  set_target_properties(${library} PROPERTIES
-    POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
-  target_compile_options(${library} PRIVATE
-    "$<$<CXX_COMPILER_ID:GNU,Clang,AppleClang>:-fno-exceptions;-fno-rtti>")
-endforeach()
+# The tools and hs_vk reach past the API, so they take this one in any build.
+_hotsort_add_runtime(hotsort STATIC)
+
+if(BUILD_SHARED_LIBS OR HOTSORT_BUILD_TESTS)
+  _hotsort_add_runtime(hotsort_shared SHARED)
+  # With no compile commands, so that the same files are not linted twice.
+  set_target_properties(hotsort_shared PROPERTIES OUTPUT_NAME hotsort EXPORT_NAME hotsort
+    VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR} EXPORT_COMPILE_COMMANDS OFF)
+  if(WIN32)
+    target_compile_definitions(hotsort_shared
+      PRIVATE "HOTSORT_API=__declspec(dllexport)" INTERFACE "HOTSORT_API=__declspec(dllimport)")
+  else()
+    target_compile_definitions(hotsort_shared PRIVATE
+      "HOTSORT_API=__attribute__((visibility(\"default\")))")
+  endif()
+  if(CMAKE_EXECUTABLE_FORMAT STREQUAL "ELF")
+    set(exports "${CMAKE_CURRENT_SOURCE_DIR}/exports.map")
+    target_link_options(hotsort_shared PRIVATE "LINKER:--as-needed,--version-script=${exports}")
+    set_target_properties(hotsort_shared PROPERTIES LINK_DEPENDS "${exports}")
+  endif()
+endif()
+
+# What an app links.
+if(BUILD_SHARED_LIBS)
+  add_library(HotSort::hotsort ALIAS hotsort_shared)
+  # A DLL's import library may have the name of a static one.
+  set_target_properties(hotsort PROPERTIES OUTPUT_NAME hotsort_static EXCLUDE_FROM_ALL ON)
+else()
+  add_library(HotSort::hotsort ALIAS hotsort)
+endif()

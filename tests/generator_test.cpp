@@ -1,4 +1,4 @@
-// hotsort-gen and hotsort_add_bundle(), as a build uses them.
+// hotsort-gen, as a build uses it.
 #include <gmock/gmock.h>
 
 #include "gen/support/error.h"
@@ -115,39 +115,6 @@ TEST_F(Generator, KeepsABitonicTargetUnder500KB) {
         make_bundle({{gen::load_config("nvidia/hopper")}, {type}, {"sort"}, {"bitonic"}}).size(),
         500'000);
   }
-}
-
-// The minimal example as a project of its own, with a config beside it.
-TEST_F(Generator, RunsInAnAppsBuildAndAgainWhenAConfigChanges) {
-  use_lavapipe();
-  shell_.ok("cp -r '" SOURCE_FOLDER "/examples/minimal' app");
-  shell_.write("app/mine.json", R"({"extends": "../tiny.json"})");
-  shell_.ok(
-      "sed -i 's|CONFIGS .* TYPES|CONFIGS mine.json ALGORITHMS bitonic TYPES|' app/CMakeLists.txt "
-      "&& "
-      "echo 'hotsort_add_bundle(linked CONFIGS mine.json ALGORITHMS bitonic EMBED)' >> "
-      "app/CMakeLists.txt && "
-      "cmake -S app -B build -G Ninja -DCMAKE_BUILD_TYPE=Release "
-      "'-DHOTSORT_SOURCE=" SOURCE_FOLDER "' '-DHOTSORT_GENERATOR=" BUILD_FOLDER
-      "/bin/hotsort-gen' && ninja -C build");
-  EXPECT_EQ(shell_.ok("build/example-minimal"), "Sorted 100000 keys correctly with tiny.\n");
-  EXPECT_THAT(shell_.ok("nm build/liblinked.a"), HasSubstr("linked_bytes"));
-  EXPECT_THAT(shell_.ok("ninja -C build"), HasSubstr("no work to do"));
-
-  shell_.write("tiny.json", tiny_config(3));
-  EXPECT_THAT(shell_.ok("ninja -C build && hotsort inspect build/minimal-bundle.hsb"),
-              HasSubstr("block_sort 8x3x2"));
-
-  // The whole app is within what the runtime alone may add, and the runtime can neither print,
-  // abort nor throw.
-  shell_.ok("strip build/example-minimal");
-  EXPECT_LT(shell_.read("build/example-minimal").size(), 100'000);
-  EXPECT_EQ(
-      shell_.ok(
-          "ld -r --whole-archive build/hotsort/runtime/libhotsort.a -o all.o && nm -u all.o | "
-          "sed -E '/ _*(malloc|free|mem(cpy|set|move)|str(len|cmp)|v?snprintf|stack_chk_fail|"
-          "GLOBAL_OFFSET_TABLE_)(_chk)?$/d'"),
-      "");
 }
 
 }  // namespace

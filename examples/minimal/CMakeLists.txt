@@ -2,9 +2,13 @@ cmake_minimum_required(VERSION 3.22)
 project(HotSortMinimalExample LANGUAGES C)
 
 find_package(Vulkan REQUIRED)
-if(NOT TARGET HotSort::hotsort)
-  set(HOTSORT_SOURCE "${CMAKE_CURRENT_SOURCE_DIR}/../.." CACHE PATH "A HotSort checkout")
-  add_subdirectory("${HOTSORT_SOURCE}" hotsort EXCLUDE_FROM_ALL)
+# An installed HotSort, unless -DHOTSORT_GIT_URL=... names a repository to fetch it from.
+if(HOTSORT_GIT_URL)
+  include(FetchContent)
+  FetchContent_Declare(HotSort GIT_REPOSITORY "${HOTSORT_GIT_URL}" GIT_TAG HEAD)
+  FetchContent_MakeAvailable(HotSort)
+elseif(NOT TARGET HotSort::hotsort)
+  find_package(HotSort 1 REQUIRED)
 endif()
 
 # List the GPUs that you want to be fast on. The portable config serves all others.

@@ -3,8 +3,7 @@ project(HotSortTilesExample LANGUAGES C)
 
 find_package(Vulkan REQUIRED)
 if(NOT TARGET HotSort::hotsort)
-  set(HOTSORT_SOURCE "${CMAKE_CURRENT_SOURCE_DIR}/../.." CACHE PATH "A HotSort checkout")
-  add_subdirectory("${HOTSORT_SOURCE}" hotsort EXCLUDE_FROM_ALL)
+  find_package(HotSort 1 REQUIRED)
 endif()
 
 hotsort_add_bundle(tiles_bundle CONFIGS nvidia/hopper generic/portable TYPES u64 OPS sort runs EMBED)

@@ -21,6 +21,8 @@
 #include <stdint.h>
 #include <vulkan/vulkan_core.h>
 
+/* A shared library's build defines this as its export attribute, and a DLL's user may define it as
+ * __declspec(dllimport). The CMake target does both. */
 #ifndef HOTSORT_API
 #define HOTSORT_API
 #endif
