@@ -27,7 +27,7 @@ if(HOTSORT_BUILD_TOOLS)
 endif()
 
 configure_package_config_file(cmake/HotSortConfig.cmake.in package/HotSortConfig.cmake
-  INSTALL_DESTINATION "${package_folder}" PATH_VARS CMAKE_INSTALL_INCLUDEDIR NO_SET_AND_CHECK_MACRO)
+  INSTALL_DESTINATION "${package_folder}" NO_SET_AND_CHECK_MACRO)
 write_basic_package_version_file(package/HotSortConfigVersion.cmake COMPATIBILITY SameMajorVersion)
 install(FILES cmake/HotSortBundle.cmake cmake/HotSortVulkan.cmake
   "${PROJECT_BINARY_DIR}/package/HotSortConfig.cmake"
