@@ -30,6 +30,32 @@ if(HOTSORT_GENERATOR AND NOT TARGET HotSort::hotsort-gen)
   set_target_properties(HotSort::hotsort-gen PROPERTIES IMPORTED_LOCATION "${HOTSORT_GENERATOR}")
 endif()
 
+# _hotsort_generate(<output> <depfile> <configs> <flag>...)
+function(_hotsort_generate output depfile configs)
+  set(arguments "")
+  set(tracking "")
+  foreach(config IN LISTS configs)
+    cmake_path(ABSOLUTE_PATH config OUTPUT_VARIABLE path)
+    if(config MATCHES "\\.json$" OR (EXISTS "${path}" AND NOT IS_DIRECTORY "${path}"))
+      set(config "${path}")
+      # Shipped configs are inside the generator. With only those the depfile is empty, which Ninja
+      # takes as a reason to run the command in every build.
+      set(tracking DEPFILE "${depfile}")
+    endif()
+    list(APPEND arguments "${config}")
+  endforeach()
+  cmake_path(GET output PARENT_PATH folder)
+  cmake_path(GET output FILENAME file)
+  add_custom_command(
+    OUTPUT "${output}"
+    COMMAND "${CMAKE_COMMAND}" -E make_directory "${folder}"
+    COMMAND HotSort::hotsort-gen ${arguments} ${ARGN} -o "${output}" "--depfile=${depfile}"
+    DEPENDS HotSort::hotsort-gen
+    ${tracking}
+    COMMENT "Generating ${file} with HotSort"
+    VERBATIM)
+endfunction()
+
 function(hotsort_add_bundle name)
   cmake_parse_arguments(PARSE_ARGV 1 bundle "EMBED" "OUTPUT;GLSL_HEADER;HEADER_ROWS;HEADER_SUBGROUPS"
     "CONFIGS;TYPES;OPS;ALGORITHMS")
@@ -37,7 +63,6 @@ function(hotsort_add_bundle name)
     message(FATAL_ERROR "hotsort_add_bundle(${name}) takes CONFIGS, and optionally TYPES, OPS, "
                         "ALGORITHMS, GLSL_HEADER, and one of OUTPUT and EMBED.")
   endif()
-
   if(bundle_KEYWORDS_MISSING_VALUES)
     list(JOIN bundle_KEYWORDS_MISSING_VALUES " and " keywords)
     message(FATAL_ERROR "hotsort_add_bundle(${name}) has no value after ${keywords}.")
@@ -47,19 +72,12 @@ function(hotsort_add_bundle name)
                         "GLSL_HEADER.")
   endif()
 
-  set(generator HotSort::hotsort-gen)
-  if(NOT TARGET ${generator})
+  if(NOT TARGET HotSort::hotsort-gen)
     message(FATAL_ERROR "hotsort_add_bundle(${name}) has no generator that runs on this machine. "
                         "Set HOTSORT_GENERATOR to the path of the host's hotsort-gen.")
   endif()
 
   set(arguments "")
-  foreach(config IN LISTS bundle_CONFIGS)
-    if(config MATCHES "\\.json$")
-      cmake_path(ABSOLUTE_PATH config)
-    endif()
-    list(APPEND arguments "${config}")
-  endforeach()
   foreach(keyword IN ITEMS TYPES OPS ALGORITHMS)
     if(bundle_${keyword})
       string(TOLOWER "${keyword}" flag)
@@ -76,24 +94,14 @@ function(hotsort_add_bundle name)
     set(output "${bundle_OUTPUT}")
   endif()
   cmake_path(ABSOLUTE_PATH output BASE_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
-  cmake_path(GET output PARENT_PATH folder)
-  set(depfile "${CMAKE_CURRENT_BINARY_DIR}/${name}.d")
-
-  add_custom_command(
-    OUTPUT "${output}"
-    COMMAND "${CMAKE_COMMAND}" -E make_directory "${folder}"
-    COMMAND "${generator}" ${arguments} -o "${output}" "--depfile=${depfile}"
-    DEPENDS "${generator}"
-    DEPFILE "${depfile}"
-    COMMENT "Generating the HotSort bundle ${name}"
-    VERBATIM)
+  set(stem "${CMAKE_CURRENT_BINARY_DIR}/${name}")
+  _hotsort_generate("${output}" "${stem}.d" "${bundle_CONFIGS}" ${arguments})
 
   set(header "")
   if(bundle_GLSL_HEADER)
     cmake_path(ABSOLUTE_PATH bundle_GLSL_HEADER BASE_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}"
       OUTPUT_VARIABLE header)
-    cmake_path(GET header PARENT_PATH folder)
-    list(GET arguments 0 header_arguments)
+    set(header_arguments --emit=header)
     if(bundle_TYPES)
       list(GET bundle_TYPES 0 type)
       list(APPEND header_arguments "--types=${type}")
@@ -104,15 +112,8 @@ function(hotsort_add_bundle name)
         list(APPEND header_arguments "--${flag}=${bundle_HEADER_${keyword}}")
       endif()
     endforeach()
-    set(depfile "${CMAKE_CURRENT_BINARY_DIR}/${name}.glsl.d")
-    add_custom_command(
-      OUTPUT "${header}"
-      COMMAND "${CMAKE_COMMAND}" -E make_directory "${folder}"
-      COMMAND "${generator}" ${header_arguments} --emit=header -o "${header}" "--depfile=${depfile}"
-      DEPENDS "${generator}"
-      DEPFILE "${depfile}"
-      COMMENT "Generating the HotSort GLSL header of ${name}"
-      VERBATIM)
+    list(GET bundle_CONFIGS 0 config)
+    _hotsort_generate("${header}" "${stem}.glsl.d" "${config}" ${header_arguments})
     # Otherwise CMake would take the file for a source to compile.
     set_source_files_properties("${header}" PROPERTIES HEADER_FILE_ONLY ON)
   endif()

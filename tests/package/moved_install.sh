@@ -70,11 +70,15 @@ project(Old LANGUAGES C)
 find_package(HotSort ${WANTED} REQUIRED)
 add_executable(client client.c device.c)
 target_link_libraries(client PRIVATE HotSort::hs_vk HotSort::hotsort)
-hotsort_add_bundle(unused CONFIGS generic/portable ${KEYWORDS})
+hotsort_add_bundle(shipped CONFIGS generic/subgroup8 ALGORITHMS bitonic ${KEYWORDS})
 EOF
-cmake -S old -B old-build
-cmake --build old-build --target client
+cmake -S old -B old-build '-DKEYWORDS=GLSL_HEADER;shaders/sort.glsl'
+cmake --build old-build
 old-build/client
+
+# What comes from shipped configs alone is made only once too.
+expect hotsort_sort_workgroup cat old-build/shaders/sort.glsl
+expect 'no work to do' cmake --build old-build
 
 reconfigure() { cmake old-build -DWANTED= -DKEYWORDS= "$@"; }
 refused 'compatible with requested version "2"' reconfigure -DWANTED=2
