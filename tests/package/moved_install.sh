@@ -39,7 +39,9 @@ for list in "$examples"/*/CMakeLists.txt; do
   build=example-$(basename "$folder")
   cmake -S "$folder" -B "$build"
   for shader in $(ninja -C "$build" -t targets all | sed -nE 's/^(\w+\.\w+\.h): CUSTOM.*/\1/p'); do
-    expect 'moved here/include' ninja -C "$build" -v "$shader"
+    # Its own command alone, since Ninja would generate the example's bundle first.
+    expect 'moved here/include' bash -xec "$(ninja -C "$build" -t commands -s "$shader")"
+    [[ -s $build/$shader ]] || fail "$shader was not compiled."
     shader_count=$((shader_count + 1))
   done
 done
