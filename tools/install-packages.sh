@@ -7,6 +7,8 @@ packages=(cmake g++ ninja-build llvm-dev glslang-dev glslang-tools spirv-tools s
 if [[ ${1:-} == --tests ]]; then
   packages+=(clang-format clang-tidy libdrm-dev libgmock-dev libgtest-dev python3-numpy shellcheck
     vulkan-validationlayers)
+  # For examples/splats and its test.
+  packages+=(glmark2-data libpng-dev libvulkan-volk-dev netpbm)
   # For the tests of the package and of cross builds.
   packages+=(dpkg-dev file g++-aarch64-linux-gnu g++-mingw-w64-x86-64-posix git make pkgconf)
 fi
