@@ -1,9 +1,11 @@
 // The hotsort command, on files that NumPy writes, against results that NumPy computes.
 #include <gmock/gmock.h>
 
+#include "gen/support/files.h"
 #include "tests/support/lavapipe.h"
 #include "tests/support/shell.h"
 #include "tools/bench/sort_load.h"
+#include "tools/check/check.h"
 #include "tools/host/random.h"
 
 namespace hotsort::test {
@@ -162,6 +164,34 @@ TEST_F(Command, ListsInspectsChecksAndTimes) {
               ContainsRegex("u32.u32/morton +3,000 .*checked"));
 }
 
+TEST_F(Command, ChecksSortsFromThreads) {
+  write_bundle("my.hsb", {{gen::load_config("generic/subgroup8")}, {"u32+u32"}});
+  const std::string check = "hotsort check --target=my.hsb --cases=150 --max-count=20000 ";
+  const std::string report = shell_.ok(check + "--threads=8");
+  EXPECT_THAT(report, HasSubstr("All 150 sorts passed, from 8 threads sharing 4 sorters"));
+  // The sorts follow from the seed alone.
+  const auto sizes = [](const std::string& text) { return text.substr(text.find("They held")); };
+  EXPECT_EQ(sizes(shell_.ok(check + "--threads=3")), sizes(report));
+  EXPECT_THAT(shell_.refused(check + "--threads=0"), HasSubstr("from 1 to 256, not 0"));
+  EXPECT_THAT(shell_.refused(check + "--threads=2 --ops=runs"), HasSubstr("only sorts"));
+}
+
+// The templates are inside the generator, so a copy of it gets the #error.
+TEST_F(Command, OfTheGeneratorFailsAtABrokenKernelAndKeepsTheOldBundle) {
+  shell_.write("out.hsb", "old");
+  for (const char* path : {"bitonic/block_clean.comp", "lib/kernel.glsl"}) {
+    const std::string source = gen::shipped_templates().at(path);
+    std::string generator = read_file(BUILD_FOLDER "/bin/hotsort-gen");
+    const size_t at = generator.find(source);
+    ASSERT_NE(at, std::string::npos);
+    shell_.write("broken-gen", generator.replace(at, 16, "#error broken //"));
+    EXPECT_THAT(shell_.refused("chmod +x broken-gen && ./broken-gen generic/subgroup8 "
+                               "--algorithms=bitonic -j 8 -o out.hsb"),
+                HasSubstr(std::string(path) + ":1: '#error' : broken"));
+    EXPECT_EQ(shell_.read("out.hsb"), "old");
+  }
+}
+
 // The benchmark's own check must be able to fail.
 TEST(BenchLoad, NoticesAWrongResult) {
   const Rig rig;
@@ -172,6 +202,20 @@ TEST(BenchLoad, NoticesAWrongResult) {
               HasSubstr("does not hold the elements of the input"));
   rig.gpu().run(sort);
   EXPECT_EQ(error_of([&] { load.verify(); }), "no error");
+}
+
+// So must the check from threads. Here its reference is given the wrong slabs.
+TEST(CheckFromThreads, NoticesAWrongResult) {
+  const Rig rig;
+  std::vector<ReadySorter> sorters;
+  sorters.push_back(rig.sorter("u32", "bitonic"));
+  const auto error = [&] {
+    return error_of([&] { check_sorts_from_threads(rig.gpu(), sorters, {1, 1000, 100}, 4); });
+  };
+  EXPECT_EQ(error(), "no error");
+  sorters[0].target.slab_lanes /= 2;
+  sorters[0].target.slab_rows *= 2;
+  EXPECT_THAT(error(), AllOf(HasSubstr("bitonic sorter"), HasSubstr("slab order")));
 }
 
 }  // namespace

@@ -31,4 +31,15 @@ inline bool register_check(format::Operation operation, CheckSuite suite) {
   return check_suites().emplace(operation, std::move(suite)).second;
 }
 
+struct CheckTally {
+  size_t sorts = 0;
+  uint64_t keys = 0;
+  size_t largest_count = 0;
+};
+
+// Exactly `effort.random_cases` random sorts, spread over `sorters`. Each sorter in turn is shared
+// by all the threads. Throws at the first wrong result.
+CheckTally check_sorts_from_threads(const Gpu& gpu, const std::vector<ReadySorter>& sorters,
+                                    const CheckEffort& effort, unsigned threads);
+
 }  // namespace hotsort::tools

@@ -1,5 +1,8 @@
 #include <set>
 
+#include "gen/support/error.h"
+#include "gen/support/parallel.h"
+#include "gen/support/progress.h"
 #include "tools/check/check.h"
 #include "tools/host/plans.h"
 #include "tools/sort/random_jobs.h"
@@ -23,6 +26,9 @@ std::set<size_t> edge_counts(const ReadySorter& sorter, uint32_t max_count) {
   return counts;
 }
 
+// Every fourth call has several problems.
+size_t random_problem_count(Random& random) { return random.one_in(4) ? 2 + random.below(4) : 1; }
+
 size_t run(const Gpu& gpu, const ReadySorter& sorter, const CheckEffort& effort) {
   Random random(effort.seed);
   size_t cases = 0;
@@ -37,10 +43,9 @@ size_t run(const Gpu& gpu, const ReadySorter& sorter, const CheckEffort& effort)
     check({count});
     check({count});
   }
-  // Every fourth call has several problems.
   const size_t end = cases + effort.random_cases;
   while (cases < end) {
-    std::vector<size_t> counts(random.one_in(4) ? 2 + random.below(4) : 1);
+    std::vector<size_t> counts(random_problem_count(random));
     for (size_t& count : counts) count = random_count(random, effort.max_count);
     check(counts);
   }
@@ -51,4 +56,46 @@ const bool registered = register_check(
     format::Operation::kSort, {{"u32", "u64", "u32+u32", "u64+u32", "u32+u64", "u64+u64"}, run});
 
 }  // namespace
+
+CheckTally check_sorts_from_threads(const Gpu& gpu, const std::vector<ReadySorter>& sorters,
+                                    const CheckEffort& effort, unsigned threads) {
+  // Each call has a seed of its own, so that its sorts do not depend on which thread takes it.
+  struct Call {
+    uint64_t seed;
+    size_t problems;
+  };
+  std::vector<Call> calls;
+  Random seeds(effort.seed);
+  for (size_t left = effort.random_cases; left > 0; left -= calls.back().problems)
+    calls.push_back({seeds.bits(), std::min(left, random_problem_count(seeds))});
+
+  Progress progress("Checking call", calls.size());
+  std::mutex counting;
+  CheckTally tally;
+  parallel_for(calls.size(), threads, [&](size_t index) {
+    const ReadySorter& sorter = sorters[index * sorters.size() / calls.size()];
+    progress.advance(concat(sorter.spec.type.name(), " ", sorter.spec.algorithm));
+    Random random(calls[index].seed);
+    std::vector<SortJob> jobs(calls[index].problems);
+    for (SortJob& job : jobs) {
+      // The reference of the largest sorts takes most of the time, so they are made rarer.
+      const size_t most = random.one_in(4) ? effort.max_count : effort.max_count / 32;
+      job = random_job(random, sorter, random_count(random, most));
+    }
+    try {
+      check_sorts(gpu, sorter, jobs);
+    } catch (const Error& error) {
+      throw Error("Call ", index, ", to the ", sorter.spec.algorithm, " sorter of ",
+                  sorter.target.config_name, ", failed: ", error.what());
+    }
+    const std::lock_guard lock(counting);
+    for (const SortJob& job : jobs) {
+      ++tally.sorts;
+      tally.keys += job.live_count();
+      tally.largest_count = std::max(tally.largest_count, job.live_count());
+    }
+  });
+  return tally;
+}
+
 }  // namespace hotsort::tools
