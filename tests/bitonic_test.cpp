@@ -2,6 +2,7 @@
 #include <gmock/gmock.h>
 
 #include "gen/support/error.h"
+#include "tests/support/hard_inputs.h"
 #include "tests/support/lavapipe.h"
 #include "tools/host/plans.h"
 #include "tools/host/random.h"
@@ -50,6 +51,9 @@ const std::vector<Shape> kShapes = {
      config_with(R"("lanes": 32, "subgroups": "emulated")",
                  R"([{"rows": 7, "slabs": 3, "shared_rows": 4}])"),
      "u32"},
+    {"emulated32_pairs",
+     config_with(R"("lanes": 32, "subgroups": "emulated")", R"([{"rows": 1, "slabs": 2}])"),
+     "u32+u32"},
     {"emulated64",
      config_with(R"("lanes": 64, "subgroups": "emulated")", R"([{"rows": 2, "slabs": 2}])"),
      "u64+u32"},
@@ -59,7 +63,9 @@ class Bitonic : public testing::TestWithParam<Shape> {};
 
 TEST_P(Bitonic, MatchesTheReference) {
   const Rig rig(GetParam().config);
-  rig.check(rig.sorter(GetParam().type, "bitonic"), 20'000, 60);
+  const ReadySorter sorter = rig.sorter(GetParam().type, "bitonic");
+  rig.check(sorter, 20'000, 60);
+  check_lane_patterns(rig.gpu(), sorter, sorter.target.block_count);
 }
 
 INSTANTIATE_TEST_SUITE_P(Shapes, Bitonic, testing::ValuesIn(kShapes),

@@ -4,6 +4,7 @@
 
 #include "gen/algorithms/partition_settings.h"
 #include "gen/support/error.h"
+#include "tests/support/hard_inputs.h"
 #include "tests/support/lavapipe.h"
 #include "tests/support/plan_checker.h"
 #include "tools/sort/distributions.h"
@@ -40,8 +41,10 @@ std::string tier(uint32_t invocations, const std::string& settings) {
 
 const std::string kOneLevel =
     tier(32, R"("up_to": 1200, "bucket_keys": 40, "sample": {"rows": 3})");
+const std::string kOneWideLevel =
+    tier(64, R"("up_to": 1200, "bucket_keys": 80, "sample": {"rows": 2})");
 const std::string kOwnSample =
-    tier(32, R"("up_to": 1600, "bucket_keys": 40, "sample": {"invocations": 32, "rows": 3})");
+    tier(32, R"("up_to": 4096, "bucket_keys": 40, "sample": {"invocations": 32, "rows": 3})");
 const std::string kTwoLevels = tier(32, R"("up_to": 30000, "levels": 2, "bucket_keys": 40,
                                            "sample": {"invocations": 32, "rows": 3})");
 // No two buckets can hold more than 192 elements between them, so beyond that one must overflow.
@@ -62,6 +65,7 @@ TEST_P(PartitionSort, MatchesTheReference) {
   const Rig rig(GetParam().config);
   const ReadySorter sorter = rig.sorter(GetParam().type, "partition");
   rig.check(sorter, GetParam().max_count, 20);
+  check_lane_patterns(rig.gpu(), sorter, 3 * std::max(sorter.target.slab_lanes, 32U));
   // The check's counts are mostly small.
   Random random(1);
   for (int turn = 0; turn < 20; ++turn) {
@@ -77,7 +81,8 @@ INSTANTIATE_TEST_SUITE_P(
         Case{"OneLevel", config_with(lanes(4), kOneLevel + "," + kOwnSample), "u32+u64", 1600},
         Case{"TwoLevels", config_with(lanes(8), kTwoLevels), "u64+u32", 20000},
         Case{"TwoLevelsOfKeys", config_with(lanes(16), kTwoLevels), "u64", 20000},
-        Case{"Emulated32Lanes", config_with(emulated_lanes(32), kOneLevel), "u32", 1200},
+        // Hopper's shapes run at 32 lanes in emulation_test.cpp.
+        Case{"Emulated64Lanes", config_with(emulated_lanes(64), kOneWideLevel), "u32+u32", 1200},
         Case{"SurePath", config_with(lanes(16), kOverflowing), "u64+u64", 6000},
         Case{"SurePathInParents", config_with(lanes(8), kOverflowingParents), "u32+u32", 6000},
         Case{"RadixBeyondTheLastTier", config_with(lanes(8), kOneLevel), "u32", 3000}),

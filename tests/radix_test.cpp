@@ -1,5 +1,6 @@
 // The radix sort's kernels on lavapipe, in both forms and with both rankings.
 #include "gen/support/error.h"
+#include "tests/support/hard_inputs.h"
 #include "tests/support/lavapipe.h"
 #include "tools/host/runtime_error.h"
 #include "tools/sort/reference.h"
@@ -53,7 +54,9 @@ class RadixVariants : public testing::TestWithParam<Variant> {};
 
 TEST_P(RadixVariants, ServeRandomRequests) {
   const Rig rig(GetParam().config);
-  rig.check(rig.sorter(GetParam().type, "radix"), GetParam().max_count, 40);
+  const ReadySorter sorter = rig.sorter(GetParam().type, "radix");
+  rig.check(sorter, GetParam().max_count, 40);
+  check_lane_patterns(rig.gpu(), sorter, kTile);
 }
 
 INSTANTIATE_TEST_SUITE_P(
@@ -68,7 +71,7 @@ INSTANTIATE_TEST_SUITE_P(
         tiny("fallback_and_repair", 8, false, "u32+u64", 128, kLookBack + kAtomics + kBothFaults),
         tiny("chunks", 16, false, "u64+u64", 128, kChunks),
         tiny("emulated_32_lanes", 32, true, "u32+u32", 128, kLookBack + kAtomics + kBothFaults),
-        tiny("emulated_64_lanes", 64, true, "u64", 128, kChunks)),
+        tiny("emulated_64_lanes", 64, true, "u32+u32", 128, kChunks)),
     variant_name);
 
 // 32-bit keys, with their positions as values if the type has any.
@@ -91,11 +94,7 @@ class RadixCases : public testing::TestWithParam<Variant> {
   }
 
   void check_ties() const {
-    for (const size_t count : {size_t{33}, size_t{65}, kTile + 1}) {
-      check(job(count, [](size_t) { return 7; }));
-      check(job(count, [](size_t i) { return i / 32 & 1; }));
-    }
-    check(job(4096, [](size_t i) { return (255 - i % 256) * 0x01010101; }));
+    check_lane_patterns(rig_.gpu(), sorter_, kTile);
     check(job(3 * kTile + 1, [](size_t i) { return 0xABCDEF00 | (255 - i / 4); }));
   }
 
@@ -160,6 +159,13 @@ TEST_P(RadixCases, SortTheInputsThatBreakRadixSorts) {
 
 INSTANTIATE_TEST_SUITE_P(All, RadixCases, testing::Values(kLookBackKeys, kChunkPairs, kFaultyPairs),
                          variant_name);
+
+TEST(Radix, FinishesOnOneDriverThread) {
+  setenv("LP_NUM_THREADS", "1", 1);
+  const Rig rig(kLookBackKeys.config);
+  check_sorts(rig.gpu(), rig.sorter("u32", "radix"),
+              {{HOTSORT_KEY_U32, Column::generate(4, 64 * kTile, scramble)}});
+}
 
 TEST(Radix, FinishesOnOneDriverThreadWithTileZeroHeldBack) {
   setenv("LP_NUM_THREADS", "1", 1);

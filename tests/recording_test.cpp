@@ -167,6 +167,36 @@ TEST_F(Recording, NamesTheGeneratorFlagForWhatTheBundleLacks) {
               AllOf(HasSubstr("no algorithm \"quick\""), HasSubstr("bitonic")));
 }
 
+// In 32 bits, 65,537 rows of 65,536 come to 65,536 elements, and 2^29 u64 keys to no bytes.
+TEST_F(Recording, RefusesSizesThatWouldWrap) {
+  EXPECT_THAT(record(make("u64", 1000), {{sizeof(HotSortSort), 0, 1 << 29}}),
+              HasSubstr("4294967296 bytes, but an array must be under 4 GiB"));
+
+  const auto refusal = [&](format::Operation operation, const auto& problem) {
+    const auto bundle = std::make_shared<const std::string>(make_bundle(
+        {{gen::load_config("generic/subgroup8")}, {"u32"}, {format::name_of(operation)}}));
+    const ReadySorter sorter =
+        make_untested_sorter(rig_.gpu(), rig_.gpu().target_info(), bundle,
+                             {{}, operation, "auto", 65'536, counting_loader});
+    tally = {};
+    std::string error = error_of([&] {
+      check_runtime(sorter.sorter.record(reinterpret_cast<VkCommandBuffer>(&tally), &problem));
+    });
+    EXPECT_EQ(tally.commands, 0);
+    return error;
+  };
+  HotSortSort whole = sound_sort(65'536);
+  whole.values_in = whole.values_out = {};
+  EXPECT_THAT(refusal(format::Operation::kSegmentedSort,
+                      HotSortSegmentedSort{sizeof(HotSortSegmentedSort), 0, &whole,
+                                           HOTSORT_SEGMENTS_ROWS, 65'537, 65'536}),
+              HasSubstr("65537 rows of 65536"));
+  EXPECT_THAT(
+      refusal(format::Operation::kTopK, HotSortTopK{sizeof(HotSortTopK), 0, 0, 1, 65'537, 65'536, 0,
+                                                    0, whole.keys_in, whole.keys_out}),
+      HasSubstr("under 4 GiB"));
+}
+
 TEST_F(Recording, ProblemsShareBarriersAndMustBeIndependent) {
   const ReadySorter sorter = make("u32+u32");
   ASSERT_EQ(record(sorter, {sound_sort(100'000)}), "no error");

@@ -85,6 +85,17 @@ TEST(SegmentedSort, SortsTheHardCases) {
   gaps.layout = HOTSORT_SEGMENTS_BEGINS_AND_ENDS;
   gaps.ends = {128, 640};
   check(gaps);
+  gaps.sort.keys_in_place = true;
+  check(gaps);
+  // Each of these lengths has other kernels, which must agree on the order of floats.
+  const Numbers specials = {0x7FC00000, 0xFFC00000, 0x7F800000, 0xFF800000,
+                            0,          0x80000000, 1,          0x80000001};
+  SegmentedJob floats = job_of(0, {0});
+  for (const uint32_t length : {32, 33, 128, 129, 1025, 2049}) floats = with(floats, 1, length);
+  floats.sort = {HOTSORT_KEY_F32, Column::generate(4, floats.begins.back(), [&](size_t i) {
+                   return specials[scramble(i) % specials.size()];
+                 })};
+  check(floats);
   for (const size_t count : {9, 5000}) {
     check(job_of(count, {0, 2, 2, 9}));
     check(job_of(count, {4, 4, 4}));

@@ -8,6 +8,7 @@
 
 #include "gen/algorithms/algorithms.h"
 #include "tests/support/lavapipe.h"
+#include "tools/host/plans.h"
 #include "tools/sort/reference.h"
 #include "tools/sort/sort_run.h"
 
@@ -17,8 +18,9 @@ namespace {
 using Words = std::vector<uint64_t>;
 using KeyAt = std::function<uint64_t(size_t)>;
 
-// Around every size that a workgroup of a generic config may take.
-const std::vector<size_t> kEdges = {1, 3, 33, 65, 511, 513, 1023, 1025, 2047, 2049, 3 * 2048 + 1};
+// The elements that a workgroup of generic/subgroup8 takes: in the radix sort, in the partition
+// sort's split, in the bitonic sort, and in the partition sort's finish.
+constexpr uint32_t kTiles[] = {512, 896, 1024, 1152};
 
 uint64_t bits_of(float number) { return std::bit_cast<uint32_t>(number); }
 
@@ -64,7 +66,12 @@ class Contract : public testing::TestWithParam<std::string> {
         << run.job(0).describe();
   }
 
+  uint32_t tile() const {
+    return GetParam() == "radix" ? kTiles[0] : GetParam() == "partition" ? kTiles[3] : kTiles[2];
+  }
+
   void ties_and_extremes();
+  void thresholds();
   void bit_ranges();
   void floats();
   void stale_scratch();
@@ -78,7 +85,9 @@ class Contract : public testing::TestWithParam<std::string> {
 
 // Every array lies between canaries, four bytes off alignment, with exactly the scratch asked for.
 void Contract::ties_and_extremes() {
-  for (const size_t count : kEdges) {
+  std::vector<size_t> counts = {1, 3, 33, 65};
+  for (const size_t tile : kTiles) counts.insert(counts.end(), {tile - 1, tile + 1, 3 * tile + 1});
+  for (const size_t count : counts) {
     check(pairs(count, [](size_t) { return 7; }));
     check(pairs(count, [](size_t i) { return i / 32 & 1; }));
     check(pairs(count, [](size_t i) { return 0xABCDEF00 | (255 - i % 256); }));
@@ -92,6 +101,18 @@ void Contract::ties_and_extremes() {
                     {},
                     HOTSORT_SORT_DESCENDING | HOTSORT_SORT_ARGSORT};
   EXPECT_EQ(run_sort(rig_.gpu(), sorter_, job).values, Column(4, Words{4, 2, 3, 0, 1, 5}));
+}
+
+// `first` is the least count with the new steps, so these surround both it and the count before.
+void Contract::thresholds() {
+  format::Inputs inputs;
+  inputs[format::Input::kTiesByValue] = GetParam() == "bitonic";
+  const std::vector<uint64_t> firsts = find_thresholds(sorter_.plan(), inputs, 70'000);
+  EXPECT_GE(firsts.size(), 2);
+  for (const uint64_t first : firsts) {
+    for (size_t count = std::max<size_t>(first, 2) - 2; count <= first + 1; ++count)
+      check(pairs(count, [](size_t i) { return scramble(i % 999); }));
+  }
 }
 
 // Zero, odd and even numbers of radix passes.
@@ -114,7 +135,9 @@ void Contract::bit_ranges() {
 void Contract::floats() {
   const Words specials = {0x7FC00000, 0xFFC00000, 0x7F800000, 0xFF800000,
                           0,          0x80000000, 1,          0x80000001};
-  for (const size_t count : {32, 33, 128, 129, 2049}) {
+  std::vector<size_t> counts = {32, 33, 128, 129};
+  for (const size_t tile : kTiles) counts.push_back(tile + 1);
+  for (const size_t count : counts) {
     SortJob job = pairs(count, [&](size_t i) { return specials[scramble(i) % specials.size()]; });
     job.key_type = HOTSORT_KEY_F32;
     check(job);
@@ -136,7 +159,7 @@ void Contract::replayed_counts() {
   SortJob job = pairs(kCapacity, scramble);
   job.device_count = 0;
   SortRun run(rig_.gpu(), sorter_, {job});
-  for (const uint32_t count : {0U, 1U, 2049U, kCapacity, 7U, kCapacity + 1, UINT32_MAX}) {
+  for (const uint32_t count : {0U, 1U, tile() + 1, kCapacity, 7U, kCapacity + 1, UINT32_MAX}) {
     run.job(0).device_count = count;
     expect_right(run, run.run());
   }
@@ -168,12 +191,17 @@ void Contract::many_problems() {
 // One test, since most of its time goes to making the sorter.
 TEST_P(Contract, Holds) {
   ties_and_extremes();
+  thresholds();
   bit_ranges();
   floats();
   stale_scratch();
   replayed_counts();
   threads();
   many_problems();
+  // Both sides of a power of two, whose times the benchmark compares.
+  if (GetParam() == "auto") {
+    for (const size_t count : {2'000'000, 2'100'000}) check(pairs(count, scramble));
+  }
   rig_.check(sorter_, 20'000, 40);
 }
 

@@ -6,6 +6,7 @@
 
 #include "gen/support/error.h"
 #include "tests/support/lavapipe.h"
+#include "tools/host/random.h"
 #include "tools/top_k/scores.h"
 #include "tools/top_k/top_k_run.h"
 
@@ -101,6 +102,10 @@ class TopKHardCases : public testing::Test {
     EXPECT_EQ(run(job).indices, words({5, 1, 4, 6, 2, 7, 0, 3}));
     job.flags = HOTSORT_TOP_K_SMALLEST;
     EXPECT_EQ(run(job).indices, words({3, 0, 2, 7, 6, 4, 1, 5}));
+    for (const uint32_t length : {32, 33, 128, 129, 2049}) {
+      const auto key = [&](size_t i) { return keys[scramble(i) % keys.size()]; };
+      check({HOTSORT_KEY_F32, Column::generate(4, length, key), 1, length, length});
+    }
   }
 
   void rows_shorter_than_k() {
