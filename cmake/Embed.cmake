@@ -1,6 +1,6 @@
-# hotsort_embed(<target> <function> <folder> <glob>...)
+# hotsort_embed(<target> <function> <folder>/<glob>...)
 #
-# Compiles the files under <folder> into <target>, as
+# Compiles the files that match, at any depth under <folder>, into <target>, as
 # `const hotsort::gen::FileSet& hotsort::gen::<function>()`, keyed by their paths from <folder>.
 # Run as a script, this file writes that source.
 
@@ -8,8 +8,8 @@ if(CMAKE_SCRIPT_MODE_FILE)
   set(arrays "")
   set(entries "")
   set(index 0)
-  foreach(name IN LISTS NAMES)
-    file(READ "${FOLDER}/${name}" hex HEX)
+  foreach(name path IN ZIP_LISTS NAMES PATHS)
+    file(READ "${path}" hex HEX)
     string(REGEX REPLACE "(..)" "\\\\x\\1" escaped "${hex}")
     string(APPEND arrays "const char kFile${index}[] = \"${escaped}\";\n")
     string(APPEND entries "    {\"${name}\", kFile${index}},\n")
@@ -28,14 +28,20 @@ ${entries}  };
   return()
 endif()
 
-function(hotsort_embed target function folder)
-  list(TRANSFORM ARGN PREPEND "${folder}/" OUTPUT_VARIABLE globs)
-  file(GLOB_RECURSE names CONFIGURE_DEPENDS RELATIVE "${folder}" ${globs})
-  list(TRANSFORM names PREPEND "${folder}/" OUTPUT_VARIABLE paths)
+function(hotsort_embed target function)
+  set(names "")
+  set(paths "")
+  foreach(glob IN LISTS ARGN)
+    cmake_path(GET glob PARENT_PATH folder)
+    file(GLOB_RECURSE found CONFIGURE_DEPENDS RELATIVE "${folder}" "${glob}")
+    list(APPEND names ${found})
+    list(TRANSFORM found PREPEND "${folder}/")
+    list(APPEND paths ${found})
+  endforeach()
   set(output "${CMAKE_CURRENT_BINARY_DIR}/${function}.cpp")
   add_custom_command(
     OUTPUT "${output}"
-    COMMAND "${CMAKE_COMMAND}" "-DOUTPUT=${output}" "-DFUNCTION=${function}" "-DFOLDER=${folder}"
+    COMMAND "${CMAKE_COMMAND}" "-DOUTPUT=${output}" "-DFUNCTION=${function}" "-DPATHS=${paths}"
             "-DNAMES=${names}" -P "${CMAKE_CURRENT_FUNCTION_LIST_FILE}"
     DEPENDS ${paths} "${CMAKE_CURRENT_FUNCTION_LIST_FILE}"
     COMMENT "Embedding ${function}"

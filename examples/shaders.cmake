@@ -1,7 +1,7 @@
 # example_add_shaders(<target> <shader>...)
 #
 # Compiles each shader into <its name>.h, which holds the SPIR-V as numbers for a C array. Shaders
-# may include <hotsort/...>. Any GLSL compiler does as well, such as `glslc -mfmt=num`.
+# may include "hotsort/...". Any GLSL compiler does as well, such as `glslc -mfmt=num`.
 function(example_add_shaders target)
   find_program(GLSL_COMPILER NAMES glslang glslangValidator HINTS ENV VULKAN_SDK PATH_SUFFIXES bin
     REQUIRED)

@@ -12,8 +12,9 @@ endforeach()
 file(GLOB sources CONFIGURE_DEPENDS */*.cpp)
 add_library(hotsort_generator STATIC $<TARGET_OBJECTS:hotsort_format> ${sources}
   generate.cpp networks.cpp pack.cpp target.cpp)
-hotsort_embed(hotsort_generator shipped_templates "${PROJECT_SOURCE_DIR}/templates" *.glsl *.comp)
-hotsort_embed(hotsort_generator shipped_configs "${PROJECT_SOURCE_DIR}/configs" *.json)
+hotsort_embed(hotsort_generator shipped_templates "${PROJECT_SOURCE_DIR}/templates/*.glsl"
+  "${PROJECT_SOURCE_DIR}/templates/*.comp" "${PROJECT_SOURCE_DIR}/runtime/include/*.glsl")
+hotsort_embed(hotsort_generator shipped_configs "${PROJECT_SOURCE_DIR}/configs/*.json")
 target_include_directories(hotsort_generator PUBLIC "${PROJECT_SOURCE_DIR}")
 target_include_directories(hotsort_generator SYSTEM PUBLIC ${LLVM_INCLUDE_DIRS})
 target_compile_definitions(hotsort_generator PUBLIC

@@ -62,10 +62,15 @@ KernelSource Target::kernel(const std::string& path, const std::string& variant,
               .add(macros)};
 }
 
+uint32_t Target::invocations(uint32_t wanted) const {
+  const uint32_t lanes = device().lanes;
+  return std::max(std::min(wanted, device().max_invocations) / lanes * lanes, lanes);
+}
+
 uint32_t Target::invocations(const Setting& setting, uint32_t fallback) const {
   const uint32_t lanes = device().lanes;
-  const uint32_t most = device().max_invocations / lanes * lanes;
-  const uint32_t chosen = setting.number(std::clamp(fallback / lanes * lanes, lanes, most));
+  const uint32_t most = invocations(UINT32_MAX);
+  const uint32_t chosen = setting.number(invocations(fallback));
   if (chosen % lanes != 0 || chosen > most) {
     setting.fail(
         concat("must be a multiple of device.lanes from ", lanes, " to ", most, ", not ", chosen));

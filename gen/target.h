@@ -62,7 +62,9 @@ struct Target {
   KernelSource kernel(const std::string& path, const std::string& variant, uint32_t invocations,
                       const Macros& macros = {}) const;
 
-  // Reads a workgroup size, which must be whole subgroups within the device's limit.
+  // The workgroup size nearest to `wanted` that is whole subgroups within the device's limit.
+  uint32_t invocations(uint32_t wanted) const;
+  // Reads a workgroup size, which must be such a one.
   uint32_t invocations(const Setting& setting, uint32_t fallback) const;
 
   PlanBuilder& add_plan(format::Operation operation, const std::string& name, uint64_t max_count) {

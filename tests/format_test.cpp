@@ -79,6 +79,7 @@ TEST(Bundle, AcceptsOnlyPlansThatStayInBounds) {
         format::Inputs inputs;
         inputs[Input::kCount] = 100;
         for (const format::Dispatch& dispatch : evaluate_plan(plan, inputs).dispatches) {
+          if (dispatch.by_app) continue;
           ASSERT_LT(dispatch.kernel_slot, plan.kernel_count());
           ASSERT_TRUE(bundle.kernel(plan.kernel_id(dispatch.kernel_slot)).intact);
         }

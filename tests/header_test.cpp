@@ -8,6 +8,7 @@
 #include "gen/support/error.h"
 #include "tests/support/lavapipe.h"
 #include "tests/support/shell.h"
+#include "tools/host/app_shader.h"
 #include "tools/host/guarded_arrays.h"
 #include "tools/sort/random_jobs.h"
 #include "tools/sort/reference.h"
@@ -58,37 +59,13 @@ void main() {
 enum Action : uint32_t { kSortWorkgroup, kSortSubgroups, kRank, kWalk, kUnrank };
 
 // One workgroup of the shader above.
-class AppShader {
+class HeaderShader {
  public:
-  AppShader(const Gpu& gpu, const std::string& header, const ElementType& type) : gpu_(gpu) {
-    const gen::Spirv spirv = gen::compile_shader(
-        concat(kBeforeHeader, header, "#define Key ", type.key_bytes() == 4 ? "uint" : "uvec2",
-               "\n#define VALUES(code) ", type.value_bytes > 0 ? "code" : "", kAfterHeader));
-    const VkShaderModuleCreateInfo code{VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO, nullptr, 0,
-                                        spirv.size() * 4, spirv.data()};
-    check_vulkan(vkCreateShaderModule(gpu.device(), &code, nullptr, &module_), "module");
-    const VkPushConstantRange range{VK_SHADER_STAGE_COMPUTE_BIT, 0, sizeof(Push)};
-    const VkPipelineLayoutCreateInfo layout{
-        VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO, nullptr, 0, 0, nullptr, 1, &range};
-    check_vulkan(vkCreatePipelineLayout(gpu.device(), &layout, nullptr, &layout_), "layout");
-    VkComputePipelineCreateInfo info{VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO};
-    info.stage = {VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
-                  nullptr,
-                  0,
-                  VK_SHADER_STAGE_COMPUTE_BIT,
-                  module_,
-                  "main"};
-    info.layout = layout_;
-    check_vulkan(vkCreateComputePipelines(gpu.device(), nullptr, 1, &info, nullptr, &pipeline_),
-                 "pipeline");
-  }
-  AppShader(const AppShader&) = delete;
-  AppShader& operator=(const AppShader&) = delete;
-  ~AppShader() {
-    vkDestroyPipeline(gpu_.device(), pipeline_, nullptr);
-    vkDestroyPipelineLayout(gpu_.device(), layout_, nullptr);
-    vkDestroyShaderModule(gpu_.device(), module_, nullptr);
-  }
+  HeaderShader(const Gpu& gpu, const std::string& header, const ElementType& type)
+      : gpu_(gpu),
+        shader_(gpu, concat(kBeforeHeader, header, "#define Key ",
+                            type.key_bytes() == 4 ? "uint" : "uvec2", "\n#define VALUES(code) ",
+                            type.value_bytes > 0 ? "code" : "", kAfterHeader)) {}
 
   SortResult run(Action action, const SortResult& in, size_t count = 0, bool descending = false) {
     GuardedArrays arrays(gpu_);
@@ -96,14 +73,10 @@ class AppShader {
     const auto values = arrays.add("values", in.values.bytes.size(), 4, in.values.bytes);
     arrays.allocate();
     arrays.upload();
-    const VkBufferDeviceAddressInfo buffer{VK_STRUCTURE_TYPE_BUFFER_DEVICE_ADDRESS_INFO, nullptr,
-                                           arrays.memory(keys).buffer};
-    const VkDeviceAddress base = vkGetBufferDeviceAddress(gpu_.device(), &buffer);
-    const Push push{base + arrays.memory(keys).offset, base + arrays.memory(values).offset,
+    const Push push{address_of(gpu_, arrays.memory(keys)), address_of(gpu_, arrays.memory(values)),
                     static_cast<uint32_t>(count), descending, action};
     gpu_.run([&](VkCommandBuffer commands) {
-      vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE, pipeline_);
-      vkCmdPushConstants(commands, layout_, VK_SHADER_STAGE_COMPUTE_BIT, 0, sizeof push, &push);
+      shader_.bind(commands, push);
       vkCmdDispatch(commands, 1, 1, 1);
     });
     arrays.allow_all(keys);
@@ -120,9 +93,7 @@ class AppShader {
   };
 
   const Gpu& gpu_;
-  VkShaderModule module_ = VK_NULL_HANDLE;
-  VkPipelineLayout layout_ = VK_NULL_HANDLE;
-  VkPipeline pipeline_ = VK_NULL_HANDLE;
+  AppShader shader_;
 };
 
 SortResult part(const SortResult& all, size_t first, size_t count) {
@@ -146,7 +117,7 @@ TEST_P(Headers, SortAnyCountAcrossASubgroupOrAWorkgroup) {
   const Rig rig(variant.config);
   const gen::Config config = test_config(variant.config);
   const ElementType type = ElementType::parse(variant.type);
-  AppShader shader(rig.gpu(), gen::make_glsl_header(config, variant.type, variant.shape), type);
+  HeaderShader shader(rig.gpu(), gen::make_glsl_header(config, variant.type, variant.shape), type);
   const size_t slab = size_t{config.device.lanes} * variant.shape.rows;
   const size_t block = slab * variant.shape.subgroups;
   Random random(block);
@@ -192,8 +163,8 @@ TEST(Header, WalksAndTransposesTheSortersSlabOrder) {
   job.flags = HOTSORT_SORT_SLAB_ORDER;
   const SortResult slabs = run_sort(rig.gpu(), sorter, job);
 
-  AppShader shader(rig.gpu(), gen::make_glsl_header(test_config(config), "u64", {0, 2}),
-                   sorter.spec.type);
+  HeaderShader shader(rig.gpu(), gen::make_glsl_header(test_config(config), "u64", {0, 2}),
+                      sorter.spec.type);
   expect_same(shader.run(kUnrank, slabs), linear);
   EXPECT_TRUE(shader.run(kWalk, slabs).keys == Column::generate(8, 2 * slab, [&](size_t i) {
                 return i % slab == 0 ? 0 : linear.keys[i - 1];

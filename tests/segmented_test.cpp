@@ -5,6 +5,7 @@
 #include "tests/support/lavapipe.h"
 #include "tests/support/plan_checker.h"
 #include "tests/support/shell.h"
+#include "tests/support/small_segments.h"
 #include "tools/host/npy.h"
 #include "tools/host/plans.h"
 #include "tools/host/runtime_error.h"
@@ -20,20 +21,6 @@ using Numbers = std::vector<uint64_t>;
 
 constexpr format::Operation kSegmented = format::Operation::kSegmentedSort;
 constexpr format::Operation kRuns = format::Operation::kRunTable;
-
-// Small blocks and tiles, which compile quickly and reach every path with a few thousand keys.
-std::string small_config(const std::string& base, const std::string& more = "") {
-  // Emulated subgroups take the longest to compile.
-  const char* shapes =
-      base == "generic/portable"
-          ? R"("blocks": [{"rows": 2, "slabs": 2}], "tile": {"invocations": 64, "rows": 1})"
-          : R"("blocks": [{"up_to": 8, "rows": 2, "slabs": 2}, {"rows": 4, "slabs": 2}],
-               "tile": {"invocations": 32, "rows": 3})";
-  const std::string element = concat("{", shapes, R"(, "piece_tiles": 4, "count": {"rows": 2}})");
-  return concat(R"({"extends": ")", base, "\", ", more, R"("segmented": {"list_invocations": 64)",
-                R"(, "32": )", element, R"(, "64": )", element, R"(, "96": )", element,
-                R"(, "128": )", element, "}}");
-}
 
 const char* const kEmulated32 = R"("device": {"lanes": 32}, )";
 const char* const kCheckedAtomics = R"("radix": {"ranking": "checked_atomics"}, )";
@@ -56,11 +43,12 @@ TEST_P(SegmentedSorts, MatchTheReference) {
 INSTANTIATE_TEST_SUITE_P(
     Spread, SegmentedSorts,
     testing::Values(
-        Variant{"Lanes4", small_config("generic/subgroup4", kCheckedAtomics), "u32+u64"},
-        Variant{"Lanes8Repairing", small_config("generic/subgroup8", kFaultyAtomics), "u32"},
-        Variant{"Lanes16", small_config("generic/subgroup16", kFaultyAtomics), "u64+u64"},
-        Variant{"Portable", small_config("generic/portable"), "u64+u32"},
-        Variant{"Emulated32", small_config("generic/portable", kEmulated32), "u32+u32"}),
+        Variant{"Lanes4", small_segments_config("generic/subgroup4", kCheckedAtomics), "u32+u64"},
+        Variant{"Lanes8Repairing", small_segments_config("generic/subgroup8", kFaultyAtomics),
+                "u32"},
+        Variant{"Lanes16", small_segments_config("generic/subgroup16", kFaultyAtomics), "u64+u64"},
+        Variant{"Portable", small_segments_config("generic/portable"), "u64+u32"},
+        Variant{"Emulated32", small_segments_config("generic/portable", kEmulated32), "u32+u32"}),
     [](const auto& info) { return info.param.name; });
 
 SegmentedJob job_of(size_t count, std::vector<uint32_t> boundaries) {
@@ -162,7 +150,7 @@ TEST(SegmentedSort, FoldsItsGridsReplaysAndSurvivesOverlaps) {
 }
 
 TEST(SegmentedSort, RefusesBadRequests) {
-  const Rig rig(small_config("generic/subgroup8"));
+  const Rig rig(small_segments_config("generic/subgroup8"));
   const ReadySorter sorter = rig.sorter("u32", kSegmented);
   const auto refusal = [&](const std::function<void(HotSortSegmentedSort&, HotSortSort&)>& spoil) {
     auto whole = sized<HotSortSort>();
@@ -285,7 +273,8 @@ INSTANTIATE_TEST_SUITE_P(
     testing::Values(Variant{"Lanes4", "generic/subgroup4", "u64"},
                     Variant{"Lanes16", "generic/subgroup16", "u32"},
                     Variant{"Portable", "generic/portable", "u64"},
-                    Variant{"Emulated32", small_config("generic/portable", kEmulated32), "u32"}),
+                    Variant{"Emulated32", small_segments_config("generic/portable", kEmulated32),
+                            "u32"}),
     [](const auto& info) { return info.param.name; });
 
 TEST(RunTable, TakesTheWidestFieldAndRefusesAWiderOne) {
@@ -309,7 +298,7 @@ class SegmentCommands : public testing::Test {
  protected:
   SegmentCommands() {
     use_lavapipe();
-    shell_.write("small.json", small_config("generic/subgroup8"));
+    shell_.write("small.json", small_segments_config("generic/subgroup8"));
   }
 
   void save(const std::string& name, char kind, uint32_t width, const Numbers& shape,

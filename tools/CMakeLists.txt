@@ -4,6 +4,7 @@ file(GLOB sources CONFIGURE_DEPENDS */*.cpp)
 list(FILTER sources EXCLUDE REGEX "/commands/[^/]*$")
 add_library(hotsort_tools OBJECT ${sources})
 target_link_libraries(hotsort_tools PUBLIC hotsort hotsort_generator Vulkan::Vulkan)
+hotsort_embed(hotsort_tools tool_shaders "${CMAKE_CURRENT_SOURCE_DIR}/*.comp")
 target_precompile_headers(hotsort_tools PRIVATE host/sorter_source.h ../gen/support/error.h)
 
 file(GLOB commands CONFIGURE_DEPENDS commands/*.cpp)

@@ -8,8 +8,7 @@ endif()
 
 hotsort_add_bundle(sampling-bundle CONFIGS nvidia/hopper generic/portable TYPES f32 OPS top-k)
 
-add_executable(example-sampling main.c ../minimal/vulkan_setup.c)
-target_include_directories(example-sampling PRIVATE ../minimal)
+add_executable(example-sampling main.c ../common/start.c ../minimal/vulkan_setup.c)
 target_link_libraries(example-sampling PRIVATE
   HotSort::hotsort Vulkan::Vulkan $<$<BOOL:${UNIX}>:m>)
 target_compile_definitions(example-sampling PRIVATE

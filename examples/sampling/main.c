@@ -5,7 +5,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "vulkan_setup.h"
+#include "../common/start.h"
 
 enum { SEQUENCES = 4, VOCABULARY = 50257, K = 40 };
 
@@ -19,34 +19,6 @@ static void make_logits(float* logits) {
     const int forbidden = i / VOCABULARY == SEQUENCES - 1 && i % 5000 != 0;
     logits[i] = forbidden ? -INFINITY : 20 * random_fraction() * random_fraction();
   }
-}
-
-static HotSortSorter* create_sorter(App* app, const char* bundle_path) {
-  size_t bundle_bytes = 0;
-  void* bundle = app_read_file(bundle_path, &bundle_bytes);
-  const HotSortTargetInfo target_info = {.size = sizeof target_info,
-                                         .bundle = bundle,
-                                         .bundle_bytes = bundle_bytes,
-                                         .get_instance_proc_addr = vkGetInstanceProcAddr,
-                                         .instance = app->instance,
-                                         .physical_device = app->physical_device,
-                                         .api_version = APP_API_VERSION,
-                                         .key_type = HOTSORT_KEY_F32,
-                                         .operations = HOTSORT_OPERATION_TOP_K,
-                                         .on_error = app_on_hotsort_error};
-  HotSortTarget target = {.size = sizeof target};
-  hotsort_pick_target(&target_info, &target);
-  app_create_device(app, &target);
-
-  /* examples/minimal shows the self-test, which an app would run here. */
-  const HotSortSorterInfo info = {.size = sizeof info,
-                                  .max_count = VOCABULARY,
-                                  .target_info = &target_info,
-                                  .device = app->device};
-  HotSortSorter* sorter = NULL;
-  hotsort_create_sorter(&info, &sorter);
-  free(bundle);
-  return sorter;
 }
 
 /* The token of rank r has exactly r that beat it: by logit, or else by a lower number. */
@@ -75,10 +47,12 @@ static int draw(const float* best) {
 }
 
 int main(int argc, char** argv) {
-  /* The error callback ends this program, so no result code needs a look. */
+  HotSortTargetInfo info = {.key_type = HOTSORT_KEY_F32, .operations = HOTSORT_OPERATION_TOP_K};
+  void* bundle = app_read_file(argc > 1 ? argv[1] : BUNDLE_PATH, &info.bundle_bytes);
+  info.bundle = bundle;
   App app;
-  app_open(&app);
-  HotSortSorter* sorter = create_sorter(&app, argc > 1 ? argv[1] : BUNDLE_PATH);
+  HotSortSorter* sorter = app_start(&app, info, VOCABULARY);
+  free(bundle);
 
   const AppBuffer logits = app_create_buffer(&app, sizeof(float) * SEQUENCES * VOCABULARY);
   const AppBuffer best = app_create_buffer(&app, sizeof(float) * SEQUENCES * K);

@@ -8,8 +8,7 @@ endif()
 
 hotsort_add_bundle(tiles_bundle CONFIGS nvidia/hopper generic/portable TYPES u64 OPS sort runs EMBED)
 
-add_executable(example-tiles main.c ../minimal/vulkan_setup.c)
+add_executable(example-tiles main.c ../common/start.c ../minimal/vulkan_setup.c)
 include(../shaders.cmake)
 example_add_shaders(example-tiles make_keys.comp)
-target_include_directories(example-tiles PRIVATE ../minimal)
 target_link_libraries(example-tiles PRIVATE tiles_bundle HotSort::hotsort Vulkan::Vulkan)

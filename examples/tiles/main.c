@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "vulkan_setup.h"
+#include "../common/start.h"
 
 extern const unsigned char tiles_bundle[];
 extern const size_t tiles_bundle_bytes;
@@ -30,51 +30,6 @@ typedef struct Frame {
   AppBuffer count;
   AppBuffer table;
 } Frame;
-
-static HotSortSorter* create_tested_sorter(const App* app, const HotSortTargetInfo* target_info) {
-  const HotSortSorterInfo info = {.size = sizeof info,
-                                  .max_count = CAPACITY,
-                                  .target_info = target_info,
-                                  .device = app->device};
-  HotSortSorter* sorter = NULL;
-  hotsort_create_sorter(&info, &sorter);
-  const AppBuffer verdict = app_create_buffer(app, sizeof(uint32_t));
-  app_begin(app);
-  hotsort_record_self_test(sorter, app->commands, &verdict.whole);
-  app_submit(app);
-  if (*(const uint32_t*)verdict.mapped != HOTSORT_SELF_TEST_PASSED) {
-    hotsort_destroy_sorter(sorter);
-    sorter = NULL;
-  }
-  app_destroy_buffer(app, verdict);
-  return sorter;
-}
-
-static VkPipeline create_pipeline(const App* app, VkPipelineLayout* layout) {
-  const VkPushConstantRange range = {VK_SHADER_STAGE_COMPUTE_BIT, 0, sizeof(Push)};
-  const VkPipelineLayoutCreateInfo layout_info = {
-      .sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
-      .pushConstantRangeCount = 1,
-      .pPushConstantRanges = &range};
-  app_check(vkCreatePipelineLayout(app->device, &layout_info, NULL, layout),
-            "vkCreatePipelineLayout");
-  const VkShaderModuleCreateInfo code = {.sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
-                                         .codeSize = sizeof make_keys_spirv,
-                                         .pCode = make_keys_spirv};
-  VkComputePipelineCreateInfo info = {
-      .sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
-      .stage = {.sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
-                .stage = VK_SHADER_STAGE_COMPUTE_BIT,
-                .pName = "main"},
-      .layout = *layout};
-  app_check(vkCreateShaderModule(app->device, &code, NULL, &info.stage.module),
-            "vkCreateShaderModule");
-  VkPipeline pipeline = VK_NULL_HANDLE;
-  app_check(vkCreateComputePipelines(app->device, VK_NULL_HANDLE, 1, &info, NULL, &pipeline),
-            "vkCreateComputePipelines");
-  vkDestroyShaderModule(app->device, info.stage.module, NULL);
-  return pipeline;
-}
 
 static void run_frame(const App* app, const HotSortSorter* sorter, const Frame* frame) {
   HotSortSort sort = {.size = sizeof sort,
@@ -105,14 +60,12 @@ static void run_frame(const App* app, const HotSortSorter* sorter, const Frame* 
       app_create_buffer(app, sort_bytes > runs_bytes ? sort_bytes : runs_bytes);
   sort.scratch = runs.scratch = scratch.whole;
 
-  VkPipelineLayout layout = VK_NULL_HANDLE;
-  VkPipeline make_keys = create_pipeline(app, &layout);
+  const AppPipeline make_keys = app_create_pipeline(app, make_keys_spirv, sizeof make_keys_spirv);
   const Push push = {frame->keys.address, frame->count.address, CAPACITY};
   *(uint32_t*)frame->count.mapped = 0;
 
   app_begin(app);
-  vkCmdBindPipeline(app->commands, VK_PIPELINE_BIND_POINT_COMPUTE, make_keys);
-  vkCmdPushConstants(app->commands, layout, VK_SHADER_STAGE_COMPUTE_BIT, 0, sizeof push, &push);
+  app_bind(app->commands, make_keys, &push, sizeof push);
   vkCmdDispatch(app->commands, PATHS, 1, 1);
   app_barrier(app);
   hotsort_record_sort(sorter, app->commands, 1, &sort);
@@ -120,8 +73,7 @@ static void run_frame(const App* app, const HotSortSorter* sorter, const Frame* 
   hotsort_record_run_table(sorter, app->commands, 1, &runs);
   app_submit(app);
 
-  vkDestroyPipeline(app->device, make_keys, NULL);
-  vkDestroyPipelineLayout(app->device, layout, NULL);
+  app_destroy_pipeline(app, make_keys);
   app_destroy_buffer(app, scratch);
 }
 
@@ -154,29 +106,13 @@ static uint32_t check_frame(const Frame* frame) {
 
 int main(void) {
   App app;
-  app_open(&app);
-
-  /* The error callback ends this program, so no result code below needs a look. */
-  HotSortTargetInfo target_info = {
-      .size = sizeof target_info,
-      .bundle = tiles_bundle,
-      .bundle_bytes = tiles_bundle_bytes,
-      .get_instance_proc_addr = vkGetInstanceProcAddr,
-      .instance = app.instance,
-      .physical_device = app.physical_device,
-      .api_version = APP_API_VERSION,
-      .key_type = HOTSORT_KEY_U64,
-      .operations = HOTSORT_OPERATION_SORT | HOTSORT_OPERATION_RUN_TABLE,
-      .on_error = app_on_hotsort_error};
-  HotSortTarget target = {.size = sizeof target};
-  hotsort_pick_target(&target_info, &target);
-  app_create_device(&app, &target);
-  HotSortSorter* sorter = create_tested_sorter(&app, &target_info);
-  if (sorter == NULL) {
-    target_info.flags = HOTSORT_TARGET_PORTABLE;
-    sorter = create_tested_sorter(&app, &target_info);
-    if (sorter == NULL) app_fail("The portable target failed its self-test too.");
-  }
+  HotSortSorter* sorter = app_start(
+      &app,
+      (HotSortTargetInfo){.bundle = tiles_bundle,
+                          .bundle_bytes = tiles_bundle_bytes,
+                          .key_type = HOTSORT_KEY_U64,
+                          .operations = HOTSORT_OPERATION_SORT | HOTSORT_OPERATION_RUN_TABLE},
+      CAPACITY);
 
   const Frame frame = {.keys = app_create_buffer(&app, CAPACITY * sizeof(uint64_t)),
                        .sorted = app_create_buffer(&app, CAPACITY * sizeof(uint64_t)),

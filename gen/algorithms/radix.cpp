@@ -31,13 +31,6 @@ Macros summary_macros() {
       .number("SUMMARY_STARTS", kSummaryStarts);
 }
 
-Macros rank_macros(const RadixSettings& settings, const RadixTile& tile) {
-  return Macros()
-      .number("ROWS", tile.rows)
-      .choice("RANK_BY_ATOMICS", settings.rank_by_atomics)
-      .choice("SERVE_LANES_BACKWARDS", settings.serve_lanes_backwards);
-}
-
 // Enough workgroups to fill the device, and for none to take more than `max_turns` of the items.
 Value looping_grid(const Value& items, uint32_t filling, uint32_t max_turns) {
   return min(items, round_up(ceil_div(items, max_turns), filling));
@@ -162,7 +155,7 @@ class PassPlanner {
   }
 
   Macros scatter_macros(const RadixTile& tile) const {
-    return rank_macros(settings_, tile).add(summary_macros()).choice("PREFETCH", tile.prefetch);
+    return settings_.rank_macros(tile).add(summary_macros()).choice("PREFETCH", tile.prefetch);
   }
 
   // A kernel that includes templates/radix/pass.glsl, after a barrier.
@@ -206,7 +199,7 @@ void plan_radix(const Target& target, PlanBuilder& plan, const SortRequest& requ
   for (const RadixTile& tile : settings.one_tiles) {
     plan.when(request.count > after && request.count <= tile.elements(), [&] {
       plan.dispatch(target.kernel("radix/one_tile.comp", tile.name(), tile.invocations,
-                                  rank_macros(settings, tile)),
+                                  settings.rank_macros(tile)),
                     1,
                     request.arguments() + Arguments{{"keys_in", reads(request.keys_in)},
                                                     {"values_in", reads(request.values_in)},

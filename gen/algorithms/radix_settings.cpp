@@ -104,6 +104,13 @@ uint32_t rank_counters_each(const Target& target, uint32_t invocations) {
   return ((kRadix * stride + invocations - 1) / invocations) | 1;
 }
 
+Macros RadixSettings::rank_macros(const RadixTile& tile) const {
+  return Macros()
+      .number("ROWS", tile.rows)
+      .choice("RANK_BY_ATOMICS", rank_by_atomics)
+      .choice("SERVE_LANES_BACKWARDS", serve_lanes_backwards);
+}
+
 RadixSettings read_radix_settings(const Target& target) {
   const Setting common = target.config.root["radix"];
   const Setting section = target.settings("radix");

@@ -34,6 +34,9 @@ struct RadixSettings {
   // For tests.
   uint32_t hold_back;
   bool serve_lanes_backwards;
+
+  // For templates/lib/tile_rank.glsl.
+  Macros rank_macros(const RadixTile& tile) const;
 };
 
 RadixSettings read_radix_settings(const Target& target);

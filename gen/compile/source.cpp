@@ -7,19 +7,19 @@
 namespace hotsort::gen {
 namespace {
 
-void expand(const std::string& path, const FileSet& templates, std::set<std::string>& seen,
-            std::string& text) {
+void expand(const std::string& path, const FileSet& templates, const Macros& macros,
+            std::set<std::string>& seen, std::string& text) {
   if (!seen.insert(path).second) return;
   const auto found = templates.find(path);
   if (found == templates.end()) throw Error("There is no template ", path, ".");
-  constexpr std::string_view kInclude = "#include \"";
+  constexpr std::string_view kInclude = "#include ";
   std::istringstream lines(found->second);
   bool located = false;
   std::string line;
   for (size_t number = 1; std::getline(lines, line); ++number) {
     if (line.starts_with(kInclude)) {
-      expand(line.substr(kInclude.size(), line.rfind('"') - kInclude.size()), templates, seen,
-             text);
+      const std::string quoted = macros.substitute(line.substr(kInclude.size()));
+      expand(quoted.substr(1, quoted.rfind('"') - 1), templates, macros, seen, text);
       located = false;
       continue;
     }
@@ -49,6 +49,11 @@ Macros& Macros::add(const Macros& others) {
   return *this;
 }
 
+std::string Macros::substitute(const std::string& word) const {
+  const auto found = bodies_.find(word);
+  return found == bodies_.end() ? word : found->second;
+}
+
 std::string Macros::text() const {
   std::string text;
   for (const auto& [name, body] : bodies_) {
@@ -59,16 +64,12 @@ std::string Macros::text() const {
   return text;
 }
 
-std::string expand_includes(const std::string& path, const FileSet& templates) {
-  std::set<std::string> seen;
-  std::string text;
-  expand(path, templates, seen, text);
-  return text;
-}
-
 std::string shader_text(const KernelSource& source, const FileSet& templates) {
-  return "#version 450\n#extension GL_GOOGLE_cpp_style_line_directive : require\n" +
-         source.macros.text() + expand_includes(source.path, templates);
+  std::string text = "#version 450\n#extension GL_GOOGLE_cpp_style_line_directive : require\n" +
+                     source.macros.text();
+  std::set<std::string> seen;
+  expand(source.path, templates, source.macros, seen, text);
+  return text;
 }
 
 }  // namespace hotsort::gen

@@ -18,6 +18,8 @@ class Macros {
   Macros& code(const std::string& name, const std::string& body);
   Macros& add(const Macros& others);
 
+  // The body of the macro of that name, or else the word itself.
+  std::string substitute(const std::string& word) const;
   std::string text() const;
 
  private:
@@ -30,11 +32,9 @@ struct KernelSource {
   Macros macros;
 };
 
-// The template with every #include "path" replaced by that file, the first time that it is named.
-// #line directives keep compiler errors pointing at the templates. Includes are not conditional.
-std::string expand_includes(const std::string& path, const FileSet& templates);
-
-// A whole shader, which any GLSL compiler takes.
+// A whole shader, which any GLSL compiler takes. Each #include "path", or #include MACRO, is
+// replaced by that file the first time that it is named; includes are not conditional. #line
+// directives keep compiler errors pointing at the templates.
 std::string shader_text(const KernelSource& source, const FileSet& templates);
 
 }  // namespace hotsort::gen

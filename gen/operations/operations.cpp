@@ -19,6 +19,7 @@ constexpr Planner kPlanners[] = {
     {format::Operation::kRunTable, plan_run_table},
     {format::Operation::kTopK, plan_top_k, 16},
     {format::Operation::kTopKImages, plan_top_k_images, 16},
+    {format::Operation::kJobs, plan_jobs},
 };
 
 }  // namespace

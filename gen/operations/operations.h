@@ -14,6 +14,7 @@ void plan_segmented_sort(Target& target);
 void plan_run_table(Target& target);
 void plan_top_k(Target& target);
 void plan_top_k_images(Target& target);
+void plan_jobs(Target& target);
 
 // The self-test, and the operations that `names` lists, as in `hotsort-gen --ops`.
 void plan_operations(Target& target, const std::vector<std::string>& names);

@@ -3,37 +3,39 @@
 #pragma once
 
 #include "gen/algorithms/radix_settings.h"
-#include "gen/operations/segmented_request.h"
+#include "gen/operations/segment_source.h"
 
 namespace hotsort::gen {
 
 class LongSegments {
  public:
-  // Unless `wanted` holds, it takes no scratch and adds no steps.
-  LongSegments(const Target& target, const SegmentedRequest& request, const Value& wanted,
+  // The source's arguments for the steps of one pass.
+  struct Pass {
+    uint32_t index;
+    Arguments to_count;
+    Arguments to_scatter;
+  };
+
+  // With no passes, it takes no scratch and adds no steps.
+  LongSegments(PlanBuilder& plan, const Target& target, SegmentSource source, const Value& passes,
                const Array& summary, Scratch& scratch);
 
   // For the step that lists the pieces.
-  const Array& pieces() const { return pieces_; }
-  const Value& piece_room() const { return piece_room_; }
   const Value& piece_keys() const { return piece_keys_; }
+  Arguments piece_list_arguments() const;
 
-  uint32_t most_passes() const { return request_.sort.element.words() * 32 / kDigitBits; }
-  void refuse_too_many(PlanBuilder& plan) const;
-  // The scan comes last, and touches no element.
-  void plan_count_and_scan(PlanBuilder& plan, uint32_t pass) const;
-  // It needs a barrier before it, and adds one after it.
-  void plan_scatter(PlanBuilder& plan, uint32_t pass) const;
+  uint32_t most_passes() const { return target_.element.words() * 32 / kDigitBits; }
+  // Adds a barrier after each of the pass's three steps. The second touches no element, so
+  // `beside_scan` may plan steps that do.
+  void plan_pass(const Pass& pass, const std::function<void()>& beside_scan) const;
 
  private:
-  Value may_have_pieces() const { return request_.longest() > least_piece_keys_; }
-  Elements source(uint32_t pass) const;
-  Elements destination(uint32_t pass) const;
-  Arguments piece_arguments(uint32_t pass, const Elements& out, bool writes_table,
-                            bool wholes) const;
+  Arguments pass_arguments(uint32_t pass, bool writes_table, bool wholes) const;
+  void plan_scatter(const Pass& pass, bool wholes) const;
 
+  PlanBuilder& plan_;
   const Target& target_;
-  const SegmentedRequest& request_;
+  SegmentSource source_;
   Setting settings_;
   RadixSettings radix_;
   RadixTile tile_;
@@ -45,8 +47,6 @@ class LongSegments {
   Array summary_;
   Array pieces_;
   Array table_;
-  Elements spare_;
-  Array keys_between_;  // The key output, or else a second spare array.
 };
 
 }  // namespace hotsort::gen

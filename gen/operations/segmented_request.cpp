@@ -33,6 +33,17 @@ SegmentedRequest::SegmentedRequest(PlanBuilder& plan, ElementWidth element)
           plan.array(Input::kEnds, is(layout, SegmentLayout::kBeginsAndEnds) * segments * 4))),
       segment_count_word(plan.array(Input::kRowCountAddress, segments_on_device * 4)) {}
 
+SegmentSource SegmentedRequest::source() const {
+  return {Macros()
+              .code("SEGMENTS", "\"segmented/segments.glsl\"")
+              .number("SEGMENTS_ARE_ROWS", kRows)
+              .number("SEGMENT_COUNT_ON_DEVICE", kCountOnDevice)
+              .number("LOCAL_POSITIONS", kLocalPositions)
+              .number("MAKES_POSITIONS", kMakesPositions)
+              .number("STORES_KEYS", kStoresKeys),
+          segments, select(rows, min(row_length, sort.count), sort.count), sort.count};
+}
+
 Arguments SegmentedRequest::arguments(const Elements& in, const Elements& out) const {
   return {{"count_address", reads(sort.count_word)},
           {"count", sort.count},
@@ -60,26 +71,6 @@ Arguments SegmentedRequest::sort_arguments() const {
 Arguments SegmentedRequest::offset_arguments() const {
   const Elements none{{0, 0}, {0, 0}};
   return arguments(none, none);
-}
-
-KernelSource segmented_kernel(const Target& target, const std::string& file,
-                              const std::string& variant, uint32_t invocations,
-                              const Macros& macros) {
-  return target.kernel("segmented/" + file, variant, invocations,
-                       Macros()
-                           .number("SEGMENTS_ARE_ROWS", kRows)
-                           .number("SEGMENT_COUNT_ON_DEVICE", kCountOnDevice)
-                           .number("LOCAL_POSITIONS", kLocalPositions)
-                           .number("MAKES_POSITIONS", kMakesPositions)
-                           .number("STORES_KEYS", kStoresKeys)
-                           .number("CLASSES", kSegmentClasses)
-                           .number("MAX_TIERS", kMaxTiers)
-                           .number("PIECE_GRID", kPieceGrid)
-                           .number("WHOLE_GRID", kWholeGrid)
-                           .number("SCAN_GRID", kScanGrid)
-                           .number("SUMMARY_GRIDS", kSummaryGrids)
-                           .number("SUMMARY_LIST", kSummaryList)
-                           .add(macros));
 }
 
 }  // namespace hotsort::gen

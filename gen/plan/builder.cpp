@@ -55,6 +55,7 @@ PlanBuilder::PlanBuilder(format::Operation operation, std::string name, uint64_t
       scratch_bytes_(graph_.node_of(0)) {}
 
 Value PlanBuilder::input(format::Input input, uint64_t limit) {
+  if (ruled_out_.contains(input)) return 0;
   const auto id = static_cast<size_t>(input);
   input_limits_.resize(std::max(input_limits_.size(), id + 1));
   input_limits_[id] = limit;
@@ -91,7 +92,18 @@ void PlanBuilder::dispatch(const KernelSource& kernel, const Value& workgroups,
 
 void PlanBuilder::dispatch_indirect(const KernelSource& kernel, const Array& grid,
                                     const Arguments& arguments) {
-  Step& step = add_dispatch(StepKind::kDispatchIndirect, kernel, arguments);
+  set_indirect_grid(add_dispatch(StepKind::kDispatchIndirect, kernel, arguments), grid);
+}
+
+void PlanBuilder::dispatch_kind(uint32_t kind, const Array& grid, const Array& queue) {
+  Step& step = add_step(StepKind::kDispatchKind);
+  step.app_kind = kind;
+  set_indirect_grid(step, grid);
+  step.touches.push_back(
+      {"the queue", graph_.node_of(queue.address), graph_.node_of(queue.bytes), false});
+}
+
+void PlanBuilder::set_indirect_grid(Step& step, const Array& grid) {
   step.grid = {graph_.node_of(grid.address - input(format::Input::kScratch, UINT64_MAX))};
   step.touches.push_back(
       {"the grid", graph_.node_of(grid.address), graph_.node_of(12), false, true});

@@ -4,6 +4,7 @@
 #include <functional>
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -83,7 +84,8 @@ class PlanBuilder {
     format::StepKind kind;
     uint32_t guard;
     std::string refusal;
-    uint32_t kernel = kNone;     // An index into kernels().
+    uint32_t kernel = kNone;  // An index into kernels().
+    uint32_t app_kind = kNone;
     std::vector<uint32_t> grid;  // x, y and z; or an offset in scratch.
     std::vector<Word> push;
     std::vector<Touch> touches;
@@ -95,6 +97,8 @@ class PlanBuilder {
   // Declares that the plan understands `input`, up to `limit`.
   Value input(format::Input input, uint64_t limit);
   Value flag(format::Input input) { return this->input(input, 1); }
+  // Declares that it does not. The input is then the constant 0, whoever asks for it.
+  void rule_out(format::Input input) { ruled_out_.insert(input); }
   // An array of the caller's. An empty one has no address.
   Array array(format::Input input, const Value& bytes);
   Value count() { return input(format::Input::kCount, max_count_); }
@@ -112,6 +116,9 @@ class PlanBuilder {
   void dispatch(const KernelSource& kernel, const Value& workgroups, const Arguments& arguments);
   // `grid` is three words of scratch.
   void dispatch_indirect(const KernelSource& kernel, const Array& grid, const Arguments& arguments);
+  // The same with the app's pipeline for a kind of job, which reads `queue`. What such pipelines
+  // write there, they may write at the same time.
+  void dispatch_kind(uint32_t kind, const Array& grid, const Array& queue);
 
   void set_scratch_bytes(const Value& bytes) { scratch_bytes_ = graph_.node_of(bytes); }
   void set_property(format::Property property, uint32_t value);
@@ -138,6 +145,7 @@ class PlanBuilder {
 
  private:
   Step& add_step(format::StepKind kind);
+  void set_indirect_grid(Step& step, const Array& grid);
   Step& add_dispatch(format::StepKind kind, const KernelSource& kernel, const Arguments& arguments);
 
   format::Operation operation_;
@@ -151,6 +159,7 @@ class PlanBuilder {
   std::vector<uint32_t> first_counts_;
   std::vector<Touch> caller_arrays_;
   std::vector<uint64_t> input_limits_;
+  std::set<format::Input> ruled_out_;
   std::vector<uint32_t> properties_;
   std::vector<uint32_t> bindings_;
   uint32_t scratch_bytes_;

@@ -74,9 +74,11 @@ WordWriter encode_plan(const PlanBuilder& plan, const std::vector<KernelSlot>& s
       continue;
     }
     WordWriter operands;
-    if (step.kernel != PlanBuilder::kNone) {
-      operands.word(step.kernel);
+    if (!step.grid.empty()) {
+      operands.word(step.kind == StepKind::kDispatchKind ? step.app_kind : step.kernel);
       for (const uint32_t node : step.grid) operands.word(instructions.value_of(node));
+    }
+    if (step.kernel != PlanBuilder::kNone) {
       for (const uint32_t node :
            push_nodes(step, plan.kernels()[step.kernel].name, slots[step.kernel].push)) {
         operands.word(instructions.value_of(node));

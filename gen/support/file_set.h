@@ -10,7 +10,8 @@ using FileSet = std::map<std::string, std::string>;
 
 FileSet make_file_set(const char* const (*paths_and_texts)[2], size_t count);
 
-// The folders templates/ and configs/, as they were when this program was built.
+// The folders templates/ and configs/, as they were when this program was built. The templates
+// include the GLSL for apps, as hotsort/NAME.
 const FileSet& shipped_templates();
 const FileSet& shipped_configs();
 

@@ -42,6 +42,15 @@ const char* describe(Input input) {
     case Input::kNoValueOutput: return "leaving out the index output";
     case Input::kRowLengthsOnDevice:
     case Input::kRowLengths: return "row lengths on the device";
+    case Input::kReset: return "a reset";
+    case Input::kJobCount: return "the number of jobs";
+    case Input::kEventCount: return "the number of events";
+    case Input::kArgumentBytes: return "a job's argument bytes";
+    case Input::kKindCount: return "the number of kinds";
+    case Input::kRoundCount: return "the elements that a round sorts";
+    case Input::kGridLimitX:
+    case Input::kGridLimitY:
+    case Input::kGridLimitZ: return "the device's largest grid";
     case Input::kEnd: break;
   }
   return "an unknown input";
@@ -55,6 +64,7 @@ const char* name_of(Operation operation) {
     case Operation::kRunTable: return "runs";
     case Operation::kTopK: return "top-k";
     case Operation::kTopKImages: return "top-k-images";
+    case Operation::kJobs: return "jobs";
     case Operation::kEnd: break;
   }
   return "unknown";

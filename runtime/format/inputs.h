@@ -13,6 +13,7 @@ enum class Operation : uint32_t {
   kRunTable,
   kTopK,
   kTopKImages,
+  kJobs,
   kEnd
 };
 
@@ -55,6 +56,15 @@ enum class Input : uint32_t {
   kNoValueOutput,
   kRowLengthsOnDevice,
   kRowLengths,
+  kReset,
+  kJobCount,
+  kEventCount,
+  kArgumentBytes,
+  kKindCount,
+  kRoundCount,  // Of the elements that a round sorts.
+  kGridLimitX,
+  kGridLimitY,
+  kGridLimitZ,
   kEnd
 };
 

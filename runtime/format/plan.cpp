@@ -89,14 +89,17 @@ Fault Plan::check_step(StepKind kind, Words operands) const {
     case StepKind::kBarrier:
     case StepKind::kIndirectBarrier: return {};
     case StepKind::kDispatch:
-    case StepKind::kDispatchIndirect: break;
+    case StepKind::kDispatchIndirect:
+    case StepKind::kDispatchKind: break;
     default: return Fault::newer("a plan has an unknown kind of step");
   }
   const size_t fixed = operands_before_push(kind);
   if (operands.size() < fixed || operands.size() > fixed + kMaxPushWords) {
     return Fault::damaged("a dispatch has the wrong number of operands");
   }
-  if (operands[0] >= kernel_count()) return Fault::damaged("a dispatch has no kernel");
+  if (kind != StepKind::kDispatchKind && operands[0] >= kernel_count()) {
+    return Fault::damaged("a dispatch has no kernel");
+  }
   for (size_t i = 1; i < operands.size(); ++i) {
     if (operands[i] >= instructions.size() / 2) return Fault::damaged("a dispatch lacks a value");
   }
@@ -150,7 +153,8 @@ bool LiveDispatches::next(Dispatch& dispatch) {
     dispatch.step = step_ - 1;
     dispatch.barrier = any_ ? pending : Barrier::kNone;
     dispatch.kernel_slot = step.operands[0];
-    dispatch.indirect = step.kind == StepKind::kDispatchIndirect;
+    dispatch.by_app = step.kind == StepKind::kDispatchKind;
+    dispatch.indirect = step.kind != StepKind::kDispatch;
     dispatch.grid_offset = dispatch.indirect ? operand(1) : 0;
     for (uint32_t axis = 0; axis < 3; ++axis) {
       dispatch.grid[axis] = dispatch.indirect ? 0 : operand(1 + axis);

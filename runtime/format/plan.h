@@ -39,6 +39,7 @@ enum class StepKind : uint32_t {
   kIndirectBarrier,   // nothing; also makes written grids visible to indirect dispatches
   kDispatch,          // kernel slot; then values: x, y, z, push words
   kDispatchIndirect,  // kernel slot; then values: the grid's offset in scratch, push words
+  kDispatchKind,      // one of the app's kinds of job; then a value: the grid's offset in scratch
   kEnd
 };
 
@@ -59,7 +60,8 @@ class Values {
 struct Dispatch {
   uint32_t step = 0;                 // Its place among all the plan's steps.
   Barrier barrier = Barrier::kNone;  // What must come between it and the live dispatch before it.
-  uint32_t kernel_slot = 0;
+  bool by_app = false;               // Whether it runs a pipeline of the app's, not a kernel.
+  uint32_t kernel_slot = 0;          // Or the app's kind.
   bool indirect = false;
   uint64_t grid[3] = {};
   uint64_t grid_offset = 0;
@@ -129,7 +131,8 @@ struct Step {
   explicit Step(Cursor& steps)
       : kind(static_cast<StepKind>(steps.word())), guard(steps.word()), operands(steps.list()) {}
   bool dispatches() const {
-    return kind == StepKind::kDispatch || kind == StepKind::kDispatchIndirect;
+    return kind == StepKind::kDispatch || kind == StepKind::kDispatchIndirect ||
+           kind == StepKind::kDispatchKind;
   }
 };
 

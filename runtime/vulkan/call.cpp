@@ -59,17 +59,11 @@ class Batch {
     return HOTSORT_SUCCESS;
   }
 
-  // A phase is what lies between two barriers. All problems go through each phase together.
-  void record(VkCommandBuffer commands) {
+  void record(VkCommandBuffer commands, uint32_t rounds) {
     Recorder recorder(sorter_.device, program_, commands);
-    for (uint32_t phase = 0;; ++phase) {
-      format::Barrier next = format::Barrier::kNone;
-      for (uint32_t index = 0; index < count_; ++index) {
-        const format::Barrier wanted = record_phase(recorder, index, phase);
-        if (wanted > next) next = wanted;
-      }
-      if (next == format::Barrier::kNone) return;
-      recorder.barrier(next);
+    for (uint32_t round = 0; round < rounds; ++round) {
+      if (round > 0) recorder.barrier(format::Barrier::kCompute);
+      record_round(recorder);
     }
   }
 
@@ -107,11 +101,11 @@ class Batch {
   HotSortResult resolve(uint32_t index, Call& call) {
     const Reporter reporter = reporter_for(index);
     HOTSORT_TRY(size(index, call));
-    call.add({"scratch", call.scratch, Input::kScratch, scratch_bytes(), HOTSORT_SCRATCH_ALIGNMENT,
-              Use::kWritten});
+    call.add({call.scratch_name, call.scratch, Input::kScratch, scratch_bytes(),
+              HOTSORT_SCRATCH_ALIGNMENT, Use::kWritten});
     HOTSORT_TRY(resolve_arrays(reporter, sorter_.device, call));
     if (scratch_bytes() > 0 && call.scratch_names_buffer && call.scratch.buffer == VK_NULL_HANDLE) {
-      return reporter.fail(kInvalid, "This request's scratch must name its buffer.");
+      return reporter.fail(kInvalid, "This request's %s must name its buffer.", call.scratch_name);
     }
     return HOTSORT_SUCCESS;
   }
@@ -120,7 +114,8 @@ class Batch {
   // is then all the memory offered.
   void recall(uint32_t index, Call& call) const {
     translator_.translate(sorter_, Reporter{}, problem(index), call);
-    call.add({"scratch", call.scratch, Input::kScratch, call.scratch.bytes, 1, Use::kWritten});
+    call.add(
+        {call.scratch_name, call.scratch, Input::kScratch, call.scratch.bytes, 1, Use::kWritten});
     find_addresses(sorter_.device, call);
   }
 
@@ -145,8 +140,10 @@ class Batch {
       const bool grid_in_scratch =
           call.scratch.buffer != VK_NULL_HANDLE && dispatch.grid_offset % 4 == 0 &&
           dispatch.grid_offset < scratch_bytes() && scratch_bytes() - dispatch.grid_offset >= 12;
-      if (program_.pipeline(dispatch.kernel_slot) == VK_NULL_HANDLE ||
-          (dispatch.indirect && !grid_in_scratch)) {
+      const bool has_pipeline = dispatch.by_app
+                                    ? dispatch.kernel_slot < call.kinds.count
+                                    : program_.pipeline(dispatch.kernel_slot) != VK_NULL_HANDLE;
+      if (!has_pipeline || (dispatch.indirect && !grid_in_scratch)) {
         return reporter.fail(format::Fault::damaged("a step lacks its kernel or its grid"));
       }
       for (uint32_t axis = 0; axis < 3; ++axis) {
@@ -164,6 +161,20 @@ class Batch {
     held_ = index;
     held_scratch_ = call.scratch;
     held_set_ = call.set;
+    held_kinds_ = call.kinds;
+  }
+
+  // A phase is what lies between two barriers. All problems go through each phase together.
+  void record_round(Recorder& recorder) {
+    for (uint32_t phase = 0;; ++phase) {
+      format::Barrier next = format::Barrier::kNone;
+      for (uint32_t index = 0; index < count_; ++index) {
+        const format::Barrier wanted = record_phase(recorder, index, phase);
+        if (wanted > next) next = wanted;
+      }
+      if (next == format::Barrier::kNone) return;
+      recorder.barrier(next);
+    }
   }
 
   // Returns the barrier that the problem needs before its next phase, if it has one.
@@ -180,7 +191,7 @@ class Batch {
       if (dispatch.barrier != format::Barrier::kNone && ++reached > phase) return dispatch.barrier;
       if (reached < phase) continue;
       if (held_set_ != VK_NULL_HANDLE) recorder.bind(held_set_);
-      recorder.dispatch(dispatch, held_scratch_);
+      recorder.dispatch(dispatch, held_scratch_, held_kinds_);
     }
     return format::Barrier::kNone;
   }
@@ -195,6 +206,7 @@ class Batch {
   uint32_t held_ = 0;  // The problem that `values_` belongs to, once check() has passed.
   HotSortMemory held_scratch_ = {};
   VkDescriptorSet held_set_ = VK_NULL_HANDLE;
+  Kinds held_kinds_;
 };
 
 }  // namespace
@@ -223,14 +235,15 @@ HotSortResult scratch_bytes(const HotSortSorter* sorter, const Translator& trans
 }
 
 HotSortResult record(const HotSortSorter* sorter, const Translator& translator,
-                     VkCommandBuffer commands, uint32_t problem_count, const void* problems) {
+                     VkCommandBuffer commands, uint32_t problem_count, const void* problems,
+                     uint32_t rounds) {
   if (sorter == nullptr) return kInvalid;
   if (commands == VK_NULL_HANDLE) {
     return sorter->reporter.fail(kInvalid, "The command buffer is null.");
   }
   Batch batch(*sorter, translator, problem_count, problems);
   HOTSORT_TRY(batch.check());
-  batch.record(commands);
+  batch.record(commands, rounds);
   return HOTSORT_SUCCESS;
 }
 

@@ -26,8 +26,10 @@ struct Call {
   Array arrays[kMaxArrays] = {};
   uint32_t array_count = 0;
   HotSortMemory scratch = {};
+  const char* scratch_name = "scratch";
   bool scratch_names_buffer = false;  // Whether the API demands that of this request.
   VkDescriptorSet set = VK_NULL_HANDLE;
+  Kinds kinds;
 
   // An empty array is not looked at, so the caller may leave it out.
   void add(const Array& array) {
@@ -49,8 +51,10 @@ HotSortResult translate_key_type(const HotSortSorter& sorter, const Reporter& re
 HotSortResult scratch_bytes(const HotSortSorter* sorter, const Translator& translator,
                             const void* problem, VkDeviceSize* bytes);
 
-// `problems` is an array of structs that begin with their size.
+// `problems` is an array of structs that begin with their size. Their plans are recorded `rounds`
+// times over.
 HotSortResult record(const HotSortSorter* sorter, const Translator& translator,
-                     VkCommandBuffer commands, uint32_t problem_count, const void* problems);
+                     VkCommandBuffer commands, uint32_t problem_count, const void* problems,
+                     uint32_t rounds = 1);
 
 }  // namespace hotsort::runtime

@@ -138,8 +138,12 @@ void Recorder::barrier(format::Barrier barrier) {
                                &memory, 0, nullptr, 0, nullptr);
 }
 
-void Recorder::dispatch(const format::Dispatch& dispatch, const HotSortMemory& scratch) {
-  if (VkPipeline pipeline = program_.pipeline(dispatch.kernel_slot); pipeline != bound_) {
+void Recorder::dispatch(const format::Dispatch& dispatch, const HotSortMemory& scratch,
+                        const Kinds& kinds) {
+  if (dispatch.by_app) {
+    kinds.bind(kinds.user, commands_, dispatch.kernel_slot);
+    bound_ = VK_NULL_HANDLE;
+  } else if (VkPipeline pipeline = program_.pipeline(dispatch.kernel_slot); pipeline != bound_) {
     device_.vkCmdBindPipeline(commands_, VK_PIPELINE_BIND_POINT_COMPUTE, bound_ = pipeline);
   }
   if (dispatch.push_words > 0) {

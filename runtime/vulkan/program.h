@@ -39,6 +39,13 @@ class Program {
   VkPipelineLayout layout_ = VK_NULL_HANDLE;
 };
 
+// The app's own pipelines, which a job queue's plan dispatches.
+struct Kinds {
+  uint32_t count = 0;
+  HotSortBindKindCallback bind = nullptr;
+  void* user = nullptr;
+};
+
 // Records a program's dispatches and barriers into one command buffer.
 class Recorder {
  public:
@@ -48,7 +55,7 @@ class Recorder {
   void bind(VkDescriptorSet set);
   void barrier(format::Barrier barrier);
   // An indirect dispatch finds its grid in `scratch`.
-  void dispatch(const format::Dispatch& dispatch, const HotSortMemory& scratch);
+  void dispatch(const format::Dispatch& dispatch, const HotSortMemory& scratch, const Kinds& kinds);
 
  private:
   const Device& device_;

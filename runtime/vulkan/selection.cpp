@@ -5,7 +5,7 @@ namespace hotsort::runtime {
 using format::Operation;
 
 static_assert(operation_bit(Operation::kSort) == HOTSORT_OPERATION_SORT);
-static_assert(operation_bit(Operation::kTopKImages) == HOTSORT_OPERATION_TOP_K_IMAGES);
+static_assert(operation_bit(Operation::kJobs) == HOTSORT_OPERATION_JOBS);
 static_assert(format::kMaxNameBytes == HOTSORT_MAX_NAME_BYTES);
 
 uint32_t closeness(const format::Target& target, const Abilities& device) {

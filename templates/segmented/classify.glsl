@@ -1,21 +1,13 @@
 // What count_classes and list_classes share. Each workgroup takes one stretch of the segments, the
 // same in both.
 //
-//   LEAST_CLASS, MOST_CLASS  of short segments
-//
-// The push block has `stretches` and `piece_keys`.
-#include "segmented/summary.glsl"
+// The push block has `stretches`.
+#include "segmented/classes.glsl"
 
 const uint SEGMENTS_AT_ONCE = 4u;  // For each invocation, to keep enough loads in flight.
 const uint TURN_SEGMENTS = SEGMENTS_AT_ONCE * INVOCATIONS;
 
 shared uint tallies[CLASSES];
-
-uint class_of(uint size) {
-  uint size_log2 = max(uint(findMSB(size - 1u) + 1), LEAST_CLASS);
-  if (size_log2 <= MOST_CLASS) return size_log2;
-  return size <= piece_keys ? WHOLE_CLASS : PIECE_CLASS;
-}
 
 // What a segment adds to its class.
 uint entries_of(uint size) {
@@ -58,5 +50,3 @@ void tally_stretch(uint segments) {
   }
   if (held != 0u) atomicAdd(tallies[held_class], held);
 }
-
-#define FOR_EACH_CLASS(c) for (uint c = gl_LocalInvocationIndex; c < CLASSES; c += INVOCATIONS)

@@ -55,8 +55,7 @@ uint sorted_rank(Group group, uint r) { return (invocation() & (group.invocation
 // After transpose_slabs, row r belongs in this segment, at linear_offset.
 Segment linear_segment(Group group, uint r) {
   if (!groups_share_slabs(group)) return group.segment;
-  uint owner = (r * LANES + lane()) / ROWS;
-  return Segment(shuffle(group.segment.origin, owner), shuffle(group.segment.size, owner));
+  return shuffle(group.segment, (r * LANES + lane()) / ROWS);
 }
 
 uint linear_offset(Group group, uint r) { return linear_index(r) & (group.invocations * ROWS - 1u); }

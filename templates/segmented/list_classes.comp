@@ -3,9 +3,6 @@
 //
 // A stretch's entries follow those of the stretches before it, in any order among themselves. No
 // result depends on that order, since each segment is sorted by itself.
-//
-//   TIER_ENDS         a byte for each tier: the class after its last
-//   TIER_BLOCKS_LOG2  a byte for each tier: the size of its block
 #define KERNEL_MEMBERS     \
   Address stretch_tallies; \
   Address summary;         \
@@ -15,6 +12,7 @@
   uint piece_room;
 #include "segmented/segments.glsl"
 #include "segmented/classify.glsl"
+#include "segmented/store_summary.glsl"
 
 // Where the stretch's next entry of each class goes.
 shared uint cursors[CLASSES];
@@ -25,40 +23,6 @@ void sum_stretches() {
     if (entries != 0u) {
       atomicAdd(tallies[i % CLASSES], entries);
       if (i / CLASSES < workgroup_index()) atomicAdd(cursors[i % CLASSES], entries);
-    }
-  }
-}
-
-uint entries_before(uint listed_class) {
-  uint entries = 0u;
-  [[unroll]] for (uint c = 0u; c < PIECE_CLASS; ++c) entries += c < listed_class ? tallies[c] : 0u;
-  return entries;
-}
-
-void store_grid(uint grid, uint workgroups) {
-  uvec3 size = grid_for(workgroups);
-  [[unroll]] for (uint axis = 0u; axis < 3u; ++axis) store(summary, SUMMARY_GRIDS + 3u * grid + axis, size[axis]);
-}
-
-uint tier_workgroups(uint tier) {
-  uint first = TIER_ENDS << 8 >> 8u * tier & 0xFFu, end = TIER_ENDS >> 8u * tier & 0xFFu;
-  uint block_log2 = TIER_BLOCKS_LOG2 >> 8u * tier & 0xFFu;
-  uint workgroups = 0u;
-  for (uint c = first; c < end; ++c) workgroups += CEIL_DIV(tallies[c], 1u << (block_log2 - c));
-  return workgroups;
-}
-
-void store_summary() {
-  FOR_EACH_CLASS(c) {
-    store(summary, c, entries_before(c));
-    if (c < MAX_TIERS) store_grid(c, tier_workgroups(c));
-    if (c == PIECE_CLASS) {
-      // Only segments that overlap can have more pieces than there is room for.
-      uint live_pieces = min(tallies[c], piece_room);
-      store(summary, SUMMARY_PIECES, live_pieces);
-      store_grid(PIECE_GRID, live_pieces);
-      store_grid(SCAN_GRID, min(live_pieces, 1u) * SCAN_WORKGROUPS);
-      store_grid(WHOLE_GRID, tallies[WHOLE_CLASS]);
     }
   }
 }
@@ -97,7 +61,8 @@ void main() {
     sum_stretches();
   }
   barrier();
-  if (workgroup_index() == 0u) store_summary();
+  // Only segments that overlap can have more pieces than there is room for.
+  if (workgroup_index() == 0u) store_summary(min(tallies[PIECE_CLASS], piece_room));
   FOR_EACH_CLASS(c) {
     if (c != PIECE_CLASS) cursors[c] += entries_before(c);
   }

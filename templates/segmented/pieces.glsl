@@ -12,7 +12,7 @@
   uint pass;           \
   uint takes_wholes;
 #include "radix/digits.glsl"
-#include "segmented/segments.glsl"
+#include SEGMENTS
 #include "segmented/summary.glsl"
 
 struct Piece {

@@ -1,8 +1,9 @@
 // Where segment i lies. The other files of this folder reach segments only through what is declared
-// here, so another source of segments needs only another file like this one.
+// here, and those that include SEGMENTS also take jobs/segments.glsl in its place.
 //
 //   KERNEL_MEMBERS  the rest of the push block
 #include "lib/request.glsl"
+#include "lib/subgroup.glsl"
 
 layout(push_constant) uniform Push {
   REQUEST_MEMBERS
@@ -40,6 +41,10 @@ Segment segment_at(uint index) {
   }
   end = min(end, live_count(request, count, count_address));
   return Segment(begin, end - min(begin, end));
+}
+
+Segment shuffle(Segment segment, uint from_lane) {
+  return Segment(shuffle(segment.origin, from_lane), shuffle(segment.size, from_lane));
 }
 
 // In all of these, `offset` is below the segment's size.

@@ -2,7 +2,7 @@
 #define KERNEL_MEMBERS \
   Address summary;     \
   uint only_class;
-#include "segmented/segments.glsl"
+#include SEGMENTS
 #include "segmented/short_sort.glsl"
 
 void main() { sort_group(own_group()); }

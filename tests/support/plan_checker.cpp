@@ -68,8 +68,9 @@ class Walk {
   }
 
   void follow(const format::Dispatch& dispatch) {
-    const std::string& kernel = plan_.kernels()[dispatch.kernel_slot].name;
-    if (plan_.first_counts()[dispatch.kernel_slot] > inputs_[Input::kCount]) {
+    const std::string kernel = dispatch.by_app ? concat("kind ", dispatch.kernel_slot)
+                                               : plan_.kernels()[dispatch.kernel_slot].name;
+    if (!dispatch.by_app && plan_.first_counts()[dispatch.kernel_slot] > inputs_[Input::kCount]) {
       throw Error(kernel, " runs below its first count");
     }
     if (*std::max_element(dispatch.grid, dispatch.grid + 3) > PlanBuilder::kMaxGridAxis) {

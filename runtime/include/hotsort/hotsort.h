@@ -69,7 +69,8 @@ enum {
   HOTSORT_OPERATION_SEGMENTED_SORT = 1 << 1,
   HOTSORT_OPERATION_RUN_TABLE = 1 << 2,
   HOTSORT_OPERATION_TOP_K = 1 << 3,
-  HOTSORT_OPERATION_TOP_K_IMAGES = 1 << 4 /* For f32 and f16; `--ops=top-k` includes it. */
+  HOTSORT_OPERATION_TOP_K_IMAGES = 1 << 4, /* For f32 and f16; `--ops=top-k` includes it. */
+  HOTSORT_OPERATION_JOBS = 1 << 5
 };
 
 /* Vulkan features, named after their members in the feature structs. */
@@ -409,6 +410,68 @@ HOTSORT_API HotSortResult hotsort_record_top_k_images(const HotSortSorter* sorte
                                                       VkCommandBuffer commands,
                                                       uint32_t top_k_count,
                                                       const HotSortTopK* top_ks);
+
+/* ---- Job queue ----
+ *
+ * Shaders fill a queue through hotsort/jobs.glsl, and a drain runs their jobs in rounds. A round
+ * runs every job whose waits were over before it began.
+ */
+
+/* Records, into `commands`, what the app's kind of job needs before a dispatch: its compute
+ * pipeline, and its push constants and descriptor sets. It must record nothing else. */
+typedef void (*HotSortBindKindCallback)(void* user, VkCommandBuffer commands, uint32_t kind);
+
+/* The counts and sizes must stay as they were at the queue's reset. */
+typedef struct HotSortJobQueue {
+  uint32_t size;
+  uint32_t job_count;      /* The most that are queued at once, with parents that await children. */
+  uint32_t event_count;    /* The most that are in use at once. */
+  uint32_t argument_bytes; /* The most of one job, up to 128. */
+  uint32_t kind_count;     /* The app's kinds are numbered from 0; up to 32. */
+
+  /* The longest sort job. A sorter's `max_count` bounds it. */
+  uint32_t max_sort_count;
+  /* How many elements a round sorts in all. Ready sorts beyond that wait for a later round. 0 means
+   * `max_sort_count`. */
+  uint32_t round_sort_count;
+  uint32_t sort_flags; /* HOTSORT_SORT_DESCENDING and HOTSORT_SORT_TIES_BY_VALUE, for every sort. */
+  uint32_t key_type;   /* Any type as wide as the sorter's; 0 means the sorter's own. */
+  uint32_t reserved;
+
+  /* Aligned as scratch is. It must name its buffer, which must have indirect usage. Shaders take
+   * its device address, and it begins with a HotSortJobStatus. */
+  HotSortMemory memory;
+
+  HotSortBindKindCallback bind_kind; /* For a drain, if there are kinds. */
+  void* user;
+} HotSortJobQueue;
+
+/* The first three count from the reset, and wrap. */
+typedef struct HotSortJobStatus {
+  uint32_t finished;
+  uint32_t failed;    /* By themselves, through a child, or through a wait. */
+  uint32_t refused;   /* Enqueues that failed. */
+  uint32_t left_over; /* Jobs that are not yet complete. */
+  uint32_t events;    /* In use: not released, or still needed by a job. */
+} HotSortJobStatus;
+
+/* The size of `queue->memory`, which it does not read. */
+HOTSORT_API HotSortResult hotsort_job_queue_bytes(const HotSortSorter* sorter,
+                                                  const HotSortJobQueue* queue,
+                                                  VkDeviceSize* bytes);
+
+/* Makes an empty queue of memory that may hold anything. Once is enough for any number of frames.
+ */
+HOTSORT_API HotSortResult hotsort_record_job_queue_reset(const HotSortSorter* sorter,
+                                                         VkCommandBuffer commands,
+                                                         const HotSortJobQueue* queue);
+
+/* Jobs that are left after `rounds` stay queued for the next drain. Nothing but its own jobs may
+ * use the queue meanwhile. */
+HOTSORT_API HotSortResult hotsort_record_job_queue_drain(const HotSortSorter* sorter,
+                                                         VkCommandBuffer commands,
+                                                         const HotSortJobQueue* queue,
+                                                         uint32_t rounds);
 
 #ifdef __cplusplus
 }

@@ -72,6 +72,17 @@ class Sorter {
     return hotsort_record_top_k_images(get(), commands, count, top_ks);
   }
 
+  HotSortResult queue_bytes(const HotSortJobQueue& queue, VkDeviceSize& bytes) const {
+    return hotsort_job_queue_bytes(get(), &queue, &bytes);
+  }
+  HotSortResult record_reset(VkCommandBuffer commands, const HotSortJobQueue& queue) const {
+    return hotsort_record_job_queue_reset(get(), commands, &queue);
+  }
+  HotSortResult record_drain(VkCommandBuffer commands, const HotSortJobQueue& queue,
+                             uint32_t rounds) const {
+    return hotsort_record_job_queue_drain(get(), commands, &queue, rounds);
+  }
+
  private:
   struct Destroy {
     void operator()(HotSortSorter* sorter) const { hotsort_destroy_sorter(sorter); }

@@ -1,0 +1,237 @@
+// The job queue: its reset, or one round. The queue's memory is the plan's scratch, and the plan's
+// count is that of the longest sort.
+//
+// A round wakes the jobs whose waits are over, lists them by kind and class, runs them with one
+// indirect dispatch for each, and retires what is complete. Its sorts are a segmented sort.
+#include "gen/operations/operations.h"
+#include "gen/operations/segmented_long.h"
+#include "gen/operations/segmented_short.h"
+
+namespace hotsort::gen {
+namespace {
+
+using format::Input;
+
+constexpr uint64_t kMaxJobs = uint64_t{1} << 20;  // And events.
+constexpr uint32_t kMaxKinds = 32;
+constexpr uint64_t kMaxArgumentBytes = 128;
+
+// These are the layout of hotsort/jobs.glsl and of templates/jobs/, in words.
+constexpr uint64_t kHeadWords = 64;
+constexpr uint64_t kWordsBeforeArguments = 20;
+constexpr uint64_t kEventWords = 3;
+constexpr uint64_t kKindWords = 6;
+constexpr uint64_t kEntryWords = 3;
+constexpr uint64_t kSortWords = 6;
+constexpr uint64_t kTallyWords = uint64_t{2} * (kSegmentClasses + kMaxKinds);
+
+// The part of the memory that the app's shaders see.
+class Queue {
+ public:
+  Queue(PlanBuilder& plan, const Value& max_sort_count, const Value& round_sort_count,
+        Scratch& scratch)
+      : jobs(plan.input(Input::kJobCount, kMaxJobs)),
+        events(plan.input(Input::kEventCount, kMaxJobs)),
+        argument_words(plan.input(Input::kArgumentBytes, kMaxArgumentBytes) / 4),
+        kinds(plan.input(Input::kKindCount, kMaxKinds)) {
+    // A record begins on a sector of the cache.
+    const Value record_words = round_up(kWordsBeforeArguments + argument_words, 8);
+    const Array head = scratch.take(kHeadWords * 4);
+    const auto place = [&](const char* name, const Value& words) {
+      const Array array = scratch.take(words * 4);
+      arguments_.emplace_back(name, (array.address - head.address) / 4);
+      return array;
+    };
+    place("states", jobs);
+    place("records", jobs * record_words);
+    place("free_jobs", jobs);
+    place("events", events * kEventWords);
+    place("free_events", events);
+    place("entries", jobs * kEntryWords);
+    kind_table_.emplace(place("kinds", kinds * kKindWords));
+    memory_.emplace(Array{head.address, scratch.bytes()});
+
+    const Value signature =
+        mix(mix(mix(mix(mix(mix(1, jobs), events), argument_words), kinds), max_sort_count),
+            round_sort_count);
+    arguments_ = arguments_ + Arguments{{"queue", writes(*memory_)},
+                                        {"signature", signature},
+                                        {"job_count", jobs},
+                                        {"event_count", events},
+                                        {"record_words", record_words}};
+  }
+
+  const Array& memory() const { return *memory_; }
+  Array grid(uint32_t kind) const { return kind_table_->part(kind * kKindWords * 4, 12); }
+  // What templates/jobs/queue.glsl begins its push block with.
+  const Arguments& arguments() const { return arguments_; }
+
+  const Value jobs;
+  const Value events;
+  const Value argument_words;
+  const Value kinds;
+
+ private:
+  static Value mix(const Value& hash, const Value& word) { return (hash + word) * 0x9E3779B1; }
+
+  std::optional<Array> memory_;
+  std::optional<Array> kind_table_;
+  Arguments arguments_;
+};
+
+// Sort jobs order whole keys, in place.
+SortRequest read_order(PlanBuilder& plan, ElementWidth element) {
+  for (const Input input : {Input::kCountOnDevice, Input::kTypicalCount, Input::kArgsort,
+                            Input::kNoKeyOutput, Input::kUnusedValueBits, Input::kIgnoredLowBits,
+                            Input::kIgnoredHighBits, Input::kNoScratch, Input::kCountAddress,
+                            Input::kKeysIn, Input::kKeysOut, Input::kValuesIn, Input::kValuesOut}) {
+    plan.rule_out(input);
+  }
+  return {plan, element};
+}
+
+class JobsPlanner {
+ public:
+  JobsPlanner(const Target& target, PlanBuilder& plan)
+      : target_(target),
+        plan_(plan),
+        scratch_(plan.scratch()),
+        order_(read_order(plan, target.element)),
+        round_sort_count_(plan.input(Input::kRoundCount, target.element.max_count())),
+        queue_(plan, order_.count, round_sort_count_, scratch_),
+        short_(target, source(false), order_.ties_visible()),
+        passes_(
+            (!short_.all_fit()) *
+            ((order_.ties_by_value * order_.value_bits + target.element.key_bits) / kDigitBits)),
+        summary_(source(false).take_summary(scratch_)),
+        long_(plan, target, source(true), passes_, summary_, scratch_),
+        sorts_(scratch_.take((order_.count > 0) * queue_.jobs * kSortWords * 4)),
+        spare_keys_(take_spare(target.element.key_bytes())),
+        spare_values_(take_spare(target.element.value_bytes)) {}
+
+  void plan() {
+    const Value reset = plan_.flag(Input::kReset);
+    plan_.when(reset, [&] { plan_reset(); });
+    plan_.when(!reset, [&] {
+      plan_schedule();
+      plan_.indirect_barrier();
+      plan_work_and_retire();
+    });
+    plan_.set_scratch_bytes(scratch_.bytes());
+  }
+
+ private:
+  SegmentSource source(bool uses_spare) const {
+    return {Macros().code("SEGMENTS", "\"jobs/segments.glsl\"").choice("USES_SPARE", uses_spare),
+            queue_.jobs, order_.count, round_sort_count_};
+  }
+
+  Array take_spare(uint32_t element_bytes) {
+    return scratch_.take((passes_ > 0) * round_sort_count_ * element_bytes);
+  }
+
+  // With an invocation for each slot and for each event.
+  void dispatch_over_queue(const char* path, const Arguments& arguments) {
+    const uint32_t invocations = target_.invocations(256);
+    plan_.dispatch(target_.kernel(path, "", invocations),
+                   ceil_div(max(queue_.jobs, queue_.events), invocations),
+                   queue_.arguments() + arguments);
+  }
+
+  void plan_reset() {
+    dispatch_over_queue("jobs/reset.comp",
+                        {{"argument_words", queue_.argument_words},
+                         {"kind_count", queue_.kinds},
+                         {"grid_limit_x", plan_.input(Input::kGridLimitX, UINT32_MAX)},
+                         {"grid_limit_y", plan_.input(Input::kGridLimitY, UINT32_MAX)},
+                         {"grid_limit_z", plan_.input(Input::kGridLimitZ, UINT32_MAX)},
+                         {"max_sort_count", order_.count}});
+  }
+
+  void plan_schedule() {
+    // Every workgroup reads the tallies of all, so they are few; but not so few that a loop grows
+    // long.
+    constexpr uint64_t kMostTurns = 128;
+    const uint32_t invocations = list_invocations(target_);
+    const Value turns =
+        min(ceil_div(queue_.jobs, uint64_t{invocations} * target_.device().multiprocessors),
+            kMostTurns);
+    const Value stretch_slots = turns * invocations;
+    const Value stretches = ceil_div(queue_.jobs, stretch_slots);
+    const Array tallies = scratch_.take(stretches * kTallyWords * 4);
+    const Arguments shared = queue_.arguments() + Arguments{{"stretch_slots", stretch_slots},
+                                                            {"piece_keys", long_.piece_keys()}};
+    for (const bool stable : {false, true}) {
+      const auto kernel = [&](const char* path) {
+        return source(false).kernel(target_, path, "", invocations,
+                                    short_.class_macros(stable).number("MAX_KINDS", kMaxKinds));
+      };
+      plan_.when(short_.stable() == stable, [&] {
+        plan_.dispatch(kernel("jobs/wake.comp"), stretches,
+                       shared + Arguments{{"stretch_tallies", writes(tallies)}});
+        plan_.barrier();
+        plan_.dispatch(kernel("jobs/start.comp"), stretches,
+                       shared + long_.piece_list_arguments() +
+                           Arguments{{"stretch_tallies", reads(tallies)},
+                                     {"summary", writes(summary_)},
+                                     {"sorts", writes(sorts_)},
+                                     {"stretches", stretches},
+                                     {"kind_count", queue_.kinds},
+                                     {"round_sort_count", round_sort_count_}});
+      });
+    }
+  }
+
+  // What templates/jobs/segments.glsl begins its push block with.
+  Arguments sort_arguments(bool loads_spare, bool stores_spare) const {
+    const auto spare = [&](const Array& array) {
+      return Access{loads_spare || stores_spare ? array : Array{0, 0}, stores_spare};
+    };
+    return {{"sorts", reads(sorts_)},
+            {"spare_keys", spare(spare_keys_)},
+            {"spare_values", spare(spare_values_)},
+            {"job_count", queue_.jobs},
+            {"request", order_.word()},
+            {"from_spare", loads_spare}};
+  }
+
+  // The jobs of a round are independent, so all begin together. Only long sorts take more steps.
+  void plan_work_and_retire() {
+    for (uint32_t kind = 0; kind < kMaxKinds; ++kind) {
+      plan_.when(queue_.kinds > kind,
+                 [&] { plan_.dispatch_kind(kind, queue_.grid(kind), queue_.memory()); });
+    }
+    for (uint32_t tier = 0; tier < kMaxTiers; ++tier) {
+      short_.plan_listed(plan_, tier, summary_, sort_arguments(false, false));
+    }
+    for (uint32_t pass = 0; pass < long_.most_passes(); ++pass) {
+      // Nothing can see that a sort has retired before the round ends, so that need not come last.
+      if (pass == 1) dispatch_over_queue("jobs/retire.comp", {});
+      const bool back = pass % 2 == 1;
+      long_.plan_pass({pass, sort_arguments(back, false), sort_arguments(back, !back)}, [] {});
+    }
+  }
+
+  const Target& target_;
+  PlanBuilder& plan_;
+  Scratch scratch_;
+  SortRequest order_;
+  Value round_sort_count_;
+  Queue queue_;
+  ShortSegments short_;
+  Value passes_;
+  Array summary_;
+  LongSegments long_;
+  Array sorts_;
+  Array spare_keys_;
+  Array spare_values_;
+};
+
+}  // namespace
+
+void plan_jobs(Target& target) {
+  JobsPlanner(target, target.add_plan(format::Operation::kJobs, "jobs", target.element.max_count()))
+      .plan();
+}
+
+}  // namespace hotsort::gen

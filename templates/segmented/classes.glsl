@@ -1,0 +1,14 @@
+// A segment's class, as segmented/summary.glsl describes it.
+//
+//   LEAST_CLASS, MOST_CLASS  of short segments
+//
+// The push block has `piece_keys`.
+#include "segmented/summary.glsl"
+
+uint class_of(uint size) {
+  uint size_log2 = max(uint(findMSB(size - 1u) + 1), LEAST_CLASS);
+  if (size_log2 <= MOST_CLASS) return size_log2;
+  return size <= piece_keys ? WHOLE_CLASS : PIECE_CLASS;
+}
+
+#define FOR_EACH_CLASS(c) for (uint c = gl_LocalInvocationIndex; c < CLASSES; c += INVOCATIONS)

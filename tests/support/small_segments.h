@@ -1,0 +1,23 @@
+#pragma once
+
+#include <string>
+
+#include "gen/support/error.h"
+
+namespace hotsort::test {
+
+// Small blocks and tiles, which compile quickly and reach every path with a few thousand keys.
+inline std::string small_segments_config(const std::string& base, const std::string& more = "") {
+  // Emulated subgroups take the longest to compile.
+  const char* shapes =
+      base == "generic/portable"
+          ? R"("blocks": [{"rows": 2, "slabs": 2}], "tile": {"invocations": 64, "rows": 1})"
+          : R"("blocks": [{"up_to": 8, "rows": 2, "slabs": 2}, {"rows": 4, "slabs": 2}],
+               "tile": {"invocations": 32, "rows": 3})";
+  const std::string element = concat("{", shapes, R"(, "piece_tiles": 4, "count": {"rows": 2}})");
+  return concat(R"({"extends": ")", base, "\", ", more, R"("segmented": {"list_invocations": 64)",
+                R"(, "32": )", element, R"(, "64": )", element, R"(, "96": )", element,
+                R"(, "128": )", element, "}}");
+}
+
+}  // namespace hotsort::test
