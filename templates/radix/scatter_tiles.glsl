@@ -120,7 +120,8 @@ void write_tile(uint tile, bool plain) {
 }
 
 // A tile whose ranks prove unstable takes a second turn, ranked by ballots. Keys that are their own
-// tags have been written by then, but to the same indices, which nothing reads before the next pass.
+// tags have been written by then. But each place has the same digit in both turns, so each invocation
+// overwrites only what it wrote itself.
 void scatter_tiles(uint tile) {
   if (invocation() == 0u) disordered_tile = NO_TILE;
   bool repairing = false, prefetched = false;
@@ -162,7 +163,6 @@ void scatter_tiles(uint tile) {
     repairing = needs_repair(tile, repairing);
     prefetched = !repairing && can_prefetch(next);
     if (repairing) {
-      groupMemoryBarrier();
       barrier();
     } else {
       tile = next;

@@ -154,8 +154,8 @@ void main() {
   fetch_and_count(takes_wholes != 0u && !is_one_tile());
   find_first_offsets();
 
-  // A tile whose ranks prove unstable takes a second turn, ranked by ballots. That writes the same
-  // offsets again, and nothing reads them before the next pass.
+  // A tile whose ranks prove unstable takes a second turn, ranked by ballots. Each place has the same
+  // digit in both turns, so each invocation overwrites only what it wrote itself.
   bool repairing = false;
   uint tile = piece.begin;
   while (tile < piece.end) {
@@ -173,7 +173,6 @@ void main() {
     barrier();
     repairing = RANK_BY_ATOMICS != 0 && !repairing && disordered_tile == tile;
     if (repairing) {
-      groupMemoryBarrier();
       barrier();
       fetch(tile);
     } else {
