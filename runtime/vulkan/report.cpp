@@ -65,4 +65,10 @@ HotSortResult read_sized(const Reporter& reporter, const char* type, const void*
   return HOTSORT_SUCCESS;
 }
 
+HotSortResult check_reserved(const Reporter& reporter, const char* type, uint32_t reserved) {
+  if (reserved == 0) return HOTSORT_SUCCESS;
+  return reporter.fail(HOTSORT_ERROR_INVALID_ARGUMENT, "%s::reserved is %u, but must be 0.", type,
+                       reserved);
+}
+
 }  // namespace hotsort::runtime

@@ -51,6 +51,9 @@ struct Reporter {
 HotSortResult read_sized(const Reporter& reporter, const char* type, const void* from,
                          size_t first_bytes, void* copy, size_t copy_bytes);
 
+// A later release may give the member a meaning.
+HotSortResult check_reserved(const Reporter& reporter, const char* type, uint32_t reserved);
+
 // The first release's size of a struct whose last member was then `member`.
 #define HOTSORT_SIZE_THROUGH(Struct, member) (offsetof(Struct, member) + sizeof(Struct::member))
 

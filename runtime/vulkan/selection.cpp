@@ -39,9 +39,9 @@ HotSortResult Selection::read_info(const HotSortTargetInfo* asked) {
                          "A HotSortTargetInfo needs its bundle, get_instance_proc_addr, instance "
                          "and physical_device, and one is null.");
   }
-  if ((info.flags & ~uint32_t{HOTSORT_TARGET_PORTABLE}) || info.reserved != 0) {
-    return reporter.fail(kInvalid, "The target flags 0x%X are unknown, or `reserved` is not 0.",
-                         info.flags);
+  HOTSORT_TRY(check_reserved(reporter, "HotSortTargetInfo", info.reserved));
+  if (info.flags & ~uint32_t{HOTSORT_TARGET_PORTABLE}) {
+    return reporter.fail(kInvalid, "The target flags 0x%X are unknown.", info.flags);
   }
   if (info.operations == 0) info.operations = HOTSORT_OPERATION_SORT;
   if (info.operations >= operation_bit(Operation::kEnd)) {

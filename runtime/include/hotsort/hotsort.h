@@ -7,6 +7,7 @@
  *   4. hotsort_record_self_test  optional: does the driver run the lanes that it reports?
  *   5. hotsort_sort_scratch_bytes
  *   6. hotsort_record_sort
+ * The other operations follow the sort below, each with a call for its size and one to record it.
  *
  * Every struct that begins with `size` is set up alike: zero it, set `size` to its sizeof, and fill
  * in what you need. Zero is always the default. These structs grow only at the end.

@@ -35,6 +35,7 @@ HotSortResult translate_queue(const HotSortSorter& sorter, const Reporter& repor
   HotSortJobQueue queue;
   HOTSORT_TRY(read_sized(reporter, "HotSortJobQueue", problem,
                          HOTSORT_SIZE_THROUGH(HotSortJobQueue, user), &queue, sizeof queue));
+  HOTSORT_TRY(check_reserved(reporter, "HotSortJobQueue", queue.reserved));
   if (queue.job_count == 0) return reporter.fail(kInvalid, "The queue's job_count is 0.");
   HOTSORT_TRY(translate_sorts(sorter, reporter, queue, call));
   call.inputs[Input::kJobCount] = queue.job_count;

@@ -45,6 +45,7 @@ HotSortResult translate(const HotSortSorter& sorter, const Reporter& reporter, c
   HotSortRunTable table;
   HOTSORT_TRY(read_sized(reporter, "HotSortRunTable", problem,
                          HOTSORT_SIZE_THROUGH(HotSortRunTable, differ_mask), &table, sizeof table));
+  HOTSORT_TRY(check_reserved(reporter, "HotSortRunTable", table.reserved));
   if (table.flags >= HOTSORT_RUN_TABLE_MATCHES * 2) {
     return reporter.fail(kInvalid, "The run table flags 0x%X are unknown.", table.flags);
   }

@@ -13,6 +13,7 @@ HotSortResult translate_request(const HotSortSorter& sorter, const Reporter& rep
   HOTSORT_TRY(read_sized(reporter, "HotSortTopK", problem,
                          offsetof(HotSortTopK, images) + sizeof(VkDescriptorSet), &top_k,
                          sizeof top_k));
+  HOTSORT_TRY(check_reserved(reporter, "HotSortTopK", top_k.reserved));
   if (top_k.flags >= HOTSORT_TOP_K_LENGTHS_ON_DEVICE * 2) {
     return reporter.fail(kInvalid, "The top-k flags 0x%X are unknown.", top_k.flags);
   }
