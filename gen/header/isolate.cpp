@@ -107,8 +107,9 @@ std::string take_extensions(std::string& code) {
 
 }  // namespace
 
-std::string isolate(const std::string& shader) {
-  std::string code = preprocess(shader);
+std::string isolate(const std::string& shader) { return isolate_expanded(preprocess(shader)); }
+
+std::string isolate_expanded(std::string code) {
   const std::string extensions = take_extensions(code);
   std::vector<Declaration> declarations;
   for (size_t at = 0; at < code.size();) declarations.push_back(read_declaration(code, at));

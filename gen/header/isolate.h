@@ -9,4 +9,7 @@ namespace hotsort::gen {
 // and those that they need; all other names of its own get the prefix hotsort_detail_.
 std::string isolate(const std::string& shader);
 
+// The same, for what the preprocessor has been through.
+std::string isolate_expanded(std::string code);
+
 }  // namespace hotsort::gen

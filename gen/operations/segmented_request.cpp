@@ -6,7 +6,13 @@ namespace {
 using format::Input;
 using format::SegmentLayout;
 
-enum Shift : uint32_t { kRows, kCountOnDevice, kLocalPositions, kMakesPositions, kStoresKeys };
+enum FlagShift : uint32_t {
+  kRows,
+  kSegmentsOnDevice,
+  kLocalPositions,
+  kMakesPositions,
+  kStoresKeys
+};
 
 // The list of them stays under 4 GiB.
 constexpr uint64_t kMaxSegments = (uint64_t{1} << 30) - kSummaryList;
@@ -37,7 +43,7 @@ SegmentSource SegmentedRequest::source() const {
   return {Macros()
               .code("SEGMENTS", "\"segmented/segments.glsl\"")
               .number("SEGMENTS_ARE_ROWS", kRows)
-              .number("SEGMENT_COUNT_ON_DEVICE", kCountOnDevice)
+              .number("SEGMENT_COUNT_ON_DEVICE", kSegmentsOnDevice)
               .number("LOCAL_POSITIONS", kLocalPositions)
               .number("MAKES_POSITIONS", kMakesPositions)
               .number("STORES_KEYS", kStoresKeys),
@@ -52,7 +58,7 @@ Arguments SegmentedRequest::arguments(const Elements& in, const Elements& out) c
           {"ends", reads(ends)},
           {"segment_count_address", reads(segment_count_word)},
           {"segment_count", segments},
-          {"segment_flags", rows << kRows | segments_on_device << kCountOnDevice |
+          {"segment_flags", rows << kRows | segments_on_device << kSegmentsOnDevice |
                                 local_positions << kLocalPositions |
                                 (in.values.bytes == 0) << kMakesPositions |
                                 (out.keys.bytes != 0) << kStoresKeys},

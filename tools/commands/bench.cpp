@@ -47,13 +47,6 @@ cl::list<std::string> compared(
     "compare", cl::sub(command), cl::value_desc("FILE.csv"),
     cl::desc("Draw these rows too, such as those of the CUB comparison"));
 
-uint64_t parse_size(const std::string& flag, llvm::StringRef text) {
-  const uint64_t size = text.consume_front("2^") ? uint64_t{1} << parse_number(flag, text, 31)
-                                                 : parse_number(flag, text, UINT32_MAX);
-  if (size == 0) throw Error(flag, " must be at least 1.");
-  return size;
-}
-
 BenchFilters read_filters() {
   BenchFilters filters{types,     distributions, algorithms,           {},
                        keys_file, case_name,     order_flags.request()};

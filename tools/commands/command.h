@@ -3,6 +3,7 @@
 
 #include <llvm/Support/CommandLine.h>
 
+#include "tools/host/flag_values.h"
 #include "tools/host/sorter_source.h"
 
 namespace hotsort::tools {
@@ -57,15 +58,5 @@ class OrderFlags {
   cl::opt<std::string> bits_;
   cl::opt<bool> no_scratch_;
 };
-
-// Decimal, or hex after 0x. `flag` is for the message.
-uint64_t parse_number(const std::string& flag, llvm::StringRef text, uint64_t limit = UINT64_MAX);
-
-// Two numbers with a colon between them, such as the LO:HI of --bits.
-std::pair<uint64_t, uint64_t> parse_number_pair(const std::string& flag, const std::string& text,
-                                                uint64_t limit = UINT64_MAX);
-
-// From names as in `hotsort-gen --ops`. No names means all.
-std::vector<format::Operation> parse_operations(const std::vector<std::string>& names);
 
 }  // namespace hotsort::tools
