@@ -9,6 +9,7 @@ if [[ ${1:-} == --tests ]]; then
     vulkan-validationlayers)
   # For examples/splats and its test.
   packages+=(glmark2-data libpng-dev libvulkan-volk-dev netpbm)
+  packages+=(clang libclang-rt-dev) # For the fuzzers and the sanitizers.
   # For the tests of the package and of cross builds.
   packages+=(dpkg-dev file g++-aarch64-linux-gnu g++-mingw-w64-x86-64-posix git make pkgconf)
 fi
