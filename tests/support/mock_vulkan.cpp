@@ -1,12 +1,15 @@
 #include "tests/support/mock_vulkan.h"
 
-#include <gtest/gtest.h>
-
+#include <algorithm>
 #include <cstdlib>
 #include <map>
 
+#include "tests/support/require.h"
+
 namespace hotsort::test {
 namespace {
+
+constexpr uint32_t kMaxGridAxis = 65535;
 
 // Every dispatchable handle is the mock's address.
 MockVulkan& mock_of(void* handle) { return *static_cast<MockVulkan*>(handle); }
@@ -19,7 +22,7 @@ void* allocate(void* mock, size_t bytes, size_t /*alignment*/ = 0,
 
 void release(void* mock, void* block) {
   if (block == nullptr) return;
-  ASSERT_EQ(mock_of(mock).live.erase(block), 1) << "It was destroyed twice, or never made.";
+  require(mock_of(mock).live.erase(block) == 1, "What is destroyed was made, and is still alive.");
   std::free(block);
 }
 
@@ -32,7 +35,8 @@ VkResult create(VkDevice device, const Info* /*info*/, const VkAllocationCallbac
   return object != nullptr ? VK_SUCCESS : VK_ERROR_OUT_OF_DEVICE_MEMORY;
 }
 
-void destroy(VkDevice device, void* object, const VkAllocationCallbacks* /*allocator*/) {
+template <class Handle>
+void destroy(VkDevice device, Handle object, const VkAllocationCallbacks* /*allocator*/) {
   release(device, object);
 }
 
@@ -68,7 +72,7 @@ void get_properties(VkPhysicalDevice handle, VkPhysicalDeviceProperties2* all) {
   limits.maxComputeWorkGroupInvocations = limits.maxComputeWorkGroupSize[0] = device.invocations;
   limits.maxComputeSharedMemorySize = device.shared_bytes;
   limits.maxImageDimension2D = 4096;
-  for (uint32_t& axis : limits.maxComputeWorkGroupCount) axis = 65535;
+  for (uint32_t& axis : limits.maxComputeWorkGroupCount) axis = kMaxGridAxis;
   if (auto* subgroups = find_link<VkPhysicalDeviceSubgroupProperties>(
           all, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_PROPERTIES)) {
     subgroups->subgroupSize = device.lanes;
@@ -77,7 +81,7 @@ void get_properties(VkPhysicalDevice handle, VkPhysicalDeviceProperties2* all) {
   }
   if (auto* sizes = find_link<VkPhysicalDeviceSubgroupSizeControlProperties>(
           all, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_SIZE_CONTROL_PROPERTIES)) {
-    EXPECT_NE(device.max_lanes, 0) << "The device does not know this struct.";
+    require(device.max_lanes != 0, "A device is asked only for structs that it knows.");
     sizes->minSubgroupSize = device.min_lanes;
     sizes->maxSubgroupSize = device.max_lanes;
     sizes->maxComputeWorkgroupSubgroups = device.max_subgroups;
@@ -113,6 +117,21 @@ VkDeviceAddress get_address(VkDevice /*device*/, const VkBufferDeviceAddressInfo
   return reinterpret_cast<VkDeviceAddress>(info->buffer);
 }
 
+void bind_pipeline(VkCommandBuffer commands, VkPipelineBindPoint /*point*/, VkPipeline pipeline) {
+  require(mock_of(commands).live.contains(pipeline), "A pipeline that is bound was made.");
+  ++mock_of(commands).recorded_commands;
+}
+
+void dispatch(VkCommandBuffer commands, uint32_t x, uint32_t y, uint32_t z) {
+  require(std::max({x, y, z}) <= kMaxGridAxis, "A grid is within the device's limits.");
+  ++mock_of(commands).recorded_commands;
+}
+
+void dispatch_indirect(VkCommandBuffer commands, VkBuffer buffer, VkDeviceSize /*offset*/) {
+  require(buffer != VK_NULL_HANDLE, "An indirect dispatch has a buffer.");
+  ++mock_of(commands).recorded_commands;
+}
+
 template <class Function>
 PFN_vkVoidFunction erased(Function* function) {
   return reinterpret_cast<PFN_vkVoidFunction>(function);
@@ -139,15 +158,15 @@ PFN_vkVoidFunction find_function(Handle handle, const char* name) {
       {"vkCreatePipelineLayout", erased(create<VkPipelineLayoutCreateInfo, VkPipelineLayout>)},
       {"vkCreateShaderModule", erased(create<VkShaderModuleCreateInfo, VkShaderModule>)},
       {"vkCreateComputePipelines", erased(create_pipelines)},
-      {"vkDestroyDescriptorSetLayout", erased(destroy)},
-      {"vkDestroyPipelineLayout", erased(destroy)},
-      {"vkDestroyShaderModule", erased(destroy)},
-      {"vkDestroyPipeline", erased(destroy)},
-      {"vkCmdBindPipeline", counted(PFN_vkCmdBindPipeline{})},
+      {"vkDestroyDescriptorSetLayout", erased(destroy<VkDescriptorSetLayout>)},
+      {"vkDestroyPipelineLayout", erased(destroy<VkPipelineLayout>)},
+      {"vkDestroyShaderModule", erased(destroy<VkShaderModule>)},
+      {"vkDestroyPipeline", erased(destroy<VkPipeline>)},
+      {"vkCmdBindPipeline", erased(bind_pipeline)},
       {"vkCmdBindDescriptorSets", counted(PFN_vkCmdBindDescriptorSets{})},
       {"vkCmdPushConstants", counted(PFN_vkCmdPushConstants{})},
-      {"vkCmdDispatch", counted(PFN_vkCmdDispatch{})},
-      {"vkCmdDispatchIndirect", counted(PFN_vkCmdDispatchIndirect{})},
+      {"vkCmdDispatch", erased(dispatch)},
+      {"vkCmdDispatchIndirect", erased(dispatch_indirect)},
       {"vkCmdPipelineBarrier", counted(PFN_vkCmdPipelineBarrier{})}};
   mock_of(handle).functions_asked.insert(name);
   const auto found = functions.find(name);
@@ -160,7 +179,7 @@ PFN_vkVoidFunction find_function(Handle handle, const char* name) {
 MockVulkan::MockVulkan(const MockDevice& device)
     : device(device), allocator_{this, allocate, nullptr, release} {}
 
-HotSortTargetInfo MockVulkan::target_info(const std::string& bundle) {
+HotSortTargetInfo MockVulkan::target_info(std::string_view bundle) {
   HotSortTargetInfo info{sizeof info, 0, bundle.data(), bundle.size(), find_function<VkInstance>};
   info.instance = reinterpret_cast<VkInstance>(this);
   info.physical_device = reinterpret_cast<VkPhysicalDevice>(this);

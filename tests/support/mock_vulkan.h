@@ -1,11 +1,12 @@
 // A Vulkan loader with one device that has any limits. It runs nothing, keeps count of what is made
-// and recorded, and fails where a test tells it to.
+// and recorded, and fails where a test tells it to. A misuse of Vulkan ends the process.
 #pragma once
 
 #include <hotsort/hotsort.h>
 
 #include <set>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace hotsort::test {
@@ -39,7 +40,7 @@ class MockVulkan {
   MockVulkan& operator=(const MockVulkan&) = delete;
 
   // For u32 sorts from `bundle`, which must outlive the result. Errors go to `messages`.
-  HotSortTargetInfo target_info(const std::string& bundle);
+  HotSortTargetInfo target_info(std::string_view bundle);
   // With an allocator whose blocks count among `live`.
   HotSortSorterInfo sorter_info(const HotSortTargetInfo& target_info);
   VkCommandBuffer commands() { return reinterpret_cast<VkCommandBuffer>(this); }
