@@ -9,8 +9,35 @@ sources -name '*.c' -o -name '*.cpp' -o -name '*.cu' -o -name '*.h' -o -name '*.
   xargs -0 clang-format --dry-run --Werror
 sources -name '*.sh' -o -path ./.ci/run | xargs -0 shellcheck
 
-# clang-tidy cannot read the headers that another compiler has precompiled.
+rm -rf build/lint
 mkdir -p build/lint
+# clang-tidy cannot read the headers that another compiler has precompiled.
 sed -E 's/ -include [^ ]*cmake_pch[^ ]*//' build/compile_commands.json >build/lint/compile_commands.json
-sources -name '*.c' -o -name '*.cpp' |
-  xargs -0 -n 1 -P "$(nproc)" clang-tidy -p build/lint --quiet --extra-arg=-fno-caret-diagnostics
+
+# clang-tidy spends most of its time on system headers, so it reads each large folder in one
+# go. Private names must therefore differ between files, unless a file has nothing but private
+# names, as a test has: that one is read from a copy, in which they get a namespace of their own.
+#
+# Prints the arguments that lint the given files, with the compiler flags of the first.
+together() {
+  local file
+  printf '%s\n' "$@" >>build/lint/together
+  printf '%s --checks=-bugprone-suspicious-include' "$1"
+  for file in "${@:2}"; do
+    if grep -Pzq '\n}  // namespace\n}  // namespace hotsort' "$file"; then
+      mkdir -p "build/lint/${file%/*}"
+      sed "s/^namespace {/namespace ${file//[^a-z0-9]/_} {/" "$file" >"build/lint/$file"
+      file=build/lint/$file
+    fi
+    printf ' --extra-arg=-include%s' "$file"
+  done
+  echo
+}
+
+shopt -s extglob
+{
+  together tests/spill_test.cpp tests/support/*.cpp tests/!(spill_test).cpp # It has one more macro.
+  together tools/*/!(main).cpp
+  together gen/!(main).cpp gen/*/!(utf8).cpp # That one is C++17.
+  sources -name '*.c' -o -name '*.cpp' | tr '\0' '\n' | cut -c3- | grep -Fxvf build/lint/together
+} | xargs -L 1 -P "$(nproc)" clang-tidy -p build/lint --quiet --extra-arg=-fno-caret-diagnostics
