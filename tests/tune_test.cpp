@@ -99,5 +99,17 @@ TEST(Plot, DrawsEachCaseBesideItsPeers) {
               HasSubstr("peers.csv:2: a row must be"));
 }
 
+TEST(Plot, TakesOnlyTimesThatItCanDraw) {
+  for (const std::string time : {"1e-320", "1e-300", "0.0009", "inf", "1e999", "nan", "0", "-1"}) {
+    EXPECT_THAT(error_of([&] { measurements_from_csv("peers.csv", "cub,u32,1024," + time); }),
+                HasSubstr("peers.csv:1: "));
+  }
+  const auto extremes = measurements_from_csv(
+      "peers.csv", "\xEF\xBB\xBF# Saved.\na,u32,18446744073709551615,0.001\nb,u32,1,1e12");
+  EXPECT_EQ(extremes.size(), 2);
+  EXPECT_THAT(plot_throughput({{"auto", "u32", 1024, 1}}, extremes, "GPU"),
+              AllOf(Not(HasSubstr("nan")), Not(HasSubstr("inf"))));
+}
+
 }  // namespace
 }  // namespace hotsort::test
