@@ -21,7 +21,11 @@ target_precompile_headers(hotsort-tests PRIVATE <gmock/gmock.h> support/lavapipe
 add_dependencies(hotsort-tests hotsort-gen hotsort_command)
 
 # Each test is a process of its own, since lavapipe takes its subgroup size from the environment.
-gtest_discover_tests(hotsort-tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES PROPERTIES TIMEOUT 1200)
+set(discovery DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES PROPERTIES TIMEOUT 1200)
+# The longest start first, so that no core waits for them at the end.
+set(longest "Shipped/Emulated.*:Shipped/Mesa.*")
+gtest_discover_tests(hotsort-tests TEST_FILTER "${longest}" ${discovery} COST 100)
+gtest_discover_tests(hotsort-tests TEST_FILTER "-${longest}" ${discovery})
 
 # Tests that need programs of their own.
 file(GLOB projects CONFIGURE_DEPENDS */CMakeLists.txt)
