@@ -2,9 +2,11 @@
 // in shared memory.
 #include <json/writer.h>
 #include <llvm/ADT/STLExtras.h>
+#include <llvm/Support/MathExtras.h>
 
 #include <bit>
 #include <regex>
+#include <utility>
 
 #include "gen/algorithms/algorithms.h"
 #include "gen/config/document.h"
@@ -39,7 +41,7 @@ bool keep_tier(Json::Value& value, Json::ArrayIndex index) {
   return more;
 }
 
-// Whether to wait for what is slow to generate and to compile under emulation.
+// Whether to keep `unroll`, which changes no shape, and is slow to compile under emulation.
 bool thorough() { return std::getenv("HOTSORT_TEST_THOROUGH") != nullptr; }
 
 void keep_loops_rolled(Json::Value& value) {
@@ -47,29 +49,35 @@ void keep_loops_rolled(Json::Value& value) {
   for (Json::Value& child : value) keep_loops_rolled(child);
 }
 
-// Emulated ranking unrolls to lanes times rows, and a whole tile then takes a minute to generate.
-void shorten_radix_tiles(Json::Value& config, const std::string& width) {
-  constexpr int kRows = 2;
-  Json::Value& radix = config["radix"][width];
-  radix.removeMember("one_tile");
-  radix["tiles"][0]["rows"] = radix["survey"]["rows"] = kRows;
-  Json::Value& segmented = config["segmented"][width];
-  for (const char* tile : {"tile", "whole_tile"}) {
-    if (segmented.isMember(tile)) segmented[tile]["rows"] = kRows;
+// Takes `fewer` rows from each shape of that size.
+void drop_rows(Json::Value& value, int invocations, int rows, int fewer) {
+  if (value.isObject() && value.get("invocations", 0) == invocations &&
+      value.get("rows", 0) == rows) {
+    value["rows"] = rows - fewer;
   }
-  if (segmented.isNull()) segmented = Json::objectValue;
+  for (Json::Value& child : value) drop_rows(child, invocations, rows, fewer);
 }
 
 // Where a shape is too large for lavapipe's shared memory, takes the most that the refusal allows.
+// Planners name the largest setting; a compiled kernel names its bytes, of which a row takes a word
+// for each invocation.
 void shrink_to_fit(Json::Value& config, gen::Order order) {
-  const std::regex too_large(R"(: (\S+): must be (?:at most|.*from \d+ to) (\d+))");
+  const std::regex setting(R"(: (\S+): must be (?:at most|.*from \d+ to) (\d+))");
+  const std::regex kernel(R"( (\d+)x(\d+) .* needs (\d+) bytes of shared memory)");
   for (std::string previous;;) {
     order.configs = {gen::config_from_text(text_of(config))};
-    const std::string refusal = error_of([&] { gen::plan_targets(order); });
-    std::smatch found;
-    if (refusal == previous || !std::regex_search(refusal, found, too_large)) return;
-    Json::Path(found[1]).make(config) = std::stoi(found[2]);
-    previous = refusal;
+    const std::string refusal = error_of([&] { make_bundle(order); });
+    if (refusal == std::exchange(previous, refusal)) return;
+    if (std::smatch found; std::regex_search(refusal, found, setting)) {
+      Json::Path(found[1]).make(config) = std::stoi(found[2]);
+    } else if (std::regex_search(refusal, found, kernel)) {
+      const int invocations = std::stoi(found[1]);
+      const uint64_t excess_bytes = std::stoi(found[3]) - kLavapipeSharedBytes;
+      drop_rows(config, invocations, std::stoi(found[2]),
+                static_cast<int>(llvm::divideCeil(excess_bytes, invocations * 4)));
+    } else {
+      return;
+    }
   }
 }
 
@@ -81,6 +89,22 @@ void check_each_set_of_steps(const Gpu& gpu, const ReadySorter& sorter) {
   ends.push_back(kMaxCount);
   Random random(sorter.packed.requirements.invocations);
   for (const uint64_t end : ends) check_sorts(gpu, sorter, {random_job(random, sorter, end - 1)});
+}
+
+// The configs that one process runs: a vendor's, if lavapipe can have the same width for all.
+std::string group_of(const gen::Config& config) {
+  const std::string folder = config.name.substr(0, config.name.find('/'));
+  return config.device.lanes == kLavapipeLanes ? folder + "_native" : folder;
+}
+
+// Each algorithm's own tests run the generic configs that lavapipe has the lanes for.
+std::vector<gen::Config> configs_to_run() {
+  std::vector<gen::Config> configs;
+  for (const std::string& name : gen::shipped_config_names()) {
+    const gen::Config config = gen::load_config(name);
+    if (config.vendor_id != 0 || config.device.lanes > 16) configs.push_back(config);
+  }
+  return configs;
 }
 
 class Emulated : public testing::TestWithParam<std::string> {
@@ -126,15 +150,10 @@ class Emulated : public testing::TestWithParam<std::string> {
     for (Json::ArrayIndex tier = 0, more = 1; more != 0; ++tier) {
       Json::Value config = emulated;
       more = !width.empty() && keep_tier(config[section][width], tier);
-      if (shipped.device.lanes != kLavapipeLanes && !thorough()) {
-        keep_loops_rolled(config);
-        shorten_radix_tiles(config, !width.empty()
-                                        ? width
-                                        : concat(spec.type.key->bits + spec.type.value_bytes * 8));
-      }
-      shrink_to_fit(config, order);
+      if (shipped.device.lanes != kLavapipeLanes && !thorough()) keep_loops_rolled(config);
       // A config that extends another mostly repeats it.
       if (!seen_.insert(section + spec.type.name() + text_of(config)).second) continue;
+      shrink_to_fit(config, order);
       std::cout << shipped.name << ", " << section << ", " << spec.type.name() << ", tier " << tier
                 << std::endl;
       const Rig rig(text_of(config));
@@ -151,12 +170,10 @@ class Emulated : public testing::TestWithParam<std::string> {
 };
 
 TEST_P(Emulated, ShapesGiveTheReferenceResults) {
-  for (const std::string& name : gen::shipped_config_names()) {
-    const gen::Config config = gen::load_config(name);
-    // Each algorithm's own tests run the generic configs that lavapipe has the lanes for.
-    if (!name.starts_with(GetParam()) || (config.vendor_id == 0 && config.device.lanes <= 16)) {
-      continue;
-    }
+  // These kernels are large and run briefly, so the driver's optimizer costs more than it saves.
+  setenv("GALLIVM_PERF", "nopt", /*replace=*/0);
+  for (const gen::Config& config : configs_to_run()) {
+    if (group_of(config) != GetParam()) continue;
     for (const gen::SortAlgorithm* algorithm : gen::sort_algorithms()) {
       // Unless a config says otherwise, it sorts with these two.
       const bool by_default = algorithm == &gen::kBitonicSort || algorithm == &gen::kRadixSort;
@@ -171,15 +188,13 @@ TEST_P(Emulated, ShapesGiveTheReferenceResults) {
   EXPECT_GE(runs_, 2);
 }
 
-std::set<std::string> config_folders() {
-  std::set<std::string> folders;
-  for (const std::string& name : gen::shipped_config_names()) {
-    folders.insert(name.substr(0, name.find('/')));
-  }
-  return folders;
+std::set<std::string> groups() {
+  std::set<std::string> groups;
+  for (const gen::Config& config : configs_to_run()) groups.insert(group_of(config));
+  return groups;
 }
 
-INSTANTIATE_TEST_SUITE_P(Shipped, Emulated, testing::ValuesIn(config_folders()),
+INSTANTIATE_TEST_SUITE_P(Shipped, Emulated, testing::ValuesIn(groups()),
                          [](const auto& info) { return info.param; });
 
 }  // namespace

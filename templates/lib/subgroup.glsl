@@ -56,8 +56,19 @@ uvec2 ballot(bool vote) {
 
 // The lanes that hold the same byte as this one.
 uvec2 match_byte(uint byte) {
-  offer_to_lanes(byte);
-  return lanes_offering(byte);
+  if (LANES < 32u) {
+    offer_to_lanes(byte);
+    return lanes_offering(byte);
+  }
+  // This is unrolled for each row, so reading every lane's word would be slow to compile. Instead,
+  // the words of each 32 lanes take their ballots for the 16 low nibbles and the 16 high ones.
+  uint low = subgroup() * LANES + byte % 16u, high = subgroup() * LANES + 16u + byte / 16u;
+  offer_to_lanes(0u);
+  atomicOr(lane_words[low + (lane() & 32u)], 1u << lane() % 32u);
+  atomicOr(lane_words[high + (lane() & 32u)], 1u << lane() % 32u);
+  barrier();
+  return uvec2(lane_words[low] & lane_words[high],
+               LANES > 32u ? lane_words[low + 32u] & lane_words[high + 32u] : 0u);
 }
 
 // Orders the subgroup's accesses to shared memory.

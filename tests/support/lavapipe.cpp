@@ -19,6 +19,12 @@ gen::BuildOptions cached_build() {
   return options;
 }
 
+// Emulation runs at any width. Wide subgroups are slow to compile, and least so at the narrowest.
+uint32_t lanes_for(const gen::DeviceLimits& device) {
+  if (!device.emulated) return device.lanes;
+  return device.lanes == 8 ? 8 : 4;
+}
+
 }  // namespace
 
 void use_lavapipe(uint32_t lanes) {
@@ -51,8 +57,7 @@ std::string make_bundle(const gen::Order& order) {
 }
 
 Rig::Rig(const std::string& config)
-    : config_(test_config(config)),
-      gpu_(validated_instance(config_.device.emulated ? 8 : config_.device.lanes)) {}
+    : config_(test_config(config)), gpu_(validated_instance(lanes_for(config_.device))) {}
 
 ReadySorter Rig::sorter(const std::string& type, const std::string& algorithm) const {
   return make({ElementType::parse(type), format::Operation::kSort, algorithm});

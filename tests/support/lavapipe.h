@@ -23,7 +23,7 @@ gen::Config test_config(const std::string& name_or_json);
 // Through the cache of compiled kernels.
 std::string make_bundle(const gen::Order& order);
 
-// A device, and sorters on it. Its lanes are the config's, or 8 if that emulates them.
+// A device, and sorters on it. Its lanes are the config's, or 4 if that emulates other than 8.
 class Rig {
  public:
   explicit Rig(const std::string& config = "generic/subgroup8");
