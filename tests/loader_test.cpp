@@ -1,6 +1,7 @@
 // The runtime on a loader that fails, and the structs that it hands to Vulkan.
 #include <gmock/gmock.h>
 
+#include "gen/plan/encode.h"
 #include "tests/support/lavapipe.h"
 #include "tests/support/mock_vulkan.h"
 
@@ -71,6 +72,30 @@ TEST_F(Loader, MayFailAnyAllocation) {
     EXPECT_EQ(use(vulkan, VK_API_VERSION_1_1), HOTSORT_ERROR_OUT_OF_MEMORY) << index;
     EXPECT_THAT(vulkan.messages, ElementsAre(HasSubstr("out of memory")));
   }
+}
+
+// A batch evaluates its plan again while it records. This one asks for no scratch, and once it is
+// given some, calls for a kind of job, of which a sort has none.
+TEST(ForgedPlan, CannotHideAStepFromTheCheck) {
+  gen::PlanBuilder sort(format::Operation::kSort, "auto", 0);
+  const gen::Array scratch{sort.input(format::Input::kScratch, UINT64_MAX), 12};
+  sort.when(scratch.address, [&] { sort.dispatch_kind(0, scratch, scratch); });
+  gen::BundleWriter writer;
+  writer.add_target(
+      gen::load_config("generic/portable"), {}, {},
+      {gen::encode_plan({format::Operation::kSelfTest, "", 0}, {}), gen::encode_plan(sort, {})});
+  const std::string bundle = writer.bytes();
+
+  MockVulkan vulkan;
+  const HotSortTargetInfo target_info = vulkan.target_info(bundle);
+  Sorter sorter;
+  ASSERT_EQ(sorter.create(vulkan.sorter_info(target_info)), HOTSORT_SUCCESS);
+  HotSortSort sorts[2] = {{sizeof(HotSortSort)}, {sizeof(HotSortSort)}};
+  EXPECT_EQ(hotsort_record_sort(sorter.get(), vulkan.commands(), 2, sorts), HOTSORT_SUCCESS);
+  sorts[0].scratch = {VK_NULL_HANDLE, 0x10000, 16};
+  EXPECT_EQ(hotsort_record_sort(sorter.get(), vulkan.commands(), 2, sorts),
+            HOTSORT_ERROR_DAMAGED_BUNDLE);
+  EXPECT_EQ(vulkan.recorded_commands, 0);
 }
 
 TEST_F(Loader, IsAskedForASubgroupSizeOnlyWhereVulkanAllows) {

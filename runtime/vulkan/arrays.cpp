@@ -49,15 +49,16 @@ HotSortResult check_array_sizes(const Reporter& reporter, const Call& call) {
   return HOTSORT_SUCCESS;
 }
 
+uint64_t address_of(const Device& device, const HotSortMemory& memory) {
+  if (memory.buffer == VK_NULL_HANDLE) return memory.offset;
+  const VkBufferDeviceAddressInfo info{VK_STRUCTURE_TYPE_BUFFER_DEVICE_ADDRESS_INFO, nullptr,
+                                       memory.buffer};
+  return device.vkGetBufferDeviceAddress(device.handle, &info) + memory.offset;
+}
+
 void find_addresses(const Device& device, Call& call) {
   for (Array& array : std::span(call.arrays, call.array_count)) {
-    array.address = array.memory.offset;
-    if (array.memory.buffer != VK_NULL_HANDLE) {
-      const VkBufferDeviceAddressInfo info{VK_STRUCTURE_TYPE_BUFFER_DEVICE_ADDRESS_INFO, nullptr,
-                                           array.memory.buffer};
-      array.address += device.vkGetBufferDeviceAddress(device.handle, &info);
-    }
-    call.inputs[array.input] = array.address;
+    call.inputs[array.input] = array.address = address_of(device, array.memory);
   }
 }
 

@@ -8,6 +8,8 @@ namespace hotsort::runtime {
 // Kernels may compute offsets in 32 bits, so each array stays under 4 GiB.
 HotSortResult check_array_sizes(const Reporter& reporter, const Call& call);
 
+uint64_t address_of(const Device& device, const HotSortMemory& memory);
+
 // Sets each array's address, and the input that it names.
 void find_addresses(const Device& device, Call& call);
 

@@ -37,7 +37,8 @@ class Batch {
       return reporter.fail(kInvalid, "The count is %llu, but the sorter's max_count is %u.",
                            Long(call.inputs[Input::kCount]), sorter_.max_count);
     }
-    HOTSORT_TRY(evaluate(reporter, call));
+    HOTSORT_TRY(check_understood(reporter, call));
+    plan().evaluate(call.inputs, values_);
     if (const char* refusal = plan().refusal(values_))
       return reporter.fail(kInvalid, "%s", refusal);
     return HOTSORT_SUCCESS;
@@ -50,9 +51,14 @@ class Batch {
     for (uint32_t index = 0; index < count_; ++index) {
       Call call;
       HOTSORT_TRY(resolve(index, call));
+      const bool spare_scratch = scratch_bytes() == 0 && call.scratch.bytes > 0;
       if (earlier.may_collide(call)) HOTSORT_TRY(check_independent(index, call));
       earlier.add(call);
-      HOTSORT_TRY(evaluate(reporter_for(index), call));
+      HOTSORT_TRY(check_understood(reporter_for(index), call));
+      // recall() gives an address even to scratch that is not needed, and the steps that are
+      // checked must be those that are recorded.
+      if (spare_scratch) call.inputs[Input::kScratch] = address_of(sorter_.device, call.scratch);
+      plan().evaluate(call.inputs, values_);
       HOTSORT_TRY(check_dispatches(reporter_for(index), call));
       hold(index, call);
     }
@@ -81,7 +87,7 @@ class Batch {
     return {sorter_.reporter.callback, sorter_.reporter.user, count_ > 1 ? int64_t{index} : -1};
   }
 
-  HotSortResult evaluate(const Reporter& reporter, const Call& call) {
+  HotSortResult check_understood(const Reporter& reporter, const Call& call) const {
     if (const Input input = plan().misunderstood(call.inputs); input != Input::kEnd) {
       if (plan().limit(input) == 0) {
         return reporter.fail(HOTSORT_ERROR_NOT_IN_BUNDLE,
@@ -93,7 +99,6 @@ class Batch {
           HOTSORT_ERROR_NOT_IN_BUNDLE, "The bundle takes up to %llu for %s, not %llu.",
           Long(plan().limit(input)), format::describe(input), Long(call.inputs[input]));
     }
-    plan().evaluate(call.inputs, values_);
     return HOTSORT_SUCCESS;
   }
 
