@@ -163,6 +163,24 @@ class App {
     return top_k;
   }
 
+  void use_job_queue() {
+    HotSortJobQueue queue{sizeof queue, 1 + count(), count(), below(34) * 4, below(34), count()};
+    if (below(2) == 1) queue.round_sort_count = count();
+    queue.sort_flags =
+        below(16) & (rarely() ? ~0U : HOTSORT_SORT_DESCENDING | HOTSORT_SORT_TIES_BY_VALUE);
+    queue.memory = memory();
+    queue.user = &queue;
+    if (!rarely()) {
+      queue.bind_kind = [](void* user, VkCommandBuffer, uint32_t kind) {
+        require(kind < static_cast<HotSortJobQueue*>(user)->kind_count, "A kind is the app's.");
+      };
+    }
+    VkDeviceSize bytes = 0;
+    succeeds(hotsort_job_queue_bytes(sorter_, &queue, &bytes));
+    succeeds(hotsort_record_job_queue_reset(sorter_, vulkan_.commands(), &queue));
+    succeeds(hotsort_record_job_queue_drain(sorter_, vulkan_.commands(), &queue, 1 + below(2)));
+  }
+
   // Sizes a few problems from make(index), and records them in one call.
   template <class Make, class Size, class Record>
   void call(Make make, Size scratch_bytes, Record record) {
@@ -192,6 +210,7 @@ class App {
     hotsort_top_k_set_layout(sorter_);
     call([&](uint32_t) { return top_k(); }, hotsort_top_k_images_scratch_bytes,
          hotsort_record_top_k_images);
+    use_job_queue();
   }
 
   FuzzedDataProvider choices_;
