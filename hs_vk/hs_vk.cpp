@@ -119,6 +119,6 @@ void hs_vk_sort(const hs_vk* hs, VkCommandBuffer commands, VkBuffer /*input*/,
   format::Dispatch dispatch;
   for (format::LiveDispatches live(plan, values); live.next(dispatch);) {
     recorder.barrier(dispatch.barrier);
-    recorder.dispatch(dispatch, {});
+    recorder.dispatch(dispatch, {}, {});
   }
 }
