@@ -32,9 +32,17 @@ HotSortResult Device::load(const Reporter& reporter, PFN_vkGetDeviceProcAddr fin
 
 HotSortResult Device::load_addresses(const Reporter& reporter, PFN_vkGetDeviceProcAddr find,
                                      uint32_t api_version) {
-  const char* name = api_version >= VK_API_VERSION_1_2 ? "vkGetBufferDeviceAddress"
-                                                       : "vkGetBufferDeviceAddressKHR";
-  return take(reporter, find(handle, name), name, vkGetBufferDeviceAddress);
+  const bool in_core = api_version >= VK_API_VERSION_1_2;
+  const char* name = in_core ? "vkGetBufferDeviceAddress" : "vkGetBufferDeviceAddressKHR";
+  const PFN_vkVoidFunction found = find(handle, name);
+  if (found == nullptr && !in_core) {
+    return reporter.fail(
+        HOTSORT_ERROR_VULKAN,
+        "With api_version below 1.2, the device needs VK_KHR_buffer_device_address, "
+        "but the Vulkan loader has no %s.",
+        name);
+  }
+  return take(reporter, found, name, vkGetBufferDeviceAddress);
 }
 
 HotSortResult HostBlock::allocate(const Reporter& reporter, size_t bytes,
