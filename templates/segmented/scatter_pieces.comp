@@ -76,21 +76,23 @@ void find_first_offsets() {
   [[unroll]] for (uint k = 0u; k < OWNED; ++k) next_offset[k] += in_smaller_digits;
 }
 
-// As rank_tile(), but the rows of a subgroup that takes no part stay in their places.
+// As rank_tile(), but the rows of a subgroup that takes no part stay in their places. All take part in
+// ballots: lanes part there, and are promised to meet again only in a branch of the whole workgroup.
 void rank_live_rows(uint elements, bool surely) {
+  bool by_ballots = RANK_BY_ATOMICS == 0 || surely;
   for (uint i = 0u; i < COUNTERS_EACH; ++i) tile_words[i * INVOCATIONS + invocation()] = 0u;
   barrier();
-  if (!takes_part(elements)) {
-    FOR_EACH_ROW(r) row_rank[r] = tile_place(r);
-  } else if (RANK_BY_ATOMICS == 0 || surely) {
+  if (by_ballots) {
     FOR_EACH_ROW(r) row_rank[r] = count_by_ballots(row_digit[r]);
-  } else {
+  } else if (takes_part(elements)) {
     FOR_EACH_ROW(r) row_rank[r] = count_by_atomics(row_digit[r]);
+  } else {
+    FOR_EACH_ROW(r) row_rank[r] = tile_place(r);
   }
   barrier();
   scan_counters();
   barrier();
-  if (takes_part(elements)) FOR_EACH_ROW(r) row_rank[r] += tile_words[counter_of(row_digit[r])];
+  if (by_ballots || takes_part(elements)) FOR_EACH_ROW(r) row_rank[r] += tile_words[counter_of(row_digit[r])];
 }
 
 // In a segment of one tile, ranks are offsets.

@@ -8,8 +8,7 @@
 // The work in a bin is quadratic. A list no longer than this is one bin.
 const uint MOST_IN_BIN = min(64u, CAPACITY / 4u);
 
-shared uint least_word, most_word;
-shared bool crowded;
+shared uint least_word, most_word, crowded;
 shared uint slot_of_rank[CAPACITY];
 
 // A barrier must follow before the sort.
@@ -17,7 +16,7 @@ void start_bin_sort() {
   if (invocation() == 0u) {
     least_word = ~0u;
     most_word = 0u;
-    crowded = false;
+    crowded = 0u;
   }
 }
 
@@ -48,10 +47,10 @@ bool spread_over_bins() {
   uint place[SHARE];
   FOR_EACH_SHARED(i) {
     place[i] = atomicAdd(histogram[bin_of(share[i])], 1u);
-    if (place[i] == MOST_IN_BIN) crowded = true;
+    if (place[i] == MOST_IN_BIN) atomicOr(crowded, 1u);
   }
   barrier();
-  bool spread = !crowded;
+  bool spread = crowded == 0u;
   if (spread) {
     counts_to_starts();
     FOR_EACH_SHARED(i) tile_store(histogram[bin_of(share[i])] + place[i], share[i]);
