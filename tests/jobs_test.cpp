@@ -72,7 +72,7 @@ class JobQueue : public testing::Test {
     queue_.job_count = queue_.event_count = 16;
     queue_.argument_bytes = 8;
     queue_.kind_count = 1;
-    queue_.max_sort_count = 100;
+    queue_.max_sort_count = queue_.round_sort_count = 100;
   }
 
   uint32_t kernel(const Nodes& waits = {}) { return script_.add({Node::kKernel, waits}); }
@@ -279,6 +279,59 @@ TEST_F(JobQueue, LeavesSortsBeyondTheRoundsRoomForLater) {
                                          QueueStatus{5, 0, 0, 0, 5}));
 }
 
+TEST_F(JobQueue, LetsNoShortSortKeepALongOneOut) {
+  const uint32_t longest = sort(100);
+  stage({sort(3), longest}, 1);
+  run_alone();
+  EXPECT_TRUE(is_sorted(longest));
+  EXPECT_THAT(log_.statuses, ElementsAre(QueueStatus{1, 0, 0, 1, 2}));
+}
+
+TEST_F(JobQueue, NeedsAResetAfterADrainOfOtherSizes) {
+  queue_.job_count = 1024;
+  const uint32_t only = kernel();
+  stage({only, release(only)}, 1);
+  ScriptRun device(rig_.gpu(), sorter_, shader_, script_);
+  device.reset();
+  HotSortJobQueue smaller = device.queue();
+  smaller.job_count = 16;
+  rig_.gpu().run([&](VkCommandBuffer commands) {
+    check_runtime(sorter_.sorter.record_drain(commands, smaller, 1));
+  });
+  EXPECT_EQ(device.frame().nodes[only], (NodeLog{kNotAQueue}));
+  device.reset();
+  EXPECT_EQ(device.frame().nodes[only].workgroups, 1);
+}
+
+TEST_F(JobQueue, TakesNoEventOfAnotherQueue) {
+  const AppShader shader(rig_.gpu(),
+                         "#version 450\n" + gen::shipped_templates().at("hotsort/jobs.glsl") + R"(
+    layout(push_constant) uniform Push { uvec2 one, other, codes; };
+    void main() {
+      uvec2 own, foreign;
+      hotsort_enqueue(one, hotsort_marker_job(), own);
+      hotsort_enqueue(other, hotsort_marker_job(), foreign);
+      HsqWords(codes).at[0] = hotsort_release_event(one, foreign);
+      HsqWords(codes).at[1] = hotsort_release_event(one, own);
+    })");
+  constexpr VkDeviceSize kQueueBytes = 1 << 15;
+  const Buffer memory(rig_.gpu(), 2 * kQueueBytes + 8, Buffer::Place::kHost);
+  std::memset(memory.mapped(), 0, memory.bytes());
+  const VkDeviceAddress first = address_of(rig_.gpu(), memory.whole());
+  rig_.gpu().run([&](VkCommandBuffer commands) {
+    for (const VkDeviceSize offset : {VkDeviceSize{0}, kQueueBytes}) {
+      queue_.memory = {memory.handle(), offset, kQueueBytes};
+      check_runtime(sorter_.sorter.record_reset(commands, queue_));
+    }
+    compute_barrier(commands);
+    shader.bind(commands, std::array{first, first + kQueueBytes, first + 2 * kQueueBytes});
+    vkCmdDispatch(commands, 1, 1, 1);
+  });
+  Nodes codes(2);
+  std::memcpy(codes.data(), memory.mapped() + 2 * kQueueBytes, 8);
+  EXPECT_THAT(codes, ElementsAre(kStaleEvent, kJobOk));
+}
+
 TEST_F(JobQueue, LeavesMemoryThatHadNoResetAlone) {
   const uint32_t only = kernel();
   stage({only}, 3);
@@ -306,9 +359,12 @@ TEST_F(JobQueue, RefusesBadCallsAndSaysWhy) {
   EXPECT_THAT(refusal([](auto& q) { q.argument_bytes = 132; }),
               HasSubstr("up to 128 for a job's argument bytes"));
   EXPECT_THAT(refusal([](auto& q) { q.kind_count = 2; }), HasSubstr("2 kinds, but no bind_kind"));
+  EXPECT_THAT(refusal([](auto& q) { q.reserved = 1; }), HasSubstr("reserved"));
+  EXPECT_THAT(refusal([](auto& q) { q.round_sort_count = 0; }), HasSubstr("round_sort_count is 0"));
   EXPECT_THAT(refusal([](auto& q) { q.round_sort_count = 99; }),
               HasSubstr("a sort of 100 could never run"));
-  EXPECT_THAT(refusal([](auto& q) { q.max_sort_count = 1 << 30; }), HasSubstr("up to 1073741823"));
+  EXPECT_THAT(refusal([](auto& q) { q.max_sort_count = q.round_sort_count = 1 << 30; }),
+              HasSubstr("up to 1073741823"));
   EXPECT_THAT(refusal([](auto& q) { q.sort_flags = HOTSORT_SORT_ARGSORT; }),
               HasSubstr("sort_flags"));
   EXPECT_THAT(refusal([](auto& q) { q.memory.bytes = 100; }), HasSubstr("memory is too short"));
@@ -324,7 +380,7 @@ class JobQueueOfPairs : public JobQueue {
 };
 
 TEST_F(JobQueueOfPairs, SortsAMillionInOneRound) {
-  queue_.max_sort_count = 1'000'000;
+  queue_.max_sort_count = queue_.round_sort_count = 1'000'000;
   queue_.job_count = 5000;
   const uint32_t large = sort(1'000'000);
   node(large).keys = Column::generate(4, 1'000'000, [](size_t i) { return scramble(i / 3); });

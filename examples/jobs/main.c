@@ -94,6 +94,7 @@ int main(void) {
                            .argument_bytes = 8,
                            .kind_count = 1,
                            .max_sort_count = POINTS,
+                           .round_sort_count = POINTS,
                            .sort_flags = HOTSORT_SORT_TIES_BY_VALUE,
                            .bind_kind = bind_kind,
                            .user = &shaders};

@@ -27,7 +27,14 @@ layout(push_constant) uniform Push {
 const uint READY = 2u, STARTED = 3u, PARENT = 4u;
 
 // Memory that was not reset with these sizes may hold anything, and is taken as empty.
-bool was_reset() { return load_word(queue, HSQ_SIGNATURE) == signature; }
+bool was_reset() { return atomic_load(queue, HSQ_SIGNATURE) == signature; }
+
+// A round writes its tables even then, and they may lie on the jobs of a queue of other sizes.
+void disown_unless_reset() {
+  if (was_reset()) return;
+  atomic_store(queue, HSQ_SIGNATURE, ~signature);
+  store(queue, HSQ_LAYOUT, 0u);
+}
 
 uint record_word(uint slot, uint member) { return records + slot * record_words + member; }
 uint load_record(uint slot, uint member) { return load_word(queue, record_word(slot, member)); }

@@ -22,8 +22,9 @@
 shared uint tallies[BINS];  // Of jobs.
 #include "segmented/store_summary.glsl"
 
-// For each bin: its place in the list of sorts or among the entries; the sizes of the classes before
-// it; and the index and the sum that this stretch has got to.
+// For each bin: its place in the list of sorts or among the entries; the sizes of the longer classes,
+// which get the round's room first so that short sorts cannot keep them out for ever; and the index and
+// the sum that this stretch has got to.
 shared uint bin_first[BINS], class_offset[BINS], next_index[BINS], next_sum[BINS];
 
 void sum_stretches() {
@@ -38,10 +39,8 @@ void sum_stretches() {
   barrier();
   FOR_EACH(bin, BINS) {
     uint first = 0u, offset = 0u;
-    for (uint other = bin < CLASSES ? 0u : CLASSES; other < bin; ++other) {
-      first += sums[other];
-      offset = capped_add(offset, sum(BINS + other));
-    }
+    for (uint other = bin < CLASSES ? 0u : CLASSES; other < bin; ++other) first += sums[other];
+    for (uint other = bin + 1u; other < CLASSES; ++other) offset = capped_add(offset, sum(BINS + other));
     tallies[bin] = sums[bin];
     bin_first[bin] = first;
     class_offset[bin] = offset;
@@ -136,6 +135,7 @@ void main() {
   if (workgroup_index() == 0u) {
     store_summary(pieces_before(tallies[PIECE_CLASS], sum(BINS + PIECE_CLASS)));
     FOR_EACH(kind, kind_count) store_kind(kind);
+    if (gl_LocalInvocationIndex == 0u) disown_unless_reset();
   }
   for (uint first = stretch.x; first < stretch.y; first += INVOCATIONS) {
     uint slot = first + gl_LocalInvocationIndex;

@@ -165,7 +165,7 @@ class App {
 
   void use_job_queue() {
     HotSortJobQueue queue{sizeof queue, 1 + count(), count(), below(34) * 4, below(34), count()};
-    if (below(2) == 1) queue.round_sort_count = count();
+    queue.round_sort_count = below(2) == 1 ? count() : queue.max_sort_count;
     queue.sort_flags =
         below(16) & (rarely() ? ~0U : HOTSORT_SORT_DESCENDING | HOTSORT_SORT_TIES_BY_VALUE);
     queue.memory = memory();

@@ -14,6 +14,7 @@ class ScriptRun {
   ScriptRun(const Gpu& gpu, const ReadySorter& sorter, const AppShader& shader,
             const Script& script);
 
+  const HotSortJobQueue& queue() const { return queue_; }
   void reset();
   // Each frame gets the script's own arrays afresh, and the queue as the last one left it. Throws
   // if anything was written outside them.

@@ -40,7 +40,7 @@ enum {
   HOTSORT_ERROR_INVALID_ARGUMENT = 1,
   HOTSORT_ERROR_DAMAGED_BUNDLE = 2,
   HOTSORT_ERROR_NEWER_BUNDLE = 3,  /* The bundle needs a later runtime. */
-  HOTSORT_ERROR_NOT_IN_BUNDLE = 4, /* The bundle was not generated for this request. */
+  HOTSORT_ERROR_NOT_IN_BUNDLE = 4, /* The request is beyond what the bundle holds or takes. */
   HOTSORT_ERROR_DEVICE_UNFIT = 5,  /* The device lacks something that the work needs. */
   HOTSORT_ERROR_OUT_OF_MEMORY = 6,
   HOTSORT_ERROR_VULKAN = 7 /* A Vulkan function is missing, or failed. */
@@ -415,7 +415,7 @@ HOTSORT_API HotSortResult hotsort_record_top_k_images(const HotSortSorter* sorte
 /* ---- Job queue ----
  *
  * Shaders fill a queue through hotsort/jobs.glsl, and a drain runs their jobs in rounds. A round
- * runs every job whose waits were over before it began.
+ * runs every job whose waits were over before it began, as far as `round_sort_count` allows.
  */
 
 /* Records, into `commands`, what the app's kind of job needs before a dispatch: its compute
@@ -432,8 +432,8 @@ typedef struct HotSortJobQueue {
 
   /* The longest sort job. A sorter's `max_count` bounds it. */
   uint32_t max_sort_count;
-  /* How many elements a round sorts in all. Ready sorts beyond that wait for a later round. 0 means
-   * `max_sort_count`. */
+  /* How many elements a round sorts in all; at least `max_sort_count`. Ready sorts beyond that wait
+   * for a later round. */
   uint32_t round_sort_count;
   uint32_t sort_flags; /* HOTSORT_SORT_DESCENDING and HOTSORT_SORT_TIES_BY_VALUE, for every sort. */
   uint32_t key_type;   /* Any type as wide as the sorter's; 0 means the sorter's own. */

@@ -17,7 +17,7 @@
 //   uint hotsort_release_event(uvec2 queue, uvec2 event)
 //
 // In the shader of a kind, every invocation begins with the first of these, and returns if that is
-// false. It is the same across a workgroup. What a job then enqueues is its child.
+// false. It is the same across a workgroup. What a job then enqueues in its own queue is its child.
 //
 //   bool hotsort_begin_job(uvec2 queue, uint kind)
 //   uvec3 hotsort_job_grid()                In place of gl_NumWorkGroups.
@@ -39,7 +39,7 @@ const uint HOTSORT_JOB_TOO_MANY_WAITS = 3u;
 const uint HOTSORT_JOB_TOO_MANY_ARGUMENTS = 4u;
 const uint HOTSORT_JOB_UNKNOWN_KIND = 5u;
 const uint HOTSORT_JOB_GRID_TOO_LARGE = 6u;
-const uint HOTSORT_JOB_STALE_EVENT = 7u;  // Released, from before a reset, or from a failed enqueue.
+const uint HOTSORT_JOB_STALE_EVENT = 7u;  // Released, another queue's, from before a reset, or from a failed enqueue.
 const uint HOTSORT_JOB_SORT_TOO_LONG = 8u;
 const uint HOTSORT_JOB_BAD_ARRAY = 9u;    // Null or misaligned; or values, but the sorter has none.
 const uint HOTSORT_JOB_NOT_A_QUEUE = 10u;  // The memory has had no reset.

@@ -17,13 +17,12 @@ HotSortResult translate_sorts(const HotSortSorter& sorter, const Reporter& repor
                          "not 0x%X.",
                          queue.sort_flags);
   }
-  if (queue.round_sort_count != 0 && queue.round_sort_count < queue.max_sort_count) {
+  if (queue.round_sort_count < queue.max_sort_count) {
     return reporter.fail(kInvalid, "round_sort_count is %u, so a sort of %u could never run.",
                          queue.round_sort_count, queue.max_sort_count);
   }
   call.inputs[Input::kCount] = queue.max_sort_count;
-  call.inputs[Input::kRoundCount] =
-      queue.round_sort_count != 0 ? queue.round_sort_count : queue.max_sort_count;
+  call.inputs[Input::kRoundCount] = queue.round_sort_count;
   call.inputs[Input::kDescending] = (queue.sort_flags & HOTSORT_SORT_DESCENDING) != 0;
   call.inputs[Input::kTiesByValue] =
       (queue.sort_flags & HOTSORT_SORT_TIES_BY_VALUE) != 0 && sorter.value_bytes > 0;

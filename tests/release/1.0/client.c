@@ -244,6 +244,7 @@ static void check_jobs(void) {
                            .argument_bytes = 4,
                            .kind_count = 1,
                            .max_sort_count = COUNT,
+                           .round_sort_count = COUNT,
                            .bind_kind = bind_shader,
                            .user = &queue};
   const HotSortJobStatus* status = (const HotSortJobStatus*)scratch;
