@@ -10,7 +10,8 @@
 #
 #   const unsigned char <name>[];  const size_t <name>_bytes;
 #
-# with C linkage, and with `_` for any character of <name> that C does not allow.
+# with C linkage. There <name> has `_` for any character that C does not allow, and `bundle_` in
+# front unless it begins with a letter.
 #
 # GLSL_HEADER also writes the header for your own shaders, for the first config and the first type.
 # The target's HOTSORT_GLSL_HEADER property holds its path.
