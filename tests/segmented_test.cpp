@@ -292,6 +292,8 @@ TEST(RunTable, TakesTheWidestFieldAndRefusesAWiderOne) {
   job.options.high_bit = 8;
   job.options.match_mask = 1;
   EXPECT_THAT(refusal(), HasSubstr("without HOTSORT_RUN_TABLE_MATCHES"));
+  job.options.reserved = 1;
+  EXPECT_THAT(refusal(), HasSubstr("HotSortRunTable::reserved is 1"));
 }
 
 class SegmentCommands : public testing::Test {

@@ -183,6 +183,8 @@ TEST(Selection, KeepsToWhatTheAppEnabledOrAskedFor) {
             "generic/subgroup64");
   EXPECT_THAT(pick(device, bundle, [](auto& info) { info.value_bytes = 4; }),
               HasSubstr("--types=u32+u32"));
+  EXPECT_THAT(pick(device, bundle, [](auto& info) { info.reserved = 1; }),
+              HasSubstr("HotSortTargetInfo::reserved is 1"));
 }
 
 TEST(Selection, NamesWhatToEnableForEachVersion) {

@@ -192,6 +192,9 @@ TEST(TopKRequests, AreRefusedWithTheirCause) {
   EXPECT_THAT(refusal(buffers, request(2, 8, 1, 16)), HasSubstr("flags 0x10 are unknown"));
   EXPECT_THAT(refusal(buffers, request(2, 8, 1)), HasSubstr("keys_in is missing"));
   EXPECT_THAT(refusal(buffers, request(2, 8, 1, 0, 0, HOTSORT_KEY_F16)), HasSubstr("32-bit keys"));
+  HotSortTopK from_the_future = request(2, 8, 1);
+  from_the_future.reserved = 1;
+  EXPECT_THAT(refusal(buffers, from_the_future), HasSubstr("HotSortTopK::reserved is 1"));
   HotSortTopK unflagged = request(2, 8, 1);
   unflagged.row_lengths.bytes = 8;
   EXPECT_THAT(refusal(buffers, unflagged), HasSubstr("without HOTSORT_TOP_K_LENGTHS_ON_DEVICE"));

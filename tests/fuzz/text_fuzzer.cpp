@@ -47,7 +47,7 @@ void read_operation(const std::string& text) {
 }
 
 void read_includes(const std::string& text) {
-  gen::expand_includes("a", {{"a", text}, {"b", "#include \"a\"\nb\n"}});
+  gen::shader_text({"a", "a"}, {{"a", text}, {"b", "#include \"a\"\nb\n"}});
 }
 
 void read_declarations(const std::string& text) { gen::isolate_expanded(text); }
