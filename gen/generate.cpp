@@ -131,9 +131,10 @@ std::string list_kernels(const std::deque<Target>& targets, const BuildOptions& 
 }
 
 CompiledKernel compile_kernel(const KernelSource& source, const BuildOptions& options) {
-  const Spirv named =
-      compile_shader_cached(shader_text(source, *options.templates), options.cache_folder);
-  return {strip_names(named), reflect(named)};
+  const std::string glsl =
+      shader_text(source, *options.templates) + (options.keep_lines ? kKeepLines : "");
+  const Spirv named = compile_shader_cached(glsl, options.cache_folder);
+  return {options.keep_lines ? named : strip_names(named), reflect(named)};
 }
 
 }  // namespace hotsort::gen

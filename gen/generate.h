@@ -21,7 +21,8 @@ struct BuildOptions {
   unsigned threads = 0;      // 0 means one for each core.
   std::string cache_folder;  // For compiled kernels; empty for none.
   const FileSet* templates = &shipped_templates();
-  bool quiet = false;  // No progress, even on a terminal.
+  bool quiet = false;       // No progress, even on a terminal.
+  bool keep_lines = false;  // Kernels then carry their names and source lines.
 };
 
 // A target for each config and element width, with its plans finished. Nothing is compiled yet.

@@ -69,7 +69,9 @@ Spirv translate(const std::string& glsl) {
   program.addShader(&shader);
   if (!program.link(messages)) throw Error(program.getInfoLog());
   Spirv spirv;
-  glslang::GlslangToSpv(*program.getIntermediate(EShLangCompute), spirv);
+  glslang::SpvOptions options;
+  options.generateDebugInfo = glsl.ends_with(kKeepLines);
+  glslang::GlslangToSpv(*program.getIntermediate(EShLangCompute), spirv, &options);
   return spirv;
 }
 

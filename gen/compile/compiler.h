@@ -9,6 +9,9 @@ namespace hotsort::gen {
 
 using Spirv = std::vector<uint32_t>;
 
+// A shader that ends in this keeps its source lines too.
+constexpr const char* kKeepLines = "\n#pragma debug(on)\n";
+
 // The result keeps its names, for reflection. Threads may call this at once.
 Spirv compile_shader(const std::string& glsl);
 

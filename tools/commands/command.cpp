@@ -40,7 +40,9 @@ DeviceFlags::DeviceFlags(Command& command)
       targets_("target", cl::sub(command), cl::value_desc("BUNDLE"),
                cl::desc("Take the kernels from a bundle")),
       configs_("config", cl::sub(command), cl::value_desc("CONFIG"),
-               cl::desc("Generate them from a config (default: the best shipped one)")) {}
+               cl::desc("Generate them from a config (default: the best shipped one)")),
+      source_lines_("source-lines", cl::sub(command),
+                    cl::desc("Generate kernels with their source lines, for a debugger")) {}
 
 std::unique_ptr<Gpu> DeviceFlags::open_gpu() const {
   GpuOptions options;
@@ -63,11 +65,14 @@ std::vector<std::pair<std::string, SorterSource>> DeviceFlags::sources(const Gpu
   for (const std::string& path : targets_) {
     sources.emplace_back(stem(path), SorterSource::from_bundle(read_file(path, UINT32_MAX)));
   }
+  gen::BuildOptions options = SorterSource::cached_build();
+  options.keep_lines = source_lines_;
   for (const std::string& name : configs_) {
-    sources.emplace_back(stem(name), SorterSource::from_config(gen::load_config(name)));
+    sources.emplace_back(stem(name), SorterSource::from_config(gen::load_config(name), options));
   }
   if (sources.empty())
-    sources.emplace_back("", SorterSource::from_config(best_shipped_config(gpu.abilities())));
+    sources.emplace_back("",
+                         SorterSource::from_config(best_shipped_config(gpu.abilities()), options));
   return sources;
 }
 

@@ -38,6 +38,7 @@ class DeviceFlags {
   cl::opt<Queue> queue_;
   cl::list<std::string> targets_;
   cl::list<std::string> configs_;
+  cl::opt<bool> source_lines_;
 };
 
 // The flags that choose a sort's order.
