@@ -4,6 +4,7 @@
 #include <cstdlib>
 #include <map>
 
+#include "tests/support/find_link.h"
 #include "tests/support/require.h"
 
 namespace hotsort::test {
@@ -56,13 +57,6 @@ VkResult create_pipelines(VkDevice device, VkPipelineCache /*cache*/, uint32_t c
     if (made[i] == VK_NULL_HANDLE) result = VK_ERROR_OUT_OF_DEVICE_MEMORY;
   }
   return result;
-}
-
-template <class Struct>
-Struct* find_link(void* chain, VkStructureType type) {
-  auto* link = static_cast<VkBaseOutStructure*>(chain);
-  while (link != nullptr && link->sType != type) link = link->pNext;
-  return reinterpret_cast<Struct*>(link);
 }
 
 void get_properties(VkPhysicalDevice handle, VkPhysicalDeviceProperties2* all) {

@@ -1,0 +1,59 @@
+// Runs kernels, one workgroup after another, and throws where one does what Vulkan leaves
+// undefined.
+#pragma once
+
+#include <map>
+
+#include "tests/strict/kernel.h"
+#include "tests/strict/memory.h"
+
+namespace hotsort::strict {
+
+constexpr uint32_t kMaxGridAxis = 65535;
+
+// Four words a texel, whatever the format.
+struct Image {
+  uint32_t width;
+  uint32_t height;
+  bool has_halves;
+  Memory memory;
+};
+
+using Images = std::map<uint32_t, Image*>;  // By binding.
+
+struct Dispatch {
+  const Kernel* kernel = nullptr;
+  uint32_t lanes = 0;
+  std::array<uint32_t, kPushWords> push{};
+  const Images* images = nullptr;
+  std::array<uint32_t, 3> grid{};
+};
+
+class Machine {
+ public:
+  // Gives it an address. Its middle lies at a multiple of 4 GiB, so that addresses must carry.
+  uint64_t map(Memory& memory);
+  void unmap(uint64_t address) { mapped_.erase(address >> kSpacingLog2); }
+
+  void barrier() { clock_.pipeline_barrier = ++clock_.now; }
+  std::array<uint32_t, 3> read_grid(uint64_t address);
+  void run(const Dispatch& dispatch);
+
+ private:
+  friend class Workgroup;
+  static constexpr uint32_t kSpacingLog2 = 34;
+
+  struct Mapped {
+    uint64_t address = 0;
+    Memory* memory = nullptr;
+  };
+
+  uint32_t& touch(uint64_t address, Use use, uint32_t invocation);
+
+  std::map<uint64_t, Mapped> mapped_;
+  uint64_t maps_ = 0;
+  Clock clock_;
+  std::vector<uint32_t> registers_;
+};
+
+}  // namespace hotsort::strict

@@ -1,0 +1,98 @@
+// The shipped configs as they are, at their own subgroup sizes, on the strict device.
+#include <gmock/gmock.h>
+
+#include "gen/support/error.h"
+#include "tests/support/lavapipe.h"
+#include "tests/support/shell.h"
+#include "tools/host/app_shader.h"
+#include "tools/host/buffer.h"
+
+namespace hotsort::test {
+namespace {
+
+using testing::ContainsRegex;
+using testing::HasSubstr;
+
+void use_strict_device() {
+  use_lavapipe();  // For its caches.
+  setenv("VK_ICD_FILENAMES", BUILD_FOLDER "/strict_device.json", 1);
+}
+
+// Two workgroups of two subgroups run each statement, with a pipeline barrier at an empty one.
+// Returns what the device printed.
+std::string complaint_about(const std::vector<std::string>& statements) {
+  use_strict_device();
+  const Gpu gpu(std::make_shared<Instance>());
+  const Buffer memory(gpu, 1024);
+  std::vector<AppShader> shaders;
+  shaders.reserve(statements.size());
+  for (const std::string& statement : statements) {
+    shaders.emplace_back(gpu, R"(#version 450
+      #extension GL_KHR_shader_subgroup_arithmetic : require
+      )" + gen::shipped_templates().at("lib/memory.glsl") + R"(
+      layout(local_size_x = 64) in;
+      layout(push_constant) uniform Push { Address memory; };
+      shared uint cells[64];
+      #define own (gl_SubgroupID * 32u + gl_SubgroupInvocationID)
+      #define global (gl_WorkGroupID.x * 64u + own)
+      #define keep(word) store(memory, global, word)
+      void main() {)" + statement + "}");
+  }
+  testing::internal::CaptureStderr();
+  const std::string error = error_of([&] {
+    gpu.run([&](VkCommandBuffer commands) {
+      for (size_t i = 0; i < statements.size(); ++i) {
+        if (statements[i].empty()) compute_barrier(commands);
+        shaders[i].bind(commands, address_of(gpu, memory.whole()));
+        vkCmdDispatch(commands, 2, 1, 1);
+      }
+    });
+  });
+  const std::string complaint = testing::internal::GetCapturedStderr();
+  EXPECT_EQ(error == "no error", complaint.empty()) << error;
+  return complaint;
+}
+
+TEST(StrictDevice, StopsAtEachFaultButNotAtItsRepair) {
+  struct Fault {
+    std::vector<std::string> faulty, repaired;
+    const char* complaint;
+  };
+  const Fault faults[] = {
+      {{"cells[own] = own; keep(cells[own ^ 1u]);"},
+       {"cells[own] = own; subgroupBarrier(); keep(cells[own ^ 1u]);"},
+       "read of .* shared memory races with the write"},
+      {{"cells[own] = own; subgroupBarrier(); keep(cells[own ^ 32u]);"},
+       {"cells[own] = own; barrier(); keep(cells[own ^ 32u]);"},
+       "read of .* shared memory races with the write"},
+      {{"keep(cells[own ^ 32u]); cells[own] = own;"},
+       {"keep(cells[own ^ 32u]); barrier(); cells[own] = own;"},
+       "write of .* shared memory races with the read"},
+      {{"cells[0] = 1u; barrier(); keep(cells[0]);"},
+       {"atomicOr(cells[0], 1u); barrier(); keep(cells[0]);"},
+       "write of .* shared memory races with the write"},
+      {{"store(memory, own, 1u);"}, {"keep(1u);"}, "races with the write of another workgroup"},
+      {{"keep(1u);", "store(memory, global + 128u, load_word(memory, global));"},
+       {"keep(1u);", "", "store(memory, global + 128u, load_word(memory, global));"},
+       "read of .* device memory races with the write"},
+      {{"store(memory, global + 129u, 1u);"},
+       {"store(memory, global + 128u, 1u);"},
+       "outside every buffer"},
+      {{"keep(cells[own + 1u]);"}, {"keep(cells[own]);"}, "word 64 is outside a variable of 64"},
+      {{"store(advance(memory, 1u), global / 2u, uvec2(1u));"},
+       {"store(memory, global, uvec2(1u));"},
+       "not a multiple of 8"},
+      {{"if (own < 32u) barrier();"},
+       {"if (gl_WorkGroupID.x == 0u) barrier();"},
+       "not all of the workgroup need reach this barrier"},
+      {{"if (own < 32u) { if (own == 1u) keep(0u); keep(subgroupAdd(own)); }"},
+       {"if (own == 1u) keep(0u); keep(subgroupAdd(own));"},
+       "not all of the subgroup need reach this operation"}};
+  for (const Fault& fault : faults) {
+    EXPECT_THAT(complaint_about(fault.faulty), ContainsRegex(fault.complaint)) << fault.faulty[0];
+    EXPECT_EQ(complaint_about(fault.repaired), "") << fault.repaired[0];
+  }
+}
+
+}  // namespace
+}  // namespace hotsort::test
