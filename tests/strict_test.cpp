@@ -29,14 +29,16 @@ std::string complaint_about(const std::vector<std::string>& statements) {
   for (const std::string& statement : statements) {
     shaders.emplace_back(gpu, R"(#version 450
       #extension GL_KHR_shader_subgroup_arithmetic : require
-      )" + gen::shipped_templates().at("lib/memory.glsl") + R"(
+      )" + gen::shipped_templates().at("lib/memory.glsl") +
+                                  R"(
       layout(local_size_x = 64) in;
       layout(push_constant) uniform Push { Address memory; };
       shared uint cells[64];
       #define own (gl_SubgroupID * 32u + gl_SubgroupInvocationID)
       #define global (gl_WorkGroupID.x * 64u + own)
       #define keep(word) store(memory, global, word)
-      void main() {)" + statement + "}");
+      void main() {)" + statement +
+                                  "}");
   }
   testing::internal::CaptureStderr();
   const std::string error = error_of([&] {

@@ -10,7 +10,7 @@
  * The other operations follow the sort below, each with a call for its size and one to record it.
  *
  * Every struct that begins with `size` is set up alike: zero it, set `size` to its sizeof, and fill
- * in what you need. Zero is always the default. These structs grow only at the end.
+ * in what you need. Where there is a default, it is zero. These structs grow only at the end.
  *
  * The library never submits, waits, allocates device memory, prints, aborts or throws. A sorter is
  * immutable, so any number of threads may use it at once, until it is destroyed.
