@@ -95,6 +95,15 @@ TEST_F(Generator, ReportsAFailedCompileAtItsLine) {
   }
 }
 
+TEST_F(Generator, RefusesAnIncludeWithoutQuotes) {
+  for (const char* line : {"#include ", "#include b", "#include \"b", "#include \""}) {
+    EXPECT_EQ(error_of([&] {
+                gen::shader_text({"a", "a"}, {{"a", line}, {"b", ""}});
+              }),
+              "a:1: #include needs a path in quotes.");
+  }
+}
+
 TEST_F(Generator, RefusesARegisterArrayWithARunTimeIndex) {
   const gen::FileSet templates = {{"slow.comp", R"(
       layout(local_size_x = 8) in;

@@ -19,7 +19,10 @@ void expand(const std::string& path, const FileSet& templates, const Macros& mac
   for (size_t number = 1; std::getline(lines, line); ++number) {
     if (line.starts_with(kInclude)) {
       const std::string quoted = macros.substitute(line.substr(kInclude.size()));
-      expand(quoted.substr(1, quoted.rfind('"') - 1), templates, macros, seen, text);
+      const size_t end = quoted.find('"', 1);
+      if (!quoted.starts_with('"') || end == std::string::npos)
+        throw Error(path, ":", number, ": #include needs a path in quotes.");
+      expand(quoted.substr(1, end - 1), templates, macros, seen, text);
       located = false;
       continue;
     }
