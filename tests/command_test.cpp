@@ -151,6 +151,9 @@ TEST_F(Command, ListsInspectsChecksAndTimes) {
   EXPECT_THAT(shell_.ok("hotsort check --target=my.hsb --cases=5 --max-count=5000"),
               HasSubstr("All 2 checks passed."));
 
+  EXPECT_THAT(shell_.ok("hotsort bench --target=my.hsb --start-up --types=u32"),
+              ContainsRegex("generic/subgroup8 +sort +u32( +[0-9]+\\.[0-9]){3} +[1-9]"));
+  EXPECT_THAT(shell_.refused("hotsort bench --start-up"), HasSubstr("needs --types"));
   shell_.ok(
       "hotsort bench --target=my.hsb --sizes=2^12 --distributions=uniform,zipf --algorithm=bitonic "
       "--profile --csv=a.csv");

@@ -12,6 +12,8 @@ using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::IsEmpty;
 
+VkPipelineCache cache_of(MockVulkan& vulkan) { return reinterpret_cast<VkPipelineCache>(&vulkan); }
+
 class Loader : public testing::Test {
  protected:
   // Makes a sorter, records with it and destroys it. Nothing may be left, whatever the result.
@@ -20,7 +22,8 @@ class Loader : public testing::Test {
     HotSortTargetInfo target_info = vulkan.target_info(bundle_);
     target_info.api_version = api_version;
     target_info.flags = flags;
-    const HotSortSorterInfo info = vulkan.sorter_info(target_info);
+    HotSortSorterInfo info = vulkan.sorter_info(target_info);
+    info.pipeline_cache = cache_of(vulkan);
     HotSortSorter* sorter = nullptr;
     const HotSortResult result = hotsort_create_sorter(&info, &sorter);
     EXPECT_EQ(sorter != nullptr, result == HOTSORT_SUCCESS);
@@ -98,13 +101,13 @@ TEST(ForgedPlan, CannotHideAStepFromTheCheck) {
   EXPECT_EQ(vulkan.recorded_commands, 0);
 }
 
-TEST_F(Loader, IsAskedForASubgroupSizeOnlyWhereVulkanAllows) {
+TEST_F(Loader, GetsTheAppsCacheAndASubgroupSizeOnlyWhereVulkanAllows) {
   const auto expect = [&](bool can_require, uint32_t flags, uint32_t lanes, bool full) {
     MockVulkan vulkan;
     vulkan.device.can_require_lanes = can_require;
     ASSERT_EQ(use(vulkan, VK_API_VERSION_1_3, flags), HOTSORT_SUCCESS);
     ASSERT_FALSE(vulkan.pipelines.empty());
-    EXPECT_THAT(vulkan.pipelines, testing::Each(testing::FieldsAre(lanes, full)));
+    EXPECT_THAT(vulkan.pipelines, testing::Each(testing::FieldsAre(lanes, full, cache_of(vulkan))));
   };
   expect(true, 0, 8, true);
   expect(false, 0, 0, true);

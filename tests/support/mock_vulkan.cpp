@@ -42,7 +42,7 @@ void destroy(VkDevice device, Handle object, const VkAllocationCallbacks* /*allo
 }
 
 // As in Vulkan, one pipeline may fail while the others of the call are made.
-VkResult create_pipelines(VkDevice device, VkPipelineCache /*cache*/, uint32_t count,
+VkResult create_pipelines(VkDevice device, VkPipelineCache cache, uint32_t count,
                           const VkComputePipelineCreateInfo* infos,
                           const VkAllocationCallbacks* /*allocator*/, VkPipeline* made) {
   VkResult result = VK_SUCCESS;
@@ -52,7 +52,7 @@ VkResult create_pipelines(VkDevice device, VkPipelineCache /*cache*/, uint32_t c
         static_cast<const VkPipelineShaderStageRequiredSubgroupSizeCreateInfo*>(stage.pNext);
     mock_of(device).pipelines.push_back(
         {size != nullptr ? size->requiredSubgroupSize : 0,
-         (stage.flags & VK_PIPELINE_SHADER_STAGE_CREATE_REQUIRE_FULL_SUBGROUPS_BIT) != 0});
+         (stage.flags & VK_PIPELINE_SHADER_STAGE_CREATE_REQUIRE_FULL_SUBGROUPS_BIT) != 0, cache});
     made[i] = static_cast<VkPipeline>(allocate(device, 1));
     if (made[i] == VK_NULL_HANDLE) result = VK_ERROR_OUT_OF_DEVICE_MEMORY;
   }

@@ -33,6 +33,7 @@ class MockVulkan {
   struct Pipeline {
     uint32_t required_lanes;  // 0 if it asks for none.
     bool full_subgroups;
+    VkPipelineCache cache;
   };
 
   explicit MockVulkan(const MockDevice& device = {});

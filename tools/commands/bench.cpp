@@ -5,7 +5,9 @@
 #include "gen/support/error.h"
 #include "gen/support/files.h"
 #include "tools/bench/plot.h"
+#include "tools/bench/start_up.h"
 #include "tools/commands/command.h"
+#include "tools/host/table.h"
 
 namespace hotsort::tools {
 namespace {
@@ -39,6 +41,8 @@ cl::opt<unsigned> arrays("arrays", cl::init(1), cl::sub(command), cl::value_desc
                          cl::desc("Sort N arrays of each size in one call"));
 cl::opt<bool> profile("profile", cl::sub(command),
                       cl::desc("Also time each stretch between barriers"));
+cl::opt<bool> start_up("start-up", cl::sub(command),
+                       cl::desc("Instead, time the making of a sorter for each of --types"));
 cl::opt<std::string> csv("csv", cl::sub(command), cl::value_desc("FILE"),
                          cl::desc("Also write the rows here"));
 cl::opt<std::string> plot("plot", cl::sub(command), cl::value_desc("FILE.svg"),
@@ -60,7 +64,28 @@ BenchFilters read_filters() {
   return filters;
 }
 
+void run_start_up() {
+  if (types.empty()) throw Error("--start-up needs --types.");
+  if (!csv.empty() || !plot.empty()) throw Error("--start-up writes no --csv or --plot.");
+  const SorterSource source = device_flags.source(*device_flags.open_gpu());
+  const std::vector<int> widths = {-18, -10, -8, 8, 15, 15, 12};
+  print_row(widths, {"config", "operation", "type", "pick/ms", "empty cache/ms", "saved cache/ms",
+                     "cache bytes"});
+  for (const format::Operation operation :
+       operations.empty() ? std::vector{format::Operation::kSort} : parse_operations(operations)) {
+    for (const std::string& type : types) {
+      const SorterSpec spec{ElementType::parse(type), operation};
+      const StartUp times =
+          time_start_up([] { return device_flags.open_gpu(); }, source.bundle(spec), spec);
+      print_row(widths, {times.config_name, format::name_of(operation), type,
+                         fixed(times.pick_ms, 1), fixed(times.empty_cache_ms, 1),
+                         fixed(times.saved_cache_ms, 1), with_commas(times.cache_bytes)});
+    }
+  }
+}
+
 void run() {
+  if (start_up) return run_start_up();
   const BenchFilters filters = read_filters();
   // Flags that describe a flat sort narrow the default to it.
   const bool only_sort = !types.empty() || !distributions.empty() || !sizes.empty() ||

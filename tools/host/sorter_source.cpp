@@ -36,16 +36,22 @@ format::Plan ReadySorter::plan() const {
   return plan;
 }
 
-ReadySorter make_untested_sorter(const Gpu& gpu, HotSortTargetInfo info,
-                                 std::shared_ptr<const std::string> bundle,
-                                 const SorterSpec& spec) {
-  ReadySorter ready{spec, {}, sized<HotSortTarget>(), std::move(bundle)};
-  info.bundle = ready.bundle->data();
-  info.bundle_bytes = ready.bundle->size();
+HotSortTargetInfo asking_for(HotSortTargetInfo info, const std::string& bundle,
+                             const SorterSpec& spec) {
+  info.bundle = bundle.data();
+  info.bundle_bytes = bundle.size();
   info.get_instance_proc_addr = spec.loader;
   info.key_type = spec.type.key->id;
   info.value_bytes = spec.type.value_bytes;
   info.operations = runtime::operation_bit(spec.operation);
+  return info;
+}
+
+ReadySorter make_untested_sorter(const Gpu& gpu, HotSortTargetInfo info,
+                                 std::shared_ptr<const std::string> bundle,
+                                 const SorterSpec& spec) {
+  ReadySorter ready{spec, {}, sized<HotSortTarget>(), std::move(bundle)};
+  info = asking_for(info, *ready.bundle, spec);
   check_runtime(hotsort_pick_target(&info, &ready.target));
   for (const format::Target target : open_bundle(*ready.bundle).targets()) {
     if (holds(target, spec.type) && std::string_view(target.name) == ready.target.config_name) {
@@ -57,6 +63,7 @@ ReadySorter make_untested_sorter(const Gpu& gpu, HotSortTargetInfo info,
   sorter_info.max_count = spec.max_count;
   sorter_info.target_info = &info;
   sorter_info.device = gpu.device();
+  sorter_info.pipeline_cache = spec.pipeline_cache;
   sorter_info.algorithm = spec.algorithm.c_str();
   check_runtime(ready.sorter.create(sorter_info));
   return ready;
@@ -102,10 +109,13 @@ std::shared_ptr<const std::string> SorterSource::bundle_for(const gen::Config& c
   return std::make_shared<const std::string>(gen::build_bundle(gen::plan_targets(order), options_));
 }
 
+std::shared_ptr<const std::string> SorterSource::bundle(const SorterSpec& spec) const {
+  return config_ ? bundle_for(*config_, spec) : bundle_;
+}
+
 ReadySorter SorterSource::make(const Gpu& gpu, const SorterSpec& spec) const {
   HotSortTargetInfo info = gpu.target_info();
-  ReadySorter ready =
-      make_untested_sorter(gpu, info, config_ ? bundle_for(*config_, spec) : bundle_, spec);
+  ReadySorter ready = make_untested_sorter(gpu, info, bundle(spec), spec);
   if (passes_self_test(gpu, ready)) return ready;
 
   std::cerr << "hotsort: " << ready.target.config_name

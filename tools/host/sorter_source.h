@@ -25,6 +25,7 @@ struct SorterSpec {
   std::string algorithm = "auto";
   uint32_t max_count = 0;
   PFN_vkGetInstanceProcAddr loader = vkGetInstanceProcAddr;
+  VkPipelineCache pipeline_cache = VK_NULL_HANDLE;
 };
 
 // A sorter that has passed its self-test.
@@ -49,6 +50,7 @@ class SorterSource {
 
   const std::optional<gen::Config>& config() const { return config_; }
 
+  std::shared_ptr<const std::string> bundle(const SorterSpec& spec) const;
   // If the self-test fails, it says so on standard error and takes the portable target.
   ReadySorter make(const Gpu& gpu, const SorterSpec& spec) const;
 
@@ -66,6 +68,8 @@ class SorterSource {
   gen::BuildOptions options_;
 };
 
+HotSortTargetInfo asking_for(HotSortTargetInfo info, const std::string& bundle,
+                             const SorterSpec& spec);
 // Makes the sorter that `info` picks from `bundle`, without testing it.
 ReadySorter make_untested_sorter(const Gpu& gpu, HotSortTargetInfo info,
                                  std::shared_ptr<const std::string> bundle, const SorterSpec& spec);
