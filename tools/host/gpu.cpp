@@ -35,15 +35,6 @@ bool has_extension(VkPhysicalDevice device, std::string_view name) {
                      [&](const auto& extension) { return extension.extensionName == name; });
 }
 
-void full_barrier(VkCommandBuffer commands) {
-  const VkMemoryBarrier barrier{
-      VK_STRUCTURE_TYPE_MEMORY_BARRIER, nullptr, VK_ACCESS_MEMORY_WRITE_BIT,
-      VK_ACCESS_MEMORY_READ_BIT | VK_ACCESS_MEMORY_WRITE_BIT | VK_ACCESS_HOST_READ_BIT};
-  vkCmdPipelineBarrier(commands, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT,
-                       VK_PIPELINE_STAGE_ALL_COMMANDS_BIT | VK_PIPELINE_STAGE_HOST_BIT, 0, 1,
-                       &barrier, 0, nullptr, 0, nullptr);
-}
-
 }  // namespace
 
 Gpu::Gpu(std::shared_ptr<const Instance> instance, const GpuOptions& options)
@@ -129,6 +120,15 @@ Commands::Commands(const Gpu& gpu, const std::function<void(VkCommandBuffer)>& r
   record(handle_);
   full_barrier(handle_);
   check_vulkan(vkEndCommandBuffer(handle_), "vkEndCommandBuffer");
+}
+
+void full_barrier(VkCommandBuffer commands) {
+  const VkMemoryBarrier barrier{
+      VK_STRUCTURE_TYPE_MEMORY_BARRIER, nullptr, VK_ACCESS_MEMORY_WRITE_BIT,
+      VK_ACCESS_MEMORY_READ_BIT | VK_ACCESS_MEMORY_WRITE_BIT | VK_ACCESS_HOST_READ_BIT};
+  vkCmdPipelineBarrier(commands, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT,
+                       VK_PIPELINE_STAGE_ALL_COMMANDS_BIT | VK_PIPELINE_STAGE_HOST_BIT, 0, 1,
+                       &barrier, 0, nullptr, 0, nullptr);
 }
 
 void compute_barrier(VkCommandBuffer commands) {

@@ -94,6 +94,8 @@ class Commands {
   VkCommandBuffer handle_ = VK_NULL_HANDLE;
 };
 
+// Between any two pieces of work, or work and the host's reads.
+void full_barrier(VkCommandBuffer commands);
 // What an app puts between two pieces of compute work.
 void compute_barrier(VkCommandBuffer commands);
 

@@ -25,13 +25,6 @@ std::vector<Element> elements_of(std::string_view bytes) {
   return elements;
 }
 
-void full_barrier(VkCommandBuffer commands) {
-  constexpr VkAccessFlags kAll = VK_ACCESS_MEMORY_READ_BIT | VK_ACCESS_MEMORY_WRITE_BIT;
-  const VkMemoryBarrier memory{VK_STRUCTURE_TYPE_MEMORY_BARRIER, nullptr, kAll, kAll};
-  vkCmdPipelineBarrier(commands, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT,
-                       VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, 0, 1, &memory, 0, nullptr, 0, nullptr);
-}
-
 }  // namespace
 
 AppShader script_shader(const Gpu& gpu) { return AppShader::of_tool(gpu, "jobs/script.comp"); }
