@@ -1,7 +1,7 @@
 // The shipped configs as they are, at their own subgroup sizes, on the strict device.
 #include <gmock/gmock.h>
 
-#include "gen/support/error.h"
+#include "gen/config/document.h"
 #include "tests/support/lavapipe.h"
 #include "tests/support/shell.h"
 #include "tools/host/app_shader.h"
@@ -50,7 +50,7 @@ std::string complaint_about(const std::vector<std::string>& statements) {
       }
     });
   });
-  const std::string complaint = testing::internal::GetCapturedStderr();
+  std::string complaint = testing::internal::GetCapturedStderr();
   EXPECT_EQ(error == "no error", complaint.empty()) << error;
   return complaint;
 }
@@ -95,6 +95,28 @@ TEST(StrictDevice, StopsAtEachFaultButNotAtItsRepair) {
     EXPECT_EQ(complaint_about(fault.repaired), "") << fault.repaired[0];
   }
 }
+
+class Strict : public testing::TestWithParam<std::string> {};
+
+// Generation takes most of the time, so these are the types whose kernels other tests make too.
+TEST_P(Strict, ConfigGivesTheReferenceResults) {
+  use_strict_device();
+  const Shell shell;
+  const std::string check = "hotsort check --cases=3 --max-count=30000 --config=" + GetParam();
+  std::vector<std::string> choices = {" --ops=sort --types=u32+u32"};
+  if (std::getenv("HOTSORT_TEST_THOROUGH") != nullptr) {
+    choices = {""};
+  } else if (GetParam() == "nvidia/hopper" || GetParam().starts_with("amd/")) {
+    choices.emplace_back(" --types=u32");
+  }
+  for (const std::string& choice : choices) {
+    EXPECT_THAT(shell.ok(check + choice),
+                testing::AllOf(HasSubstr("strict device"), HasSubstr(GetParam() + " ")));
+  }
+}
+
+INSTANTIATE_TEST_SUITE_P(Shipped, Strict, testing::ValuesIn(gen::shipped_config_names()),
+                         [](const auto& info) { return test_name(info.param); });
 
 }  // namespace
 }  // namespace hotsort::test
