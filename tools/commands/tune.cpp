@@ -1,8 +1,8 @@
 #include <llvm/Support/FileSystem.h>
-#include <llvm/Support/Signals.h>
 
 #include <atomic>
 #include <chrono>
+#include <csignal>
 #include <iostream>
 
 #include "gen/support/error.h"
@@ -40,6 +40,21 @@ cl::opt<unsigned> seed("seed", cl::init(1), cl::sub(command), cl::value_desc("N"
 
 std::atomic<bool> interrupted = false;
 
+void on_interrupt(int signal) {
+  interrupted = true;
+  std::signal(signal, on_interrupt);  // Some systems drop a handler once it has run.
+}
+
+// No signal may cost the search: one can come twice, as from `timeout`, and Ctrl-C also ends a
+// `tee` that reads the output.
+void catch_interrupts() {
+  std::signal(SIGINT, on_interrupt);
+  std::signal(SIGTERM, on_interrupt);
+#ifdef SIGPIPE
+  std::signal(SIGPIPE, SIG_IGN);
+#endif
+}
+
 // A config that was not this vendor's becomes this device's.
 void claim_for(const runtime::Abilities& device, const gen::Config& start, Json::Value& config) {
   config.removeMember("$schema");
@@ -54,8 +69,8 @@ void claim_for(const runtime::Abilities& device, const gen::Config& start, Json:
 
 void run() {
   const Clock::time_point began = Clock::now();
-  llvm::sys::SetInterruptFunction([] { interrupted = true; });
   check_writable(output);
+  catch_interrupts();  // After the first file, for which LLVM sets its own handlers.
   const std::unique_ptr<Gpu> gpu = device_flags.open_gpu();
   const SorterSource source = device_flags.source(*gpu);
   if (!source.config()) throw Error("A bundle cannot be tuned; give --config instead of --target.");
