@@ -1,6 +1,7 @@
 // The tuner and the plot. Nothing here depends on which candidate is faster.
 #include <gmock/gmock.h>
 
+#include "gen/support/error.h"
 #include "tests/support/lavapipe.h"
 #include "tests/support/shell.h"
 #include "tools/bench/plot.h"
@@ -80,8 +81,22 @@ TEST(Tuner, WritesAConfigThatSortsEvenIfInterrupted) {
       "hotsort check --config=tuned.json --types=u32 --algorithm=bitonic --cases=5 "
       "--max-count=5000");
 
-  shell.ok("timeout --preserve-status --signal=INT 4 " + tune + "--budget=3000 -o stopped.json");
+  // An impatient user signals three times.
+  const auto interrupted = [&](const char* signal, const char* file, const char* output) {
+    return concat("env --default-signal ", tune, "--budget=3000 -o ", file, " >", output,
+                  " & tuner=$!; sleep 4; for _ in 1 2 3; do kill -", signal,
+                  " $tuner; sleep 0.01; done; wait $tuner");
+  };
+  shell.ok(interrupted("INT", "stopped.json", "log"));
   shell.ok("hotsort-gen stopped.json --emit=glsl -o kernels.glsl");
+
+  // The reader of the progress has gone. That is an error, but the search is kept.
+  const auto unread =
+      shell.run("mkfifo pipe; true <pipe & " + interrupted("TERM", "unread.json", "pipe"));
+  EXPECT_EQ(unread.status, 1);
+  EXPECT_THAT(unread.err, HasSubstr("Cannot write the standard output"));
+  shell.ok("hotsort-gen unread.json --emit=glsl -o kernels.glsl");
+
   EXPECT_THAT(shell.refused(tune + "--algorithm=quick -o other.json"),
               HasSubstr("\"quick\" is not one of"));
 }
