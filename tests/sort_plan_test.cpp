@@ -1,7 +1,10 @@
 // Every sort plan of every shipped config, through the plan checker. Nothing here is compiled.
 #include <gmock/gmock.h>
 
+#include <functional>
+
 #include "gen/config/document.h"
+#include "gen/support/error.h"
 #include "tests/support/lavapipe.h"
 #include "tests/support/plan_checker.h"
 
@@ -30,26 +33,49 @@ const std::vector<Request> kRequests = {
      {Input::kSlabOrder, 1}},
 };
 
-class SortPlans : public testing::TestWithParam<std::string> {};
+class SortPlans : public testing::TestWithParam<std::string> {
+ protected:
+  using Check = std::function<void(const gen::Target&, const gen::PlanBuilder&, format::Inputs)>;
 
-TEST_P(SortPlans, HaveNoHazardsAndStayInBounds) {
-  const gen::Order order{{gen::load_config(GetParam())},
-                         {"u32", "u64", "u32+u32", "u64+u32", "u32+u64", "u64+u64"}};
-  for (const gen::Target& target : gen::plan_targets(order)) {
-    for (const gen::PlanBuilder& plan : target.plans) {
-      if (plan.operation() != format::Operation::kSort) continue;
-      for (size_t index = 0; index < kRequests.size(); ++index) {
-        format::Inputs inputs;
-        for (const auto& [input, value] : kRequests[index]) {
-          inputs[input] = std::min(value, plan.input_limits()[static_cast<size_t>(input)]);
+  static void for_each_plan_and_request(const Check& check) {
+    const gen::Order order{{gen::load_config(GetParam())},
+                           {"u32", "u64", "u32+u32", "u64+u32", "u32+u64", "u64+u64"}};
+    for (const gen::Target& target : gen::plan_targets(order)) {
+      for (const gen::PlanBuilder& plan : target.plans) {
+        if (plan.operation() != format::Operation::kSort) continue;
+        for (size_t index = 0; index < kRequests.size(); ++index) {
+          SCOPED_TRACE(concat(target.element.name(), " bits, ", plan.name(), ", request ", index));
+          format::Inputs inputs;
+          for (const auto& [input, value] : kRequests[index]) {
+            inputs[input] = std::min(value, plan.input_limits()[static_cast<size_t>(input)]);
+          }
+          check(target, plan, inputs);
         }
-        // Whole slabs must stay under 4 GiB too.
-        const uint64_t most = plan.max_count() - (inputs[Input::kSlabOrder] ? 4096 : 0);
-        EXPECT_EQ(check_plan(plan, inputs, most), "")
-            << target.element.name() << " bits, request " << index;
       }
     }
   }
+};
+
+TEST_P(SortPlans, HaveNoHazardsAndStayInBounds) {
+  for_each_plan_and_request([](const auto&, const auto& plan, const format::Inputs& inputs) {
+    // Whole slabs must stay under 4 GiB too.
+    const uint64_t most = plan.max_count() - (inputs[Input::kSlabOrder] ? 4096 : 0);
+    EXPECT_EQ(check_plan(plan, inputs, most), "");
+  });
+}
+
+TEST_P(SortPlans, KeepToTheScratchBudget) {
+  for_each_plan_and_request([](const auto& target, const auto& plan, format::Inputs inputs) {
+    const bool ties_are_visible =
+        inputs[Input::kIgnoredLowBits] + inputs[Input::kIgnoredHighBits] > 0 ||
+        (target.element.value_bytes > 0 && !inputs[Input::kTiesByValue]);
+    const uint64_t bytes_each = target.element.words() * 5 + (ties_are_visible ? 8 : 0);
+    for (uint64_t count = 1; count < plan.max_count(); count += count / 4 + 1) {
+      inputs[Input::kCount] = count;
+      ASSERT_LE(plan.graph().evaluate(inputs)[plan.scratch_bytes()], count * bytes_each + (4 << 20))
+          << count;
+    }
+  });
 }
 
 INSTANTIATE_TEST_SUITE_P(Shipped, SortPlans, testing::ValuesIn(gen::shipped_config_names()),
