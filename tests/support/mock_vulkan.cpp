@@ -59,6 +59,11 @@ VkResult create_pipelines(VkDevice device, VkPipelineCache cache, uint32_t count
   return result;
 }
 
+void require_known(const MockDevice& device, bool has_extension, uint32_t core_version) {
+  require(has_extension || device.api_version >= core_version,
+          "A device is asked only for structs that it knows.");
+}
+
 void get_properties(VkPhysicalDevice handle, VkPhysicalDeviceProperties2* all) {
   const MockDevice& device = mock_of(handle).device;
   all->properties = {device.api_version, 0, device.vendor_id, device.device_id};
@@ -75,7 +80,7 @@ void get_properties(VkPhysicalDevice handle, VkPhysicalDeviceProperties2* all) {
   }
   if (auto* sizes = find_link<VkPhysicalDeviceSubgroupSizeControlProperties>(
           all, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_SIZE_CONTROL_PROPERTIES)) {
-    require(device.max_lanes != 0, "A device is asked only for structs that it knows.");
+    require_known(device, device.max_lanes != 0, VK_API_VERSION_1_3);
     sizes->minSubgroupSize = device.min_lanes;
     sizes->maxSubgroupSize = device.max_lanes;
     sizes->maxComputeWorkgroupSubgroups = device.max_subgroups;
@@ -88,10 +93,12 @@ void get_features(VkPhysicalDevice handle, VkPhysicalDeviceFeatures2* all) {
   all->features.shaderInt64 = device.int64;
   if (auto* addresses = find_link<VkPhysicalDeviceBufferDeviceAddressFeatures>(
           all, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_BUFFER_DEVICE_ADDRESS_FEATURES)) {
+    require_known(device, device.addresses, VK_API_VERSION_1_2);
     addresses->bufferDeviceAddress = device.addresses;
   }
   if (auto* sizes = find_link<VkPhysicalDeviceSubgroupSizeControlFeatures>(
           all, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_SIZE_CONTROL_FEATURES)) {
+    require_known(device, device.max_lanes != 0, VK_API_VERSION_1_3);
     sizes->subgroupSizeControl = sizes->computeFullSubgroups = device.max_lanes != 0;
   }
 }
