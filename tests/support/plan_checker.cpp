@@ -19,11 +19,13 @@ constexpr Input kReadOnly[] = {Input::kKeysIn,    Input::kValuesIn,        Input
 constexpr Input kWritable[] = {Input::kKeysOut, Input::kValuesOut, Input::kScratch, Input::kTable};
 
 struct Region {
-  std::string name;
+  std::string_view kernel;
+  std::string_view array;
   uint64_t begin;
   uint64_t end;
   bool writes;
 
+  std::string name() const { return concat(kernel, ": ", array); }
   bool overlaps(const Region& other) const { return begin < other.end && other.begin < end; }
   bool contains(const Region& other) const { return begin <= other.begin && other.end <= end; }
 };
@@ -60,7 +62,7 @@ class Walk {
   Walk(const PlanBuilder& plan, const format::Inputs& inputs, uint64_t scratch_bytes)
       : plan_(plan), inputs_(inputs), values_(plan.graph().evaluate(inputs)) {
     arrays_.push_back(
-        {"scratch", inputs[Input::kScratch], inputs[Input::kScratch] + scratch_bytes, true});
+        {"", "scratch", inputs[Input::kScratch], inputs[Input::kScratch] + scratch_bytes, true});
     for (const PlanBuilder::Touch& array : plan.caller_arrays()) {
       Region& region = arrays_.emplace_back(region_of(array, ""));
       for (const Input input : kWritable) region.writes |= inputs[input] == region.begin;
@@ -68,8 +70,8 @@ class Walk {
   }
 
   void follow(const format::Dispatch& dispatch) {
-    const std::string kernel = dispatch.by_app ? concat("kind ", dispatch.kernel_slot)
-                                               : plan_.kernels()[dispatch.kernel_slot].name;
+    const char* kernel =
+        dispatch.by_app ? "the app's kind" : plan_.kernels()[dispatch.kernel_slot].name.c_str();
     if (!dispatch.by_app && plan_.first_counts()[dispatch.kernel_slot] > inputs_[Input::kCount]) {
       throw Error(kernel, " runs below its first count");
     }
@@ -79,44 +81,44 @@ class Walk {
     if (dispatch.barrier != format::Barrier::kNone) since_barrier_.clear();
     if (dispatch.barrier == format::Barrier::kIndirect) since_indirect_barrier_.clear();
 
-    std::vector<Region> touched;
+    touched_.clear();
     for (const PlanBuilder::Touch& touch : plan_.steps()[dispatch.step].touches) {
-      const Region region = region_of(touch, kernel + ": ");
+      const Region region = region_of(touch, kernel);
       if (region.begin == region.end) continue;
       check_bounds(region);
       check_hazards(region, touch.by_indirect_stage ? since_indirect_barrier_ : since_barrier_);
-      touched.push_back(region);
+      touched_.push_back(region);
     }
-    since_barrier_.insert(since_barrier_.end(), touched.begin(), touched.end());
-    since_indirect_barrier_.insert(since_indirect_barrier_.end(), touched.begin(), touched.end());
+    since_barrier_.insert(since_barrier_.end(), touched_.begin(), touched_.end());
+    since_indirect_barrier_.insert(since_indirect_barrier_.end(), touched_.begin(), touched_.end());
   }
 
  private:
-  Region region_of(const PlanBuilder::Touch& touch, const std::string& prefix) const {
+  Region region_of(const PlanBuilder::Touch& touch, std::string_view kernel) const {
     const uint64_t begin = values_[touch.address];
-    return {prefix + touch.name, begin, begin + values_[touch.bytes], touch.writes};
+    return {kernel, touch.name, begin, begin + values_[touch.bytes], touch.writes};
   }
 
   void check_bounds(const Region& region) const {
-    if (region.end - region.begin > uint64_t{1} << 32) throw Error(region.name, " is past 4 GiB");
+    if (region.end - region.begin > uint64_t{1} << 32) throw Error(region.name(), " is past 4 GiB");
     for (const Region& array : arrays_) {
       if (array.contains(region) && (array.writes || !region.writes)) return;
     }
-    throw Error(region.name, " is outside the arrays that it may ",
+    throw Error(region.name(), " is outside the arrays that it may ",
                 region.writes ? "write" : "read");
   }
 
   static void check_hazards(const Region& region, const std::vector<Region>& unfinished) {
     for (const Region& earlier : unfinished) {
       if (!earlier.overlaps(region) || (!earlier.writes && !region.writes)) continue;
-      throw Error("no barrier between ", earlier.name, " and ", region.name);
+      throw Error("no barrier between ", earlier.name(), " and ", region.name());
     }
   }
 
   const PlanBuilder& plan_;
   const format::Inputs& inputs_;
   std::vector<uint64_t> values_;
-  std::vector<Region> arrays_, since_barrier_, since_indirect_barrier_;
+  std::vector<Region> arrays_, touched_, since_barrier_, since_indirect_barrier_;
 };
 
 std::set<uint64_t> counts_to_check(const format::Plan& plan, const format::Inputs& inputs,
