@@ -112,25 +112,29 @@ class Emulated : public testing::TestWithParam<std::string> {
   // Runs each shape that the config's `section` states; or the default ones, for one type.
   void run_section(const gen::Config& shipped, const std::string& section, SorterSpec spec) {
     const std::vector<std::string>& types = check_suites().at(spec.operation).types;
+    // A shape that several widths share runs with the widest.
     std::set<std::string> shapes;
     for (const std::string& type : llvm::reverse(types)) {
       const gen::ElementWidth width = gen::parse_element_type(type);
       const std::string key =
           shipped.root[section][width.name()].present() ? width.name() : concat(width.words() * 32);
       spec.type = ElementType::parse(type);
-      if (shipped.root[section][key].present()) run_tiers(shipped, section, key, spec, shapes);
+      if (const gen::Setting stated = shipped.root[section][key];
+          stated.present() && shapes.insert(text_of(stated.json())).second) {
+        run_tiers(shipped, section, key, spec);
+      }
     }
     if (!shapes.empty()) return;
     // The types are spread over the subgroup sizes.
     spec.type = ElementType::parse(types[std::bit_width(shipped.device.lanes) % types.size()]);
-    run_tiers(shipped, section, "", spec, shapes);
+    run_tiers(shipped, section, "", spec);
   }
 
   size_t runs_ = 0;
 
  private:
   void run_tiers(const gen::Config& shipped, const std::string& section, const std::string& width,
-                 const SorterSpec& spec, std::set<std::string>& shapes) {
+                 const SorterSpec& spec) {
     Json::Value emulated;
     emulated["format"] = 1;
     emulated["name"] = "emulated";
@@ -146,8 +150,6 @@ class Emulated : public testing::TestWithParam<std::string> {
     for (Json::ArrayIndex tier = 0, more = 1; more != 0; ++tier) {
       Json::Value config = emulated;
       more = !width.empty() && keep_tier(config[section][width], tier);
-      // A shape that several widths share runs with the widest.
-      if (!width.empty() && !shapes.insert(text_of(config[section][width])).second) continue;
       if (shipped.device.lanes != kLavapipeLanes && !thorough()) keep_loops_rolled(config);
       // A config that extends another mostly repeats it.
       if (!seen_.insert(section + spec.type.name() + text_of(config)).second) continue;

@@ -81,16 +81,16 @@ class Walk {
     if (dispatch.barrier != format::Barrier::kNone) since_barrier_.clear();
     if (dispatch.barrier == format::Barrier::kIndirect) since_indirect_barrier_.clear();
 
-    touched_.clear();
+    std::vector<Region> touched;
     for (const PlanBuilder::Touch& touch : plan_.steps()[dispatch.step].touches) {
       const Region region = region_of(touch, kernel);
       if (region.begin == region.end) continue;
       check_bounds(region);
       check_hazards(region, touch.by_indirect_stage ? since_indirect_barrier_ : since_barrier_);
-      touched_.push_back(region);
+      touched.push_back(region);
     }
-    since_barrier_.insert(since_barrier_.end(), touched_.begin(), touched_.end());
-    since_indirect_barrier_.insert(since_indirect_barrier_.end(), touched_.begin(), touched_.end());
+    since_barrier_.insert(since_barrier_.end(), touched.begin(), touched.end());
+    since_indirect_barrier_.insert(since_indirect_barrier_.end(), touched.begin(), touched.end());
   }
 
  private:
@@ -118,7 +118,7 @@ class Walk {
   const PlanBuilder& plan_;
   const format::Inputs& inputs_;
   std::vector<uint64_t> values_;
-  std::vector<Region> arrays_, touched_, since_barrier_, since_indirect_barrier_;
+  std::vector<Region> arrays_, since_barrier_, since_indirect_barrier_;
 };
 
 std::set<uint64_t> counts_to_check(const format::Plan& plan, const format::Inputs& inputs,
