@@ -59,6 +59,7 @@ KernelSource Target::kernel(const std::string& path, const std::string& variant,
               .choice("KEY_BITS", element.key_bits)
               .choice("VALUE_WORDS", element.value_words())
               .add(descriptors ? descriptors->macros(path) : Macros())
+              .add(more_macros)
               .add(macros)};
 }
 

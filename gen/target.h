@@ -49,6 +49,7 @@ struct Target {
   std::vector<std::string> algorithms;  // The sort algorithms to include; none means all.
   std::deque<PlanBuilder> plans;
   std::optional<Descriptors> descriptors;  // Without them, kernels use device addresses.
+  Macros more_macros;                      // For every kernel.
 
   const DeviceLimits& device() const { return config.device; }
 

@@ -53,15 +53,15 @@ void bench(const Gpu& gpu, Timer& timer, const hs_vk_target& target) {
   const std::unique_ptr<hs_vk, void (*)(hs_vk*)> hs(
       hs_vk_create(&target, device, nullptr, VK_NULL_HANDLE), hs_vk_release);
   if (!hs) throw Error("hs_vk_create failed.");
-  // hs_vk_ds_bind rewrites its set, so each recorded call has one of its own.
-  constexpr uint32_t kSets = 2048;
-  const VkDescriptorPoolSize size{VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, 2 * kSets};
+  const VkDescriptorPoolSize size{VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, 2};
   const VkDescriptorPoolCreateInfo pool_info{
-      VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO, nullptr, 0, kSets, 1, &size};
+      VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO, nullptr, 0, 1, 1, &size};
   VkDescriptorPool pool = VK_NULL_HANDLE;
   check_vulkan(vkCreateDescriptorPool(device, &pool_info, nullptr, &pool),
                "vkCreateDescriptorPool");
   const auto pool_owner = on_release([&] { vkDestroyDescriptorPool(device, pool, nullptr); });
+  VkDescriptorSet set = hs_vk_ds_alloc(hs.get(), pool);
+  if (set == VK_NULL_HANDLE) throw Error("hs_vk_ds_alloc failed.");
 
   for (uint32_t count = 1 << 10; count <= (gpu.is_software() ? 1 << 14 : 1 << 28); count *= 4) {
     uint32_t padded_in = 0;
@@ -73,14 +73,14 @@ void bench(const Gpu& gpu, Timer& timer, const hs_vk_target& target) {
     const Staging staging(gpu, output.bytes());
     const uint64_t sum =
         upload_keys<Key>(staging, input) + (padded_out - count) * scramble(~Key{0});
-    check_vulkan(vkResetDescriptorPool(device, pool, 0), "vkResetDescriptorPool");
-    const double median_us = timer.median_us(count, [&](VkCommandBuffer commands) {
-      VkDescriptorSet set = hs_vk_ds_alloc(hs.get(), pool);
-      if (set == VK_NULL_HANDLE) throw Error("hs_vk_ds_alloc failed.");
+    const auto bind = [&](VkCommandBuffer commands) {
       hs_vk_ds_bind(hs.get(), set, commands, input.handle(), output.handle());
+    };
+    const auto sort = [&](VkCommandBuffer commands) {
       hs_vk_sort(hs.get(), commands, input.handle(), 0, {}, output.handle(), 0, {}, count,
                  padded_in, padded_out, true);
-    });
+    };
+    const double median_us = timer.median_us(count, sort, bind);
     check_sorted<Key>(staging, output, sum);
     std::cout << "hs_vk,u" << sizeof(Key) * 8 << "," << count << "," << fixed(median_us, 1)
               << std::endl;

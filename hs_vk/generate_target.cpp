@@ -47,9 +47,16 @@ void add_plan(Target& target) {
   plan.set_property(format::Property::kSlabLanes, block.lanes);
   plan.set_property(format::Property::kSlabRows, block.rows);
 
+  using enum format::Input;
+  for (const format::Input input :
+       {kCountOnDevice, kKeyKind, kDescending, kIgnoredLowBits, kIgnoredHighBits}) {
+    plan.rule_out(input);
+  }
   const Value slab_order = plan.flag(format::Input::kSlabOrder);
   const Value written_multiple = select(slab_order, block.slab_keys(), 1);
   const SortRequest request(plan, target.element, written_multiple);
+  target.more_macros.number("FIXED_REQUEST",
+                            static_cast<uint32_t>(request.word().constant().value()));
   Scratch scratch = plan.scratch();
   plan.when(request.count, [&] {
     kBitonicSort.plan(target, plan, request, scratch);
@@ -59,13 +66,6 @@ void add_plan(Target& target) {
     });
   });
   plan_padding(target, plan, request, round_up(request.count, written_multiple));
-
-  // Only a bit range leads to these, and hs_vk_sort has none.
-  std::erase_if(plan.steps(), [&](const PlanBuilder::Step& step) {
-    return step.kind == format::StepKind::kRefuse ||
-           (step.kernel != PlanBuilder::kNone &&
-            plan.kernels()[step.kernel].path == "bitonic/block_sort_stable.comp");
-  });
   plan.finish();
 }
 

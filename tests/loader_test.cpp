@@ -77,6 +77,37 @@ TEST_F(Loader, MayFailAnyAllocation) {
   }
 }
 
+TEST(ParallelFor, MakesEachPipelineInATaskAndLeaksNothingIfOneFailsOrIsLeftOut) {
+  const std::string bundle =
+      make_bundle({{test_config("generic/subgroup8")}, {"u32"}, {"sort"}, {"bitonic"}});
+  const auto create = [&](MockVulkan& vulkan, HotSortParallelFor parallel_for) {
+    const HotSortTargetInfo target_info = vulkan.target_info(bundle);
+    HotSortSorterInfo info = vulkan.sorter_info(target_info);
+    info.parallel_for = parallel_for;
+    const HotSortResult result = Sorter().create(info);
+    EXPECT_THAT(vulkan.live, testing::IsEmpty());
+    return result;
+  };
+  const auto backwards = [](void* user, uint32_t count, void (*task)(void*, uint32_t), void* work) {
+    const MockVulkan& vulkan = *static_cast<MockVulkan*>(user);
+    const size_t before = vulkan.pipelines.size();
+    for (uint32_t i = count; i-- > 0;) task(work, i);
+    EXPECT_EQ(vulkan.pipelines.size(), before + count);
+  };
+  MockVulkan serial, parallel, forgetful;
+  ASSERT_EQ(create(serial, nullptr), HOTSORT_SUCCESS);
+  ASSERT_EQ(create(parallel, backwards), HOTSORT_SUCCESS);
+  EXPECT_EQ(parallel.pipelines.size(), serial.pipelines.size());
+  for (size_t index = 0; index < parallel.allocations; ++index) {
+    MockVulkan vulkan;
+    vulkan.failing_allocation = index;
+    EXPECT_EQ(create(vulkan, backwards), HOTSORT_ERROR_OUT_OF_MEMORY) << index;
+  }
+  EXPECT_EQ(create(forgetful, [](void*, uint32_t, void (*task)(void*, uint32_t),
+                                 void* work) { task(work, 0); }),
+            HOTSORT_ERROR_VULKAN);
+}
+
 // A batch evaluates its plan again while it records. This one asks for no scratch, and once it is
 // given some, calls for a kind of job, of which a sort has none.
 TEST(ForgedPlan, CannotHideAStepFromTheCheck) {

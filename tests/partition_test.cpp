@@ -39,18 +39,17 @@ std::string tier(uint32_t invocations, const std::string& settings) {
   return concat("{", settings, R"(, "split": )", shape, R"(, "finish": )", shape, "}");
 }
 
-const std::string kOneLevel =
-    tier(32, R"("up_to": 1200, "bucket_keys": 40, "sample": {"rows": 3})");
-const std::string kOneWideLevel =
+const std::string kSmall =
+    tier(32, R"("up_to": 1200, "bucket_keys": 40, "buckets": 32, "sample": {"rows": 3})");
+const std::string kSmallAndWide =
     tier(64, R"("up_to": 1200, "bucket_keys": 80, "sample": {"rows": 2})");
-const std::string kOwnSample =
-    tier(32, R"("up_to": 4096, "bucket_keys": 40, "sample": {"invocations": 32, "rows": 3})");
-const std::string kTwoLevels = tier(32, R"("up_to": 30000, "levels": 2, "bucket_keys": 40,
+const std::string kOwnSample = tier(
+    32,
+    R"("up_to": 4096, "buckets": 32, "bucket_keys": 40, "sample": {"invocations": 32, "rows": 3})");
+const std::string kManyTiles = tier(64, R"("up_to": 30000, "buckets": 64, "bucket_keys": 40,
                                            "sample": {"invocations": 32, "rows": 3})");
 // No two buckets can hold more than 192 elements between them, so beyond that one must overflow.
 const std::string kOverflowing = tier(32, R"("up_to": 6000, "buckets": 2, "sample": {"rows": 1})");
-const std::string kOverflowingParents = tier(32, R"("up_to": 6000, "levels": 2, "buckets": 2,
-                                                    "sample": {"invocations": 32, "rows": 1})");
 
 struct Case {
   std::string name;
@@ -78,14 +77,13 @@ INSTANTIATE_TEST_SUITE_P(
     Configs, PartitionSort,
     testing::Values(
         Case{"PortableDefaults", "generic/portable", "u32+u32", 5000},
-        Case{"OneLevel", config_with(lanes(4), kOneLevel + "," + kOwnSample), "u32+u64", 1600},
-        Case{"TwoLevels", config_with(lanes(8), kTwoLevels), "u64+u32", 20000},
-        Case{"TwoLevelsOfKeys", config_with(lanes(16), kTwoLevels), "u64", 20000},
+        Case{"Small", config_with(lanes(4), kSmall + "," + kOwnSample), "u32+u64", 1600},
+        // More tiles than the finish has invocations.
+        Case{"ManyTiles", config_with(lanes(8), kManyTiles), "u64+u32", 14000},
         // Hopper's shapes run at 32 lanes in emulation_test.cpp.
-        Case{"Emulated64Lanes", config_with(emulated_lanes(64), kOneWideLevel), "u32+u32", 1200},
+        Case{"Emulated64Lanes", config_with(emulated_lanes(64), kSmallAndWide), "u32+u32", 1200},
         Case{"SurePath", config_with(lanes(16), kOverflowing), "u64+u64", 6000},
-        Case{"SurePathInParents", config_with(lanes(8), kOverflowingParents), "u32+u32", 6000},
-        Case{"RadixBeyondTheLastTier", config_with(lanes(8), kOneLevel), "u32", 3000}),
+        Case{"RadixBeyondTheLastTier", config_with(lanes(8), kSmall), "u32", 3000}),
     [](const auto& info) { return info.param.name; });
 
 SortJob pairs_of(const Distribution& distribution, uint32_t key_bits, size_t count) {
@@ -99,7 +97,7 @@ SortJob pairs_of(const Distribution& distribution, uint32_t key_bits, size_t cou
 }
 
 TEST(PartitionKeys, OfEveryDistributionSortWithBothKindsOfTies) {
-  const Rig rig(config_with(lanes(8), kTwoLevels));
+  const Rig rig(config_with(lanes(8), kManyTiles));
   const ReadySorter sorter = rig.sorter("u64+u32", "partition");
   for (const Distribution& distribution : distributions()) {
     SCOPED_TRACE(distribution.name);
@@ -112,7 +110,7 @@ TEST(PartitionKeys, OfEveryDistributionSortWithBothKindsOfTies) {
 
 // Each run takes another sample, and finds the tables of the last.
 TEST(PartitionReplay, GivesTheSameBitsForAnyScratchAndDeviceCount) {
-  const Rig rig(config_with(lanes(8), kTwoLevels));
+  const Rig rig(config_with(lanes(8), kManyTiles));
   const ReadySorter sorter = rig.sorter("u64+u32", "partition");
   SortJob job = pairs_of(find_distribution("zipf"), 64, 10000);
   job.device_count = 0;
@@ -154,7 +152,7 @@ TEST(PartitionSurePath, FinishesTheLargestCountThatItTakesByDefault) {
 
 TEST(PartitionPlans, HaveNoHazardsInAnyKindOfTier) {
   const std::string config =
-      config_with(lanes(8), concat(kOneLevel, ",", kOwnSample, ",", kTwoLevels));
+      config_with(lanes(8), concat(kSmall, ",", kOwnSample, ",", kManyTiles));
   for (const char* type : {"u32", "u64+u32"}) {
     const std::deque<gen::Target> targets = plan(config, type);
     for (const Input option : {Input::kDescending, Input::kCountOnDevice, Input::kIgnoredLowBits}) {

@@ -99,6 +99,22 @@ TEST(SegmentedSort, SortsTheHardCases) {
   check(with(with(with(none, 50'000, 3), 1, 500'000), 50'000, 3));
 }
 
+// Pieces have 192 elements, and segments of two are taken whole.
+TEST(SegmentedSort, ListsEachWholeSegmentOnce) {
+  use_strict_device();
+  const Gpu gpu(std::make_shared<Instance>());
+  const ReadySorter sorter =
+      SorterSource::from_config(test_config(small_segments_config("generic/subgroup8")),
+                                SorterSource::cached_build())
+          .make(gpu, {{}, kSegmented});
+  for (const uint32_t length : {192, 193, 384, 385}) {
+    const SegmentedJob alike = with(job_of(0, {0}), 4, length);
+    check_segmented_sorts(gpu, sorter, {alike});
+    // Twice four entries would pass for all eight segments.
+    check_segmented_sorts(gpu, sorter, {with(alike, 4, 3)});
+  }
+}
+
 TEST(SegmentedSort, SortsASegmentPastTheDriversLoopLimit) {
   const Rig rig(R"({"extends": "generic/subgroup8", "radix": {"ranking": "checked_atomics"},
                     "segmented": {"32": {"blocks": [{"rows": 2, "slabs": 16}]}}})");

@@ -113,6 +113,39 @@ std::string check_one_step(const std::function<void(gen::PlanBuilder&, const gen
   return check_plan(plan, {});
 }
 
+TEST(PlanCheckerFaults, LieOnlyWithinOneShareOfAnArray) {
+  const auto write_twice = [](uint32_t first, uint32_t second) {
+    return check_one_step([&](gen::PlanBuilder& plan, const gen::Array&) {
+      const gen::Array keys = plan.array(Input::kKeysOut, plan.count() * 4);
+      for (const uint32_t share : {first, second})
+        plan.dispatch({"kernel"}, 1, {{"keys", gen::Access{keys, true, share}}});
+    });
+  };
+  EXPECT_EQ(write_twice(1, 2), "");
+  EXPECT_THAT(write_twice(2, 2), HasSubstr("no barrier between"));
+  EXPECT_THAT(write_twice(0, 2), HasSubstr("no barrier between"));
+}
+
+TEST(AutoPlan, TakesOnlyTheBitonicTiersOfItsBandForSortsWithNoScratch) {
+  const gen::Config config = gen::config_from_text(R"({"extends": "generic/subgroup8",
+      "bitonic": {"32": {"blocks": [{"up_to": 900, "rows": 2, "slabs": 2}, {"rows": 8, "slabs": 4}]}},
+      "auto": {"32": [{"up_to": 900, "algorithm": "bitonic"}, {"algorithm": "radix"}]}})");
+  const std::deque<gen::Target> targets = gen::plan_targets({{config}, {"u32"}, {"sort"}});
+  format::Inputs inputs;
+  inputs[Input::kNoScratch] = 1;
+  std::map<std::string, std::vector<std::string>> kernels;
+  for (const gen::PlanBuilder& plan : targets.front().plans) {
+    for (const gen::KernelSource& kernel : plan.kernels())
+      kernels[plan.name()].push_back(kernel.name);
+    if (plan.name() == "auto") {
+      EXPECT_EQ(check_plan(plan, inputs), "");
+    }
+  }
+  EXPECT_THAT(kernels["auto"], testing::Contains("block_sort 8x2x2"));
+  EXPECT_THAT(kernels["auto"], testing::Not(testing::Contains("block_sort 8x8x4")));
+  EXPECT_THAT(kernels["bitonic"], testing::Contains("block_sort 8x8x4"));
+}
+
 TEST(PlanCheckerFaults, AreEachCaught) {
   const gen::KernelSource kernel{"kernel"};
   EXPECT_THAT(check_one_step([&](gen::PlanBuilder& plan, const gen::Array& keys) {

@@ -13,11 +13,6 @@ namespace {
 using testing::ContainsRegex;
 using testing::HasSubstr;
 
-void use_strict_device() {
-  use_lavapipe();  // For its caches.
-  setenv("VK_ICD_FILENAMES", BUILD_FOLDER "/strict_device.json", 1);
-}
-
 // Two workgroups of two subgroups run each statement, with a pipeline barrier at an empty one.
 // Returns what the device printed.
 std::string complaint_about(const std::vector<std::string>& statements) {
@@ -27,9 +22,11 @@ std::string complaint_about(const std::vector<std::string>& statements) {
   std::vector<AppShader> shaders;
   shaders.reserve(statements.size());
   for (const std::string& statement : statements) {
+    const std::string coherence =
+        statement.starts_with("/* Coherent */") ? "#define COHERENT_MEMORY\n" : "";
     shaders.emplace_back(gpu, R"(#version 450
       #extension GL_KHR_shader_subgroup_arithmetic : require
-      )" + gen::shipped_templates().at("lib/memory.glsl") +
+      )" + coherence + gen::shipped_templates().at("lib/memory.glsl") +
                                   R"(
       layout(local_size_x = 64) in;
       layout(push_constant) uniform Push { Address memory; };
@@ -60,6 +57,8 @@ TEST(StrictDevice, StopsAtEachFaultButNotAtItsRepair) {
     std::vector<std::string> faulty, repaired;
     const char* complaint;
   };
+  const std::string read_neighbour =
+      "store(memory, global + 128u, load_word(memory, global ^ 1u));";
   const Fault faults[] = {
       {{"cells[own] = own; keep(cells[own ^ 1u]);"},
        {"cells[own] = own; subgroupBarrier(); keep(cells[own ^ 1u]);"},
@@ -76,6 +75,12 @@ TEST(StrictDevice, StopsAtEachFaultButNotAtItsRepair) {
       {{"store(memory, own, 1u);"}, {"keep(1u);"}, "races with the write of another workgroup"},
       {{"keep(1u);", "store(memory, global + 128u, load_word(memory, global));"},
        {"keep(1u);", "", "store(memory, global + 128u, load_word(memory, global));"},
+       "read of .* device memory races with the write"},
+      {{"keep(1u); groupMemoryBarrier(); barrier();" + read_neighbour},
+       {"/* Coherent */ keep(1u); groupMemoryBarrier(); barrier();" + read_neighbour},
+       "read of .* device memory races with the write"},
+      {{"/* Coherent */ keep(1u); barrier(); groupMemoryBarrier();" + read_neighbour},
+       {"/* Coherent */ keep(1u); memoryBarrierBuffer(); barrier();" + read_neighbour},
        "read of .* device memory races with the write"},
       {{"store(memory, global + 129u, 1u);"},
        {"store(memory, global + 128u, 1u);"},

@@ -94,12 +94,14 @@ class MergePlanner {
   bool backwards_ = false;
 };
 
-void plan_merges(const Target& target, PlanBuilder& plan, const SortRequest& request) {
+void plan_merges(const Target& target, PlanBuilder& plan, const SortRequest& request,
+                 uint64_t usual_count) {
   uint64_t after = 0;
-  for (const BlockTier& tier : read_block_tiers(target)) {
+  for (BlockTier tier : read_block_tiers(target)) {
+    if (tier.up_to >= usual_count) tier.up_to = UINT32_MAX;
     plan.when(request.count > after && request.count <= tier.up_to,
               [&] { MergePlanner(target, plan, request, tier).plan(); });
-    after = tier.up_to;
+    if ((after = tier.up_to) == UINT32_MAX) break;
   }
 }
 
@@ -130,13 +132,18 @@ Value max_count(const Target& target, const SortRequest& request) {
 
 void plan_bitonic(const Target& target, PlanBuilder& plan, const SortRequest& request,
                   Scratch& /*scratch*/) {
-  plan.when(merges_can_serve(request), [&] { plan_merges(target, plan, request); });
-  plan.when(!merges_can_serve(request), [&] { plan_stable_block(target, plan, request); });
+  plan_bitonic_sort(target, plan, request, UINT32_MAX);
 }
 
 }  // namespace
 
 const SortAlgorithm kBitonicSort{"bitonic", max_count, plan_bitonic};
+
+void plan_bitonic_sort(const Target& target, PlanBuilder& plan, const SortRequest& request,
+                       uint64_t usual_count) {
+  plan.when(merges_can_serve(request), [&] { plan_merges(target, plan, request, usual_count); });
+  plan.when(!merges_can_serve(request), [&] { plan_stable_block(target, plan, request); });
+}
 
 BlockShape largest_block(const Target& target) { return read_block_tiers(target).back().sort; }
 

@@ -55,21 +55,20 @@ uint64_t surest_count(const Target& target, const PartitionTier& tier) {
 
 PartitionTier read_tier(const Target& target, const Setting& setting) {
   PartitionTier tier;
-  tier.levels = setting["levels"].number(1);
-  tier.split = read_shape(target, setting["split"], 256, 7,
+  tier.split = read_shape(target, setting["split"], 256, 2,
                           splitter_words(target) + kPartitionGuideRows + 1);
-  tier.finish = read_shape(target, setting["finish"], 256, 9, 2);
+  tier.finish = read_shape(target, setting["finish"], 512, 5, 2);
   if (tier.finish.rows < 2) setting["finish"]["rows"].fail("must be at least 2, not 1");
-  tier.sample = read_shape(target, setting["sample"], tier.split.invocations, 7, 1);
-  tier.split_samples = tier.levels == 1 && !setting["sample"]["invocations"].present();
+  tier.sample = read_shape(target, setting["sample"], tier.split.invocations, 2, 1);
+  tier.split_samples = !setting["sample"]["invocations"].present();
 
   const uint32_t most_buckets = std::min(tier.split.invocations, tier.sample.keys());
-  tier.buckets = setting["buckets"].number(most_buckets);
+  tier.buckets = setting["buckets"].number(std::clamp(tier.sample.keys() / 4, 2U, most_buckets));
   if (tier.buckets > most_buckets) {
     setting["buckets"].fail(concat("must be from 2 to ", most_buckets, ", not ", tier.buckets,
                                    ", since each needs a sample and an invocation of the split"));
   }
-  tier.bucket_keys = setting["bucket_keys"].number(std::max(1U, tier.finish.keys() * 2 / 5));
+  tier.bucket_keys = setting["bucket_keys"].number(std::max(1U, tier.finish.keys() / 10));
   tier.oversampling = setting["oversampling"].number(16);
   tier.up_to = setting["up_to"].present() ? setting["up_to"].number() : surest_count(target, tier);
   return tier;

@@ -21,8 +21,7 @@ struct PartitionShape {
 // How one band of counts is sorted.
 struct PartitionTier {
   uint64_t up_to = 0;
-  uint32_t levels = 0;
-  uint32_t buckets = 0;  // The most that one parent is split into.
+  uint32_t buckets = 0;  // At most.
   uint32_t bucket_keys = 0;
   uint32_t oversampling = 0;
   bool split_samples = false;  // The split takes the sample itself, with no step before it.
@@ -34,7 +33,7 @@ struct PartitionTier {
 // The words of an element as it is compared: key, value and tie-breaker.
 inline uint32_t splitter_words(const Target& target) { return target.element.words() + 1; }
 
-// In rising order. Counts beyond the last go to the radix sort.
+// In rising order. Counts beyond the last are split by a prefix.
 std::vector<PartitionTier> read_partition_tiers(const Target& target);
 
 }  // namespace hotsort::gen

@@ -30,35 +30,12 @@ RadixTile read_shape(const Target& target, const Setting& setting, uint32_t invo
           setting["up_to"].number(UINT32_MAX), setting["prefetch"].flag()};
 }
 
-RadixTile read_tile(const Target& target, const Setting& setting) {
-  const uint32_t lanes = target.device().lanes;
-  // Each subgroup has a counter for every digit, so few subgroups and many rows waste the least.
-  RadixTile tile = read_shape(target, setting, std::min(8 * lanes, 256U), 0);
-  if (!counters_fit(target, tile.invocations)) {
-    uint32_t most = tile.invocations;
-    while (!counters_fit(target, most)) most -= lanes;
-    setting["invocations"].fail(concat("must be from ", lanes, " to ", most,
-                                       " for the counters to fit device.shared_bytes, not ",
-                                       tile.invocations));
-  }
-  // A tile of fewer elements than digits would make the look-back words pass 4 GiB.
-  const uint32_t least = (kRadix + tile.invocations - 1) / tile.invocations;
-  const uint32_t most = std::min(kMaxRows, room_words(target, tile.invocations) / tile.invocations);
-  const uint32_t usual = target.element.words() == 1 && !target.device().emulated ? 16 : 8;
-  tile.rows = setting["rows"].number(std::clamp(usual, least, most));
-  if (tile.rows < least || tile.rows > most) {
-    setting["rows"].fail(concat("must be from ", least, " to ", most, " with ", tile.invocations,
-                                " invocations, not ", tile.rows));
-  }
-  return tile;
-}
-
 std::vector<RadixTile> read_tiles(const Target& target, const Setting& list) {
   std::vector<Setting> items = list.items();
   if (items.empty()) items.push_back(list);
   std::vector<RadixTile> tiles;
   for (const Setting& item : items) {
-    const RadixTile tile = read_tile(target, item);
+    const RadixTile tile = read_radix_tile(target, item);
     if (!tiles.empty() && tile.up_to <= tiles.back().up_to) {
       item["up_to"].fail(concat("must be above the tile before it, ", tiles.back().up_to));
     }
@@ -74,7 +51,7 @@ std::vector<RadixTile> read_one_tiles(const Target& target, const Setting& list,
                                       const RadixTile& fallback) {
   std::vector<RadixTile> tiles;
   for (const Setting& item : list.items()) {
-    const RadixTile tile = read_tile(target, item);
+    const RadixTile tile = read_radix_tile(target, item);
     if (!tiles.empty() && tile.elements() <= tiles.back().elements()) {
       item.fail(concat("must hold more than the ", tiles.back().elements(),
                        " elements of the tile before it"));
@@ -102,6 +79,29 @@ std::string RadixTile::name() const { return concat(invocations, "x", rows); }
 uint32_t rank_counters_each(const Target& target, uint32_t invocations) {
   const uint32_t stride = (invocations / target.device().lanes) | 1;
   return ((kRadix * stride + invocations - 1) / invocations) | 1;
+}
+
+RadixTile read_radix_tile(const Target& target, const Setting& setting) {
+  const uint32_t lanes = target.device().lanes;
+  // Each subgroup has a counter for every digit, so few subgroups and many rows waste the least.
+  RadixTile tile = read_shape(target, setting, std::min(8 * lanes, 256U), 0);
+  if (!counters_fit(target, tile.invocations)) {
+    uint32_t most = tile.invocations;
+    while (!counters_fit(target, most)) most -= lanes;
+    setting["invocations"].fail(concat("must be from ", lanes, " to ", most,
+                                       " for the counters to fit device.shared_bytes, not ",
+                                       tile.invocations));
+  }
+  // A tile of fewer elements than digits would make the look-back words pass 4 GiB.
+  const uint32_t least = (kRadix + tile.invocations - 1) / tile.invocations;
+  const uint32_t most = std::min(kMaxRows, room_words(target, tile.invocations) / tile.invocations);
+  const uint32_t usual = target.element.words() == 1 && !target.device().emulated ? 16 : 8;
+  tile.rows = setting["rows"].number(std::clamp(usual, least, most));
+  if (tile.rows < least || tile.rows > most) {
+    setting["rows"].fail(concat("must be from ", least, " to ", most, " with ", tile.invocations,
+                                " invocations, not ", tile.rows));
+  }
+  return tile;
 }
 
 Macros RadixSettings::rank_macros(const RadixTile& tile) const {

@@ -40,6 +40,8 @@ struct RadixSettings {
 };
 
 RadixSettings read_radix_settings(const Target& target);
+// The shape of a pass, or the usual one if the setting is absent.
+RadixTile read_radix_tile(const Target& target, const Setting& setting);
 
 // COUNTERS_EACH of templates/lib/tile_rank.glsl.
 uint32_t rank_counters_each(const Target& target, uint32_t invocations);

@@ -183,9 +183,9 @@ class JobsPlanner {
   }
 
   // What templates/jobs/segments.glsl begins its push block with.
-  Arguments sort_arguments(bool loads_spare, bool stores_spare) const {
+  Arguments sort_arguments(bool loads_spare, bool stores_spare, uint32_t share = 0) const {
     const auto spare = [&](const Array& array) {
-      return Access{loads_spare || stores_spare ? array : Array{0, 0}, stores_spare};
+      return Access{loads_spare || stores_spare ? array : Array{0, 0}, stores_spare, share};
     };
     return {{"sorts", reads(sorts_)},
             {"spare_keys", spare(spare_keys_)},
@@ -208,7 +208,11 @@ class JobsPlanner {
       // Nothing can see that a sort has retired before the round ends, so that need not come last.
       if (pass == 1) dispatch_over_queue("jobs/retire.comp", {});
       const bool back = pass % 2 == 1;
-      long_.plan_pass({pass, sort_arguments(back, false), sort_arguments(back, !back)}, [] {});
+      const auto source = [&](bool stores, uint32_t share) {
+        return sort_arguments(back, stores && !back, share);
+      };
+      long_.plan_count_and_scan(pass, source);
+      long_.plan_scatters(pass, source);
     }
   }
 

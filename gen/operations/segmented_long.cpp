@@ -1,7 +1,11 @@
 #include "gen/operations/segmented_long.h"
 
+#include "gen/operations/segmented_short.h"
+
 namespace hotsort::gen {
 namespace {
+
+constexpr uint32_t kWholesShare = kMaxTiers + 1, kPiecesShare = kMaxTiers + 2;
 
 // Pieces grow with the array, so that the loop that lists one segment's stays short.
 constexpr uint64_t kMostPiecesOfOneSegment = 32768;
@@ -58,40 +62,42 @@ Arguments LongSegments::pass_arguments(uint32_t pass, bool writes_table, bool wh
           {"takes_wholes", wholes}};
 }
 
-void LongSegments::plan_pass(const Pass& pass, const std::function<void()>& beside_scan) const {
+Value LongSegments::has_pieces(uint32_t pass) const {
+  return passes_ > pass &&
+         source_.longest > least_piece_keys_ * settings_["whole_pieces"].number(1);
+}
+
+void LongSegments::plan_count_and_scan(uint32_t pass, const SourceArguments& source) const {
   const Setting count = settings_["count"];
   const uint32_t invocations = target_.invocations(count["invocations"], 512);
-  const Value has_pieces = passes_ > pass.index && source_.longest > least_piece_keys_;
-
-  plan_.when(passes_ > pass.index, [&] { plan_scatter(pass, true); });
-  plan_.when(has_pieces, [&] {
+  plan_.when(has_pieces(pass), [&] {
     plan_.dispatch_indirect(source_.kernel(target_, "segmented/count_digits.comp", "", invocations,
                                            Macros().number("ROWS", count["rows"].number(8))),
                             summary_grid(summary_, kPieceGrid),
-                            pass.to_count + pass_arguments(pass.index, true, false));
-  });
-  plan_.barrier();
-
-  plan_.when(has_pieces, [&] {
+                            source(false, kPiecesShare) + pass_arguments(pass, true, false));
+    plan_.barrier();
     plan_.dispatch_indirect(source_.kernel(target_, "segmented/scan_digits.comp", "", invocations),
                             summary_grid(summary_, kScanGrid),
                             {{"summary", reads(summary_)},
                              {"table", writes(table_)},
                              {"table_columns", piece_room_ + 1}});
+    plan_.barrier();
   });
-  beside_scan();
-  plan_.barrier();
+}
 
-  plan_.when(has_pieces, [&] { plan_scatter(pass, false); });
+void LongSegments::plan_scatters(uint32_t pass, const SourceArguments& source) const {
+  plan_.when(passes_ > pass, [&] { plan_scatter(pass, source, true); });
+  plan_.when(has_pieces(pass), [&] { plan_scatter(pass, source, false); });
   plan_.barrier();
 }
 
-void LongSegments::plan_scatter(const Pass& pass, bool wholes) const {
+void LongSegments::plan_scatter(uint32_t pass, const SourceArguments& source, bool wholes) const {
   const RadixTile& tile = wholes ? whole_tile_ : tile_;
-  plan_.dispatch_indirect(source_.kernel(target_, "segmented/scatter_pieces.comp", tile.name(),
-                                         tile.invocations, radix_.rank_macros(tile)),
-                          summary_grid(summary_, wholes ? kWholeGrid : kPieceGrid),
-                          pass.to_scatter + pass_arguments(pass.index, false, wholes));
+  plan_.dispatch_indirect(
+      source_.kernel(target_, "segmented/scatter_pieces.comp", tile.name(), tile.invocations,
+                     radix_.rank_macros(tile)),
+      summary_grid(summary_, wholes ? kWholeGrid : kPieceGrid),
+      source(true, wholes ? kWholesShare : kPiecesShare) + pass_arguments(pass, false, wholes));
 }
 
 }  // namespace hotsort::gen

@@ -1,5 +1,5 @@
 // The radix sort of the segments that are longer than a block. Each pass counts, scans and scatters
-// the pieces of all of them together. A segment of one piece is taken whole, and counts itself.
+// the pieces of all of them together. A segment of few pieces is taken whole, and counts itself.
 #pragma once
 
 #include "gen/algorithms/radix_settings.h"
@@ -9,12 +9,9 @@ namespace hotsort::gen {
 
 class LongSegments {
  public:
-  // The source's arguments for the steps of one pass.
-  struct Pass {
-    uint32_t index;
-    Arguments to_count;
-    Arguments to_scatter;
-  };
+  // The source's arguments for a step of a pass, which stores elements or only counts them. Whole
+  // segments and pieces have a share each, as in an Access, after those of the short tiers.
+  using SourceArguments = std::function<Arguments(bool stores, uint32_t share)>;
 
   // With no passes, it takes no scratch and adds no steps.
   LongSegments(PlanBuilder& plan, const Target& target, SegmentSource source, const Value& passes,
@@ -25,13 +22,15 @@ class LongSegments {
   Arguments piece_list_arguments() const;
 
   uint32_t most_passes() const { return target_.element.words() * 32 / kDigitBits; }
-  // Adds a barrier after each of the pass's three steps. The second touches no element, so
-  // `beside_scan` may plan steps that do.
-  void plan_pass(const Pass& pass, const std::function<void()>& beside_scan) const;
+  // A pass is these two. The first adds a barrier after each of its steps, and the second one after
+  // its only step.
+  void plan_count_and_scan(uint32_t pass, const SourceArguments& source) const;
+  void plan_scatters(uint32_t pass, const SourceArguments& source) const;
 
  private:
+  Value has_pieces(uint32_t pass) const;
   Arguments pass_arguments(uint32_t pass, bool writes_table, bool wholes) const;
-  void plan_scatter(const Pass& pass, bool wholes) const;
+  void plan_scatter(uint32_t pass, const SourceArguments& source, bool wholes) const;
 
   PlanBuilder& plan_;
   const Target& target_;
@@ -39,7 +38,7 @@ class LongSegments {
   Setting settings_;
   RadixSettings radix_;
   RadixTile tile_;
-  RadixTile whole_tile_;  // For segments of one piece.
+  RadixTile whole_tile_;
   uint64_t least_piece_keys_;
   Value passes_;
   Value piece_keys_;

@@ -50,7 +50,8 @@ SegmentSource SegmentedRequest::source() const {
           segments, select(rows, min(row_length, sort.count), sort.count), sort.count};
 }
 
-Arguments SegmentedRequest::arguments(const Elements& in, const Elements& out) const {
+Arguments SegmentedRequest::arguments(const Elements& in, const Elements& out,
+                                      uint32_t share) const {
   return {{"count_address", reads(sort.count_word)},
           {"count", sort.count},
           {"request", sort.word()},
@@ -64,19 +65,19 @@ Arguments SegmentedRequest::arguments(const Elements& in, const Elements& out) c
                                 (out.keys.bytes != 0) << kStoresKeys},
           {"row_length", row_length},
           {"row_stride", row_stride},
-          {"keys_in", reads(in.keys)},
-          {"values_in", reads(in.values)},
-          {"keys_out", writes(out.keys)},
-          {"values_out", writes(out.values)}};
+          {"keys_in", Access{in.keys, false, share}},
+          {"values_in", Access{in.values, false, share}},
+          {"keys_out", Access{out.keys, true, share}},
+          {"values_out", Access{out.values, true, share}}};
 }
 
-Arguments SegmentedRequest::sort_arguments() const {
-  return arguments({sort.keys_in, sort.values_in}, {sort.keys_out, sort.values_out});
+Arguments SegmentedRequest::sort_arguments(uint32_t share) const {
+  return arguments({sort.keys_in, sort.values_in}, {sort.keys_out, sort.values_out}, share);
 }
 
 Arguments SegmentedRequest::offset_arguments() const {
   const Elements none{{0, 0}, {0, 0}};
-  return arguments(none, none);
+  return arguments(none, none, 0);
 }
 
 }  // namespace hotsort::gen

@@ -35,10 +35,11 @@ struct SegmentedRequest {
   SegmentSource source() const;
 
   // What templates/segmented/segments.glsl begins its push block with. Arrays that the step does
-  // not use have no bytes; with no values coming in, it makes positions.
-  Arguments arguments(const Elements& in, const Elements& out) const;
+  // not use have no bytes; with no values coming in, it makes positions. `share` is that of an
+  // Access.
+  Arguments arguments(const Elements& in, const Elements& out, uint32_t share) const;
   // For a step that sorts from the caller's input to the caller's output.
-  Arguments sort_arguments() const;
+  Arguments sort_arguments(uint32_t share) const;
   // For a step that touches no element.
   Arguments offset_arguments() const;
 };

@@ -34,11 +34,12 @@ class Route {
             request.sort.key_output, request.sort.keys_out,
             scratch.take((passes > 0 && !request.sort.key_output) * request.sort.keys_in.bytes))) {}
 
-  LongSegments::Pass pass(uint32_t index) const {
+  LongSegments::SourceArguments pass(uint32_t index) const {
     const Elements in = index > 0 ? destination(index - 1)
                                   : Elements{request_.sort.keys_in, request_.sort.values_in};
-    return {index, request_.arguments(in, {{0, 0}, {0, 0}}),
-            request_.arguments(in, destination(index))};
+    return [this, index, in](bool stores, uint32_t share) {
+      return request_.arguments(in, stores ? destination(index) : Elements{{0, 0}, {0, 0}}, share);
+    };
   }
 
  private:
@@ -71,7 +72,7 @@ class SegmentedPlanner {
     const Value few = request_.segments <= target_.device().multiprocessors;
     const Value at_once = fits && (request_.rows || few || request_.sort.no_scratch);
     plan_.when(has_work && at_once,
-               [&] { short_.plan_unlisted(plan_, request_.sort_arguments()); });
+               [&] { short_.plan_unlisted(plan_, request_.sort_arguments(0)); });
 
     Scratch scratch = plan_.scratch();
     plan_.when(has_work && !at_once,
@@ -94,12 +95,13 @@ class SegmentedPlanner {
     plan_lists(summary, long_segments, scratch);
     plan_.indirect_barrier();
 
-    // The kernels share the caller's arrays, so each tier needs a step to itself.
-    static_assert(kMaxTiers <= 32 / kDigitBits);
     for (uint32_t pass = 0; pass < long_segments.most_passes(); ++pass) {
-      long_segments.plan_pass(route.pass(pass), [&] {
-        short_.plan_listed(plan_, pass, summary, request_.sort_arguments());
-      });
+      long_segments.plan_count_and_scan(pass, route.pass(pass));
+      // A large block is slow even alone, so the short segments go beside the first long step.
+      for (uint32_t tier = kMaxTiers; pass == 0 && tier-- > 0;) {
+        short_.plan_listed(plan_, tier, summary, request_.sort_arguments(tier + 1));
+      }
+      long_segments.plan_scatters(pass, route.pass(pass));
     }
   }
 

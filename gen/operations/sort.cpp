@@ -76,7 +76,11 @@ Value plan_bands(const Target& target, PlanBuilder& plan, const SortRequest& req
   const Value end = last ? Value(UINT32_MAX) : max(after, band_end(target, request, bands[0]));
   const auto plan_if = [&](const Value& condition, const SortRequest& asked) {
     Scratch scratch = plan.scratch();
-    plan.when(condition, [&] { bands[0].algorithm->plan(target, plan, asked, scratch); });
+    plan.when(condition, [&] {
+      if (bands[0].algorithm == &kBitonicSort)
+        return plan_bitonic_sort(target, plan, asked, bands[0].up_to);
+      bands[0].algorithm->plan(target, plan, asked, scratch);
+    });
     return scratch.bytes();
   };
   const Value reached = request.count > after;

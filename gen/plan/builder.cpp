@@ -133,7 +133,7 @@ PlanBuilder::Step& PlanBuilder::add_dispatch(StepKind kind, const KernelSource& 
     if (!argument.access) continue;
     step.push.back().high = graph_.node_of(argument.value >> 32);
     step.touches.push_back({argument.name, low, graph_.node_of(argument.access->array.bytes),
-                            argument.access->writes});
+                            argument.access->writes, false, argument.access->share});
   }
   return step;
 }

@@ -30,6 +30,8 @@ inline Array select(const Value& condition, const Array& then, const Array& othe
 struct Access {
   Array array;
   bool writes;
+  // If not 0, the device gives the step a share of the array, which no other number's overlaps.
+  uint32_t share = 0;
 };
 inline Access reads(const Array& array) { return {array, false}; }
 inline Access writes(const Array& array) { return {array, true}; }  // It may read as well.
@@ -79,6 +81,7 @@ class PlanBuilder {
     uint32_t bytes;
     bool writes;
     bool by_indirect_stage = false;
+    uint32_t share = 0;
   };
   struct Step {
     format::StepKind kind;

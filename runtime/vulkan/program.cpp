@@ -18,6 +18,36 @@ HotSortResult create_module(const Reporter& reporter, const Device& device,
   return HOTSORT_SUCCESS;
 }
 
+struct PipelineBatch {
+  const Device& device;
+  const PipelineOptions& options;
+  uint32_t count;
+  const VkComputePipelineCreateInfo* infos;
+  VkPipeline* pipelines;
+  VkResult* results;  // Room for one each.
+
+  VkResult create(uint32_t first, uint32_t number) const {
+    return device.vkCreateComputePipelines(device.handle, options.cache, number, infos + first,
+                                           device.allocator(), pipelines + first);
+  }
+
+  VkResult create() {
+    // One call lets a driver use threads of its own, though few do.
+    if (options.parallel_for == nullptr) return create(0, count);
+    const auto task = [](void* work, uint32_t slot) {
+      const auto& batch = *static_cast<const PipelineBatch*>(work);
+      batch.results[slot] = batch.create(slot, 1);
+    };
+    // A task that the app leaves out must not pass for done.
+    for (uint32_t slot = 0; slot < count; ++slot) results[slot] = VK_ERROR_INITIALIZATION_FAILED;
+    options.parallel_for(options.user, count, task, this);
+    for (uint32_t slot = 0; slot < count; ++slot) {
+      if (results[slot] != VK_SUCCESS) return results[slot];
+    }
+    return VK_SUCCESS;
+  }
+};
+
 }  // namespace
 
 HotSortResult Program::create(const Reporter& reporter, const Device& device,
@@ -67,7 +97,6 @@ HotSortResult Program::create_layouts(const Reporter& reporter, const Device& de
   return HOTSORT_SUCCESS;
 }
 
-// All in one call, which lets a driver compile them in parallel.
 HotSortResult Program::create_pipelines(const Reporter& reporter, const Device& device,
                                         const format::Bundle& bundle,
                                         const PipelineOptions& options) {
@@ -77,7 +106,8 @@ HotSortResult Program::create_pipelines(const Reporter& reporter, const Device& 
   if (count == 0) return HOTSORT_SUCCESS;
 
   HostBlock block(device.allocator());
-  HOTSORT_TRY(block.allocate(reporter, count * sizeof(VkComputePipelineCreateInfo),
+  HOTSORT_TRY(block.allocate(reporter,
+                             count * (sizeof(VkComputePipelineCreateInfo) + sizeof(VkResult)),
                              VK_SYSTEM_ALLOCATION_SCOPE_COMMAND));
   auto* infos = block.as<VkComputePipelineCreateInfo>();
   const VkPipelineShaderStageRequiredSubgroupSizeCreateInfo size{
@@ -99,9 +129,9 @@ HotSortResult Program::create_pipelines(const Reporter& reporter, const Device& 
         create_module(reporter, device, bundle.kernel(plan_.kernel_id(slot)).spirv, stage.module);
   }
   if (result == HOTSORT_SUCCESS) {
-    result = reporter.check(device.vkCreateComputePipelines(device.handle, options.cache, count,
-                                                            infos, device.allocator(), pipelines()),
-                            "vkCreateComputePipelines");
+    PipelineBatch batch{device, options,     count,
+                        infos,  pipelines(), reinterpret_cast<VkResult*>(infos + count)};
+    result = reporter.check(batch.create(), "vkCreateComputePipelines");
   }
   for (uint32_t slot = 0; slot < count; ++slot) {
     device.vkDestroyShaderModule(device.handle, infos[slot].stage.module, device.allocator());

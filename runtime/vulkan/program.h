@@ -11,6 +11,8 @@ struct PipelineOptions {
   uint32_t max_count = UINT32_MAX;  // Kernels that first run above it get no pipeline.
   bool full_subgroups = false;
   uint32_t required_lanes = 0;  // 0 leaves the size to the driver.
+  HotSortParallelFor parallel_for = nullptr;
+  void* user = nullptr;
 };
 
 // Plain data, so that a sorter can be one allocation. Whoever calls create() calls destroy(), even

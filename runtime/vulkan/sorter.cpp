@@ -35,8 +35,10 @@ HotSortResult initialize(HotSortSorter& sorter, const Selection& selection,
                                            sorter.abilities.api_version));
 
   const uint32_t lanes = selection.target.requirements.lanes;
-  const PipelineOptions options{info.pipeline_cache, sorter.max_count, lanes != 0,
-                                sorter.abilities.can_require(lanes) ? lanes : 0};
+  const PipelineOptions options{
+      info.pipeline_cache, sorter.max_count,
+      lanes != 0,          sorter.abilities.can_require(lanes) ? lanes : 0,
+      info.parallel_for,   selection.info.user};
   for (uint32_t id = 0; id < static_cast<uint32_t>(Operation::kEnd); ++id) {
     const auto operation = static_cast<Operation>(id);
     if (!selection.wants(operation)) continue;
@@ -61,7 +63,7 @@ HotSortResult hotsort_create_sorter(const HotSortSorterInfo* info, HotSortSorter
   const Reporter reporter{info->target_info->on_error, info->target_info->user};
   HotSortSorterInfo asked;
   HOTSORT_TRY(read_sized(reporter, "HotSortSorterInfo", info,
-                         offsetof(HotSortSorterInfo, algorithm) + sizeof(void*), &asked,
+                         offsetof(HotSortSorterInfo, parallel_for) + sizeof(void*), &asked,
                          sizeof asked));
   if (sorter == nullptr || asked.device == VK_NULL_HANDLE) {
     return reporter.fail(HOTSORT_ERROR_INVALID_ARGUMENT,

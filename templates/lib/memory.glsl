@@ -2,6 +2,7 @@
 // an index's offset in 32 bits, so each array has its own Address.
 //
 //   LOAD_BINDING, STORE_BINDING  if defined, the storage buffers that take the place of addresses
+//   COHERENT_MEMORY              if defined, a workgroup can read what it stored before a memory barrier
 #define Address uvec2
 
 #ifndef STORE_BINDING
@@ -9,8 +10,13 @@
 #extension GL_EXT_buffer_reference : require
 #extension GL_EXT_buffer_reference_uvec2 : require
 
-layout(buffer_reference, std430, buffer_reference_align = 4) buffer Words { uint at[]; };
-layout(buffer_reference, std430, buffer_reference_align = 8) buffer WordPairs { uvec2 at[]; };
+#ifdef COHERENT_MEMORY
+#define BUFFER coherent buffer
+#else
+#define BUFFER buffer
+#endif
+layout(buffer_reference, std430, buffer_reference_align = 4) BUFFER Words { uint at[]; };
+layout(buffer_reference, std430, buffer_reference_align = 8) BUFFER WordPairs { uvec2 at[]; };
 
 uint load_word(Address array, uint index) { return Words(array).at[index]; }
 uvec2 load_word_pair(Address array, uint index) { return WordPairs(array).at[index]; }

@@ -1,4 +1,6 @@
 // The caller's options, which arrive as one word, and the order of keys that they ask for.
+//
+//   FIXED_REQUEST  if defined, the only word that the kernel will get
 #include "lib/key.glsl"
 
 // What every sort kernel's push block begins with.
@@ -7,11 +9,18 @@
   uint count;            \
   uint request;
 
-bool asks(uint request, uint flag) { return (request >> flag & 1u) != 0u; }
+uint request_from(uint request, uint bit) {
+#ifdef FIXED_REQUEST
+  request = FIXED_REQUEST;
+#endif
+  return request >> bit;
+}
+
+bool asks(uint request, uint flag) { return (request_from(request, flag) & 1u) != 0u; }
 bool is_argsort(uint request) { return VALUE_WORDS == 1u && asks(request, REQUEST_ARGSORT); }
 bool has_key_output(uint request) { return VALUE_WORDS != 1u || asks(request, REQUEST_KEY_OUTPUT); }
 bool ties_by_value(uint request) { return VALUE_WORDS != 0u && asks(request, REQUEST_TIES_BY_VALUE); }
-uint value_bits(uint request) { return request >> REQUEST_VALUE_BITS & 0xFFu; }
+uint value_bits(uint request) { return request_from(request, REQUEST_VALUE_BITS) & 0xFFu; }
 
 // The host's count, or the word on the device clamped to it.
 uint live_count(uint request, uint count, Address count_address) {
@@ -39,10 +48,10 @@ struct KeyOrder {
 KeyOrder key_order(uint request) {
   const Key sign = key_from_top_word(0x80000000u);
   const Key mantissa = shift_right(~Key(0u), KEY_BITS == 64u ? 12u : 9u);
-  uint kind = request >> REQUEST_KEY_KIND & 3u;
+  uint kind = request_from(request, REQUEST_KEY_KIND) & 3u;
   KeyOrder order;
-  order.low_bit = request >> REQUEST_LOW_BIT & 0xFFu;
-  order.field_bits = (request >> REQUEST_HIGH_BIT & 0xFFu) - order.low_bit;
+  order.low_bit = request_from(request, REQUEST_LOW_BIT) & 0xFFu;
+  order.field_bits = (request_from(request, REQUEST_HIGH_BIT) & 0xFFu) - order.low_bit;
   order.negative_flip = kind == KEY_KIND_FLOAT ? ~sign : Key(0u);
   order.flip = kind == KEY_KIND_UNSIGNED ? Key(0u) : sign;
   // In a shorter field the subtraction would carry in from the ignored bits.

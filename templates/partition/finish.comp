@@ -1,4 +1,4 @@
-// In: a bucket for each workgroup, as a piece in each tile of its parent. Out: the bucket sorted, in
+// In: a bucket for each workgroup, as a piece in each tile. Out: the bucket sorted, in
 // the caller's arrays. It begins there after all that lies before its pieces in their tiles.
 //
 // The sure path: a bucket too large for one block is cut into chunks of half a block, and sorted
@@ -22,18 +22,18 @@ uint items_before(Chunks chunks, uint place) {
 
 shared uint keys_before;
 
-// Finds the `source` of each item, and the bucket's span in its parent. Within a piece, a source is
+// Finds the `source` of each item, and the bucket's span in the output. Within a piece, a source is
 // the place in the bucket plus a constant; the pieces mark where that changes, and a scan sums it.
-void locate(Parent parent, uint bucket, Chunks chunks, out uint start, out uint size) {
-  uint tiles = CEIL_DIV(parent.size, tile_keys), first_tile = first_unit(parent, tile_keys);
+void locate(uint bucket, Chunks chunks, out uint start, out uint size) {
+  uint tiles = CEIL_DIV(total, tile_keys);
   clear_cells(0u, RANK_ROWS, RANK_ROWS);
   if (invocation() == 0u) keys_before = 0u;
   size = 0u;
   [[dont_unroll]] for (uint done = 0u; done < tiles; done += INVOCATIONS) {
     uint tile = done + invocation(), piece = 0u, batch_keys;
-    if (tile < tiles) piece = load_word(pieces, (first_tile + tile) * max_buckets + bucket);
+    if (tile < tiles) piece = load_word(pieces, tile * max_buckets + bucket);
     uint place = size + workgroup_exclusive_add(span_size(piece), batch_keys);
-    uint offset = parent.first + tile * tile_keys + span_start(piece) - place;
+    uint offset = tile * tile_keys + span_start(piece) - place;
     uint first = items_before(chunks, place), end = items_before(chunks, place + span_size(piece));
     if (first < end && first < RANK_KEYS) atomicAdd(cells[first], offset);
     if (first < end && end < RANK_KEYS) atomicAdd(cells[end], -offset);
@@ -94,12 +94,11 @@ void store_block(bool to_output, uint first) {
 }
 
 void main() {
-  begin_level(true);
+  begin_kernel(true);
   // The next sort with this scratch takes another sample.
   if (workgroup_index() == 0u && invocation() == 0u) atomic_add(seed, 0u, 1u);
-  Parent parent = find_parent(bucket_keys);
-  uint bucket = workgroup_index() - first_unit(parent, bucket_keys);
-  if (bucket >= buckets_of(parent)) return;
+  uint bucket = workgroup_index();
+  if (bucket >= buckets) return;
 
   // A bucket that fits is a network of one comparator. A layer merges runs of `span` chunks, and
   // pairs chunks `gap` apart; the first layer of a span pairs them from the outside in.
@@ -109,7 +108,7 @@ void main() {
     Chunks chunks = Chunks(low * chunk_keys, high * chunk_keys, chunk_keys);
     uint start, size;
     begin_votes();
-    locate(parent, bucket, chunks, start, size);
+    locate(bucket, chunks, start, size);
     if (size > RANK_KEYS && chunk_keys == RANK_KEYS) {
       chunk_keys = RANK_ROWS / 2u * INVOCATIONS;
       continue;
@@ -117,7 +116,7 @@ void main() {
     bool is_last_layer = gap == 1u && span * chunk_keys >= size;
     if (is_last_layer || chunks.high < size) {
       rank_block(carries_positions);
-      store_block(is_last_layer, parent.first + start + chunks.low);
+      store_block(is_last_layer, start + chunks.low);
     }
 
     low += 1u + ((low + 1u) & gap);

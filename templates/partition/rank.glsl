@@ -7,7 +7,7 @@
 // most CROWD, each element counts the smaller words. Those that still tie go on to the next word.
 #extension GL_KHR_memory_scope_semantics : require
 #include "partition/cells.glsl"
-#include "partition/level.glsl"
+#include "partition/order.glsl"
 
 const uint RANK_KEYS = RANK_ROWS * INVOCATIONS;
 

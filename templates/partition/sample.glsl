@@ -1,23 +1,18 @@
 // Splitters from a sample: one element, at a random place, from each of many equal stretches.
+#include "lib/scramble.glsl"
 #include "partition/rank.glsl"
 
-uint scramble(uint bits) {
-  bits = (bits ^ bits >> 16) * 0x21F0AAADu;
-  bits = (bits ^ bits >> 15) * 0x735A2D97u;
-  return bits ^ bits >> 15;
-}
-
 // Leaves the indices of the samples in the cells, in order, and returns how many a bucket has.
-uint sort_sample(Parent parent, uint buckets) {
-  uint salt = scramble(load_word(seed, 0u) ^ seed.x) + parent.first;
+uint sort_sample() {
+  uint salt = scramble(load_word(seed, 0u) ^ seed.x);
   begin_votes();
-  uint each = min(oversampling, min(RANK_KEYS, parent.size) / buckets), samples = each * buckets;
-  uint stretch = parent.size / samples, longer = parent.size % samples;
+  uint each = min(oversampling, min(RANK_KEYS, total) / buckets), samples = each * buckets;
+  uint stretch = total / samples, longer = total % samples;
   set_ranked(samples);
   FOR_EACH_RANKED(r) {
     uint offset, fraction;
     umulExtended(scramble(salt + item(r)), stretch + uint(item(r) < longer), offset, fraction);
-    source[r] = parent.first + item(r) * stretch + min(item(r), longer) + offset;
+    source[r] = item(r) * stretch + min(item(r), longer) + offset;
   }
   barrier();
   rank_block(true);

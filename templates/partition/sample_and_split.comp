@@ -3,20 +3,18 @@
 // Every workgroup sorts the same sample for itself, which saves a small sort one step. They agree
 // on the splitters, since the order is total.
 #include "partition/sample.glsl"
-#include "partition/split.glsl"
+#include "partition/tile.glsl"
 
 void main() {
-  begin_level(false);
+  begin_kernel(false);
   uint first = workgroup_index() * TILE_KEYS;
   if (first >= total) return;
   uint live = min(total - first, TILE_KEYS);
-  load_tile(first, live, true);
+  load_tile(first, live);
 
-  Parent input_parent = Parent(0u, 0u, total);
-  uint buckets = buckets_of(input_parent);
-  uint each = sort_sample(input_parent, buckets);
+  uint each = sort_sample();
   Splitter own = Splitter(Key(0u), Value(0u), 0u);
   if (invocation() + 1u < buckets) own = splitter_after(invocation(), each);
   barrier();
-  split_tile(first, live, own, buckets);
+  split_tile(first, live, own);
 }

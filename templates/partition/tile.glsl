@@ -4,7 +4,7 @@
 // A guide divides the splitters' range of keys evenly, and says how many lie before each division.
 // The search then covers only as many splitters as the fullest division has.
 #include "partition/cells.glsl"
-#include "partition/level.glsl"
+#include "partition/order.glsl"
 
 const uint TILE_KEYS = ROWS * INVOCATIONS;
 #define FOR_EACH_ROW(r) [[unroll]] for (uint r = 0u; r < ROWS; ++r)
@@ -19,7 +19,7 @@ uint tie[ROWS];
 uint place[ROWS];
 
 // The keys are not mapped yet, so that nothing waits for these loads.
-void load_tile(uint first, uint live, bool with_values) {
+void load_tile(uint first, uint live) {
   uint own = first + invocation();
   Address keys_from = advance_keys(keys_in, own), values_from = advance_values(values_in, own);
   FOR_EACH_ROW(r) {
@@ -28,12 +28,8 @@ void load_tile(uint first, uint live, bool with_values) {
     value[r] = Value(tie[r]);
     if (item(r) < live) key[r] = load_key(keys_from, r * INVOCATIONS);
   }
-  if (with_values && !makes_values()) {
+  if (!makes_values()) {
     FOR_EACH_ROW(r) if (item(r) < live) value[r] = load_value(values_from, r * INVOCATIONS);
-  }
-  if (loads_positions()) {
-    Address positions_from = advance(positions, own);
-    FOR_EACH_ROW(r) if (item(r) < live) tie[r] = load_word(positions_from, r * INVOCATIONS);
   }
 }
 
@@ -56,8 +52,8 @@ uint division_of(Key field) {
 }
 
 // Invocation j brings the splitter after bucket j. This also clears the tallies.
-void share_splitters(Splitter own, uint buckets) {
-  splitter_count = max(buckets, 1u) - 1u;
+void share_splitters(Splitter own) {
+  splitter_count = buckets - 1u;
   [[unroll]] for (uint w = 0u; w < KEY_WORDS; ++w) cells[item(w)] = widen(own.key)[w];
   [[unroll]] for (uint w = 0u; w < VALUE_WORDS; ++w) cells[item(KEY_WORDS + w)] = widen(own.value)[w];
   cells[item(SPLITTER_WORDS - 1u)] = own.tie;
@@ -103,16 +99,25 @@ void tally_tile(uint live) {
   FOR_EACH_ROW(r) if (item(r) < live) place[r] |= atomicAdd(cells[TALLIES + place[r]], 1u) << 16;
 }
 
-// Puts the elements in the order of `place`. Row r is then stored at `first + target`, where
-// `target` is an expression in r.
-#define STORE_TILE(live, first, target)                                                             \
-  MOVE(FOR_EACH_ROW, live, place, key, KEY_WORDS)                                                   \
-  Address keys_to = advance_keys(keys_out, first), values_to = advance_values(values_out, first);   \
-  FOR_EACH_ROW(r) if (item(r) < live) store(keys_to, target, key[r]);                               \
-  MOVE(FOR_EACH_ROW, live, place, value, VALUE_WORDS)                                               \
-  FOR_EACH_ROW(r) if (item(r) < live) store_value(values_to, target, value[r]);                     \
-  if (carries_positions) {                                                                          \
-    MOVE(FOR_EACH_ROW, live, place, tie, 1u)                                                        \
-    Address positions_to = advance(positions, first);                                               \
-    FOR_EACH_ROW(r) if (item(r) < live) store(positions_to, target, tie[r]);                        \
+// Stores the loaded tile where it came from, grouped by bucket, and notes each bucket's piece of it.
+void split_tile(uint first, uint live, Splitter own) {
+  share_splitters(own);
+  tally_tile(live);
+  barrier();
+  counts_to_spans(TALLIES, 1u, 1u);
+  if (invocation() < buckets) {
+    store(pieces, workgroup_index() * max_buckets + invocation(), cells[TALLIES + invocation()]);
   }
+  barrier();
+  FOR_EACH_ROW(r) place[r] = span_start(cells[TALLIES + (place[r] & 0xFFFFu)]) + (place[r] >> 16);
+
+  uint at = first + invocation();
+  MOVE(FOR_EACH_ROW, live, place, key, KEY_WORDS)
+  FOR_EACH_ROW(r) if (item(r) < live) store(advance_keys(keys_out, at), r * INVOCATIONS, key[r]);
+  MOVE(FOR_EACH_ROW, live, place, value, VALUE_WORDS)
+  FOR_EACH_ROW(r) if (item(r) < live) store_value(advance_values(values_out, at), r * INVOCATIONS, value[r]);
+  if (carries_positions) {
+    MOVE(FOR_EACH_ROW, live, place, tie, 1u)
+    FOR_EACH_ROW(r) if (item(r) < live) store(advance(positions, at), r * INVOCATIONS, tie[r]);
+  }
+}

@@ -1,7 +1,8 @@
 // Maxima and bounds across a workgroup, at one barrier each. Every invocation must reach each call.
 //
-// They are plain atomics on purpose. With subgroupMax and subgroupAdd, these kernels sorted wrongly
-// on an H100 (driver 580.178.04), though not on lavapipe or the strict device.
+// They are plain atomics on purpose. With subgroupMax here, these kernels sort wrongly or hang on an
+// H100 (driver 580.178.04), though not on lavapipe or the strict device. Spreading the atomics over
+// several words gains nothing there.
 #include "lib/workgroup.glsl"
 
 // Calls take turns on these, so that a slow invocation can still read the last call's answer.

@@ -28,10 +28,16 @@ bool is_first;
 bool is_last;
 Address keys_from, values_from, keys_to, values_to;
 
+uint skipped_digits() { return MAY_SKIP ? load_word(summary, SUMMARY_SKIPPED) : 0u; }
+
 // A bit for each pass that runs. One over a constant digit is a copy: out of place there must be
 // some pass, and in place an even number, or the first would write its own input.
 uint running_passes() {
-  uint running = load_word(summary, SUMMARY_VARYING);
+  uint running = load_word(summary, SUMMARY_VARYING), skipped = skipped_digits();
+  if (skipped != 0u) {
+    running = max(running >> skipped, 1u) << skipped | 1u << RUNS_PASS;
+    return running | (some_in_place & uint(bitCount(running))) << skipped - 1u;
+  }
   if (running == 0u && all_in_place == 0u) running = 1u;
   if (some_in_place != 0u && bitCount(running) % 2 == 1) running |= running + 1u;
   return running;

@@ -25,8 +25,11 @@ const uint COUNTS_EACH = CEIL_DIV(max(KEY_BITS, VALUE_WORDS * 32u) / 8u * 256u, 
 // Keys and values take turns here, with 256 counts for each of their digits.
 shared uint counts[COUNTS_EACH * INVOCATIONS];
 
-uint first_pass(bool of_values) { return of_values ? 0u : value_passes(request); }
-uint pass_count(bool of_values) { return of_values ? value_passes(request) : key_passes(request); }
+uint uncounted;
+
+uint end_pass(bool of_values) { return value_passes(request) + (of_values ? 0u : key_passes(request)); }
+uint first_pass(bool of_values) { return max(uncounted, of_values ? 0u : value_passes(request)); }
+uint pass_count(bool of_values) { return end_pass(of_values) - first_pass(of_values); }
 
 uvec2 load_part(bool of_values, uint base, uint index) {
   if (of_values) return widen(load_value(advance_values(values_in, base), index));
@@ -46,7 +49,9 @@ void count_block(bool of_values, uint first, bool whole, uint live) {
                     : load_part(of_values, 0u, min(own + r * INVOCATIONS, live - 1u));
   }
   Digit digit = digit_of_pass(request, first_pass(of_values));
-  uint bits = of_values ? value_bits(request) : key_order(request).field_bits;
+  KeyOrder order = key_order(request);
+  uint bits = (of_values ? value_bits(request) : order.low_bit + order.field_bits) - digit.shift;
+  if (digit.mask == 0u) bits = 0u;
   for (uint done = 0u; done < bits; done += 8u, digit.shift += 8u) {
     digit.mask = (1u << min(bits - done, 8u)) - 1u;
     [[unroll]] for (uint r = 0u; r < ROWS; ++r) {
@@ -100,13 +105,14 @@ void survey(bool of_values, uint live) {
 
 void main() {
   uint live = live_count(request, count, count_address);
+  uncounted = MAY_SKIP ? load_word(summary, SUMMARY_UNCOUNTED) : 0u;
   if (look_back_tile_elements != 0u) {
     uint words = CEIL_DIV(live, look_back_tile_elements) * 256u, step = workgroups * INVOCATIONS;
     for (uint i = workgroup_index() * INVOCATIONS + invocation(); i < words; i += step) store(look_back, i, 0u);
   }
   if (workgroup_index() * BLOCK_ELEMENTS >= live) return;
   survey(false, live);
-  if (ties_by_value(request)) {
+  if (uncounted < value_passes(request)) {
     barrier();
     survey(true, live);
   }

@@ -87,6 +87,7 @@ class Decoder {
       case spv::OpMemberDecorate:
         if (operands[2] == spv::DecorationOffset)
           types_[operands[0]].member_bytes[operands[1]] = operands[3];
+        kernel_.is_coherent |= operands[2] == spv::DecorationCoherent;
         break;
       case spv::OpString: files_[operands[0]] = reinterpret_cast<const char*>(&operands[1]); break;
       case spv::OpLine:
@@ -175,7 +176,10 @@ class Decoder {
         add({values_[operands[0]].constant == spv::ScopeSubgroup ? Action::kSubgroupBarrier
                                                                  : Action::kBarrier});
         break;
-      case spv::OpMemoryBarrier: break;
+      case spv::OpMemoryBarrier:
+        if ((values_[operands[1]].constant & spv::MemorySemanticsUniformMemoryMask) != 0)
+          add({Action::kMemoryBarrier});
+        break;
       default: return false;
     }
     return true;

@@ -41,6 +41,7 @@ enum class Action : uint8_t {
   kShuffle,  // From lane in[1].
   kSubgroupBarrier,
   kBarrier,
+  kMemoryBarrier,  // For buffers.
 };
 
 enum class Space : uint8_t { kDevice, kImage, kShared, kPrivate, kPush };
@@ -90,6 +91,7 @@ struct Kernel {
   uint32_t invocations = 0;
   uint32_t shared_words = 0;
   uint32_t private_words = 0;
+  bool is_coherent = false;  // Kernels declare all their buffers so, or none.
   // The lines of source that steps come from, if the SPIR-V has them.
   std::vector<std::string> origins = {"A kernel without --source-lines"};
 };

@@ -152,6 +152,10 @@ class Workgroup {
       case Action::kBarrier:
         if (!is_uniform_) throw Error("not all of the workgroup need reach this barrier together");
         clock_.workgroup_barrier = ++clock_.now;
+        clock_.visible_before = clock_.memory_barrier;
+        return;
+      case Action::kMemoryBarrier:
+        if (kernel_.is_coherent && is_uniform_) clock_.memory_barrier = ++clock_.now;
         return;
       default:
         for (size_t turn = 0; turn < running_.size(); turn += lanes_) {

@@ -27,7 +27,7 @@ Memory::Memory(size_t words, bool is_shared)
 bool Memory::precedes(const Users& users, Use use, uint32_t invocation, const Clock& clock) const {
   if (users.time < clock.workgroup_start) return is_shared_ || users.time < clock.pipeline_barrier;
   if (users.first == invocation && users.last == invocation) return true;
-  if (!is_shared_ && writes(use)) return false;
+  if (!is_shared_ && writes(use)) return users.time < clock.visible_before;
   const uint32_t subgroup = invocation >> clock.lanes_log2;
   const bool in_subgroup = users.first >> clock.lanes_log2 == static_cast<int>(subgroup) &&
                            users.last >> clock.lanes_log2 == static_cast<int>(subgroup);

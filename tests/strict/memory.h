@@ -16,6 +16,8 @@ struct Clock {
   uint32_t workgroup_start = 1;
   std::vector<uint32_t> subgroup_barrier;  // The last that each subgroup took part in, of any size.
   uint32_t workgroup_barrier = 1;
+  uint32_t memory_barrier = 1;  // The last of a whole workgroup, on coherent buffers.
+  uint32_t visible_before = 1;  // The last of those that a workgroup barrier has followed.
   uint32_t lanes_log2 = 0;
 };
 
@@ -24,7 +26,7 @@ enum Use : uint8_t { kRead, kAtomicRead, kWrite, kAtomicWrite };
 class Memory {
  public:
   // Shared memory is new in each workgroup. Barriers order all that is done to it; but in other
-  // memory they make no write visible, since kernels do not declare that coherent.
+  // memory a write is visible only if it is coherent, and a memory barrier came first.
   Memory(size_t words, bool is_shared);
 
   std::vector<uint32_t>& words() { return words_; }

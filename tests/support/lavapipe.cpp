@@ -38,6 +38,11 @@ void use_lavapipe(uint32_t lanes) {
   set("MESA_SHADER_CACHE_DIR", concat(cache_folder(), "-mesa", lanes));
 }
 
+void use_strict_device() {
+  use_lavapipe();  // For its caches.
+  setenv("VK_ICD_FILENAMES", BUILD_FOLDER "/strict_device.json", 1);
+}
+
 std::shared_ptr<const Instance> validated_instance(uint32_t lanes, uint32_t api_version) {
   static const uint32_t first_lanes = lanes;
   if (lanes != first_lanes)

@@ -13,6 +13,9 @@ using namespace tools;  // NOLINT(google-build-using-namespace)
 // with caches in the build folder, or in $HOTSORT_TEST_CACHE. Above 16 lanes it lies, and runs 16.
 void use_lavapipe(uint32_t lanes = 8);
 
+// The same with the strict device in its place.
+void use_strict_device();
+
 // The driver reads its width once, so one process can have only one.
 std::shared_ptr<const Instance> validated_instance(uint32_t lanes = 8,
                                                    uint32_t api_version = VK_API_VERSION_1_3);

@@ -24,6 +24,7 @@ struct Region {
   uint64_t begin;
   uint64_t end;
   bool writes;
+  uint32_t share = 0;
 
   std::string name() const { return concat(kernel, ": ", array); }
   bool overlaps(const Region& other) const { return begin < other.end && other.begin < end; }
@@ -96,7 +97,7 @@ class Walk {
  private:
   Region region_of(const PlanBuilder::Touch& touch, std::string_view kernel) const {
     const uint64_t begin = values_[touch.address];
-    return {kernel, touch.name, begin, begin + values_[touch.bytes], touch.writes};
+    return {kernel, touch.name, begin, begin + values_[touch.bytes], touch.writes, touch.share};
   }
 
   void check_bounds(const Region& region) const {
@@ -111,6 +112,7 @@ class Walk {
   static void check_hazards(const Region& region, const std::vector<Region>& unfinished) {
     for (const Region& earlier : unfinished) {
       if (!earlier.overlaps(region) || (!earlier.writes && !region.writes)) continue;
+      if (earlier.share != 0 && region.share != 0 && earlier.share != region.share) continue;
       throw Error("no barrier between ", earlier.name(), " and ", region.name());
     }
   }

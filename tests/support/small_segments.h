@@ -14,7 +14,8 @@ inline std::string small_segments_config(const std::string& base, const std::str
           ? R"("blocks": [{"rows": 2, "slabs": 2}], "tile": {"invocations": 64, "rows": 1})"
           : R"("blocks": [{"up_to": 8, "rows": 2, "slabs": 2}, {"rows": 4, "slabs": 2}],
                "tile": {"invocations": 32, "rows": 3})";
-  const std::string element = concat("{", shapes, R"(, "piece_tiles": 4, "count": {"rows": 2}})");
+  const std::string element =
+      concat("{", shapes, R"(, "piece_tiles": 2, "whole_pieces": 2, "count": {"rows": 2}})");
   return concat(R"({"extends": ")", base, "\", ", more, R"("segmented": {"list_invocations": 64)",
                 R"(, "32": )", element, R"(, "64": )", element, R"(, "96": )", element,
                 R"(, "128": )", element, "}}");

@@ -57,11 +57,7 @@ void time_distribution(Bench& bench, const std::vector<Contender>& contenders,
                        const Distribution& distribution) {
   const BenchFilters& filters = bench.filters();
   const ElementType type = contenders.front().sorter.spec.type;
-  HotSortSort request = filters.request;
-  if (!(request.flags & HOTSORT_SORT_BIT_RANGE) && distribution.used_bits != 0) {
-    request.flags |= HOTSORT_SORT_BIT_RANGE;
-    request.high_bit = std::min(distribution.used_bits, type.key->bits);
-  }
+  const HotSortSort request = request_for(distribution, type, filters.request);
   const bool plain = &distribution == &distributions().front();
   const std::string case_name = plain ? type.name() : type.name() + "/" + distribution.name;
   for (const uint64_t size :

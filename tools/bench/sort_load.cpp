@@ -165,4 +165,13 @@ void SortLoad::verify() const {
   if (hash != input_hash_) throw Error("the result does not hold the elements of the input.");
 }
 
+HotSortSort request_for(const Distribution& distribution, const ElementType& type,
+                        HotSortSort request) {
+  if (!(request.flags & HOTSORT_SORT_BIT_RANGE) && distribution.used_bits != 0) {
+    request.flags |= HOTSORT_SORT_BIT_RANGE;
+    request.high_bit = std::min(distribution.used_bits, type.key->bits);
+  }
+  return request;
+}
+
 }  // namespace hotsort::tools

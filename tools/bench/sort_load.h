@@ -5,6 +5,7 @@
 #include "tools/bench/timer.h"
 #include "tools/host/buffer.h"
 #include "tools/host/sorter_source.h"
+#include "tools/sort/distributions.h"
 
 namespace hotsort::tools {
 
@@ -39,5 +40,9 @@ class SortLoad {
   std::vector<HotSortSort> sorts_;
   uint64_t input_hash_ = 0;
 };
+
+// With the bit range that an app would give for such keys, unless it has one.
+HotSortSort request_for(const Distribution& distribution, const ElementType& type,
+                        HotSortSort request = {});
 
 }  // namespace hotsort::tools

@@ -42,9 +42,13 @@ double time_sorter(const Gpu& gpu, const std::shared_ptr<const std::string>& bun
 }  // namespace
 
 StartUp time_start_up(const std::function<std::unique_ptr<Gpu>()>& open_gpu,
-                      const std::shared_ptr<const std::string>& bundle, const SorterSpec& spec) {
+                      const std::shared_ptr<const std::string>& bundle, SorterSpec spec) {
   StartUp times;
   std::string saved;
+  spec.on_all_cores = true;
+  times.all_cores_ms = time_sorter(*open_gpu(), bundle, spec, saved);
+  saved.clear();
+  spec.on_all_cores = false;
   {
     const std::unique_ptr<Gpu> gpu = open_gpu();
     const HotSortTargetInfo info = asking_for(gpu->target_info(), *bundle, spec);

@@ -37,7 +37,7 @@ PFN_vkVoidFunction Timer::get_instance_proc_addr(VkInstance instance, const char
   return reinterpret_cast<PFN_vkVoidFunction>(get_device_proc_addr);
 }
 
-Timer::Timer(const Gpu& gpu) : gpu_(gpu) {
+Timer::Timer(const Gpu& gpu, bool quick) : gpu_(gpu), quick_(quick) {
   if (!gpu.properties().limits.timestampComputeAndGraphics)
     throw Error("The device has no timestamps.");
   const VkQueryPoolCreateInfo info{VK_STRUCTURE_TYPE_QUERY_POOL_CREATE_INFO, nullptr, 0,
@@ -56,7 +56,10 @@ void Timer::mark(VkCommandBuffer commands) {
 std::vector<double> Timer::run_marked(const Work& work) {
   marks_ = 0;
   gpu_.run([&](VkCommandBuffer commands) { vkCmdResetQueryPool(commands, pool_, 0, kMaxMarks); });
-  gpu_.run(work);
+  gpu_.run([&](VkCommandBuffer commands) {
+    if (prelude_) prelude_(commands);
+    work(commands);
+  });
   std::vector<uint64_t> ticks(marks_);
   check_vulkan(
       vkGetQueryPoolResults(gpu_.device(), pool_, 0, marks_, ticks.size() * 8, ticks.data(), 8,
@@ -75,7 +78,8 @@ std::vector<double> Timer::run_marked(const Work& work) {
 // to raise them again. So each pause is followed by three times as much work.
 void Timer::warm_up(const Work& call) {
   using namespace std::chrono_literals;
-  const auto length = std::clamp<Clock::duration>(3 * (Clock::now() - last_work_), 20ms, 1000ms);
+  const std::chrono::microseconds least = quick_ ? 1ms : 20ms;
+  const auto length = std::clamp<Clock::duration>(3 * (Clock::now() - last_work_), least, 1000ms);
   const double first_us = run_marked([&](VkCommandBuffer commands) {
                             mark(commands);
                             call(commands);
@@ -83,7 +87,8 @@ void Timer::warm_up(const Work& call) {
                           }).back();
   if (gpu_.is_software()) return;
   const Commands burst(gpu_, [&](VkCommandBuffer commands) {
-    for (int i = 0; i * std::max(first_us, 10.0) < 10'000; ++i) {
+    if (prelude_) prelude_(commands);
+    for (int i = 0; i * std::max(first_us, 10.0) < static_cast<double>(least.count()) / 2; ++i) {
       call(commands);
       compute_barrier(commands);
     }
@@ -93,8 +98,8 @@ void Timer::warm_up(const Work& call) {
 }
 
 std::vector<double> Timer::measure(const Work& call, const Work& repeat) {
-  const size_t repeats = gpu_.is_software() ? 3 : 14;
-  const size_t dropped = gpu_.is_software() ? 0 : 3;
+  const size_t repeats = gpu_.is_software() ? 3 : quick_ ? 6 : 14;
+  const size_t dropped = gpu_.is_software() ? 0 : quick_ ? 1 : 3;
   warm_up(call);
   const std::vector<double> times = run_marked([&](VkCommandBuffer commands) {
     for (size_t i = 0; i < repeats; ++i) repeat(commands);
@@ -114,9 +119,11 @@ std::vector<double> Timer::measure(const Work& call, const Work& repeat) {
   return medians;
 }
 
-double Timer::median_us(uint64_t elements, const Work& call) {
+double Timer::median_us(uint64_t elements, const Work& call, const Work& prelude) {
+  prelude_ = prelude;
+  const auto forget = on_release([&] { prelude_ = nullptr; });
   // Short calls are timed twenty at a time, to drown the cost of the timestamps.
-  const int calls = elements <= 1 << 22 && !gpu_.is_software() ? 20 : 1;
+  const int calls = elements <= 1 << 22 && !gpu_.is_software() ? (quick_ ? 5 : 20) : 1;
   const auto repeat = [&](VkCommandBuffer commands) {
     mark(commands);
     for (int i = 0; i < calls; ++i) {

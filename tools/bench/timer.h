@@ -11,11 +11,13 @@ using Work = std::function<void(VkCommandBuffer)>;
 
 class Timer {
  public:
-  explicit Timer(const Gpu& gpu);
+  // A quick timer takes about a tenth as long, and is a little less exact.
+  explicit Timer(const Gpu& gpu, bool quick = false);
 
   // The median time of one `call` on that many elements, in microseconds. Calls follow each other
   // with a barrier between them, so `call` must leave its input as it found it.
-  double median_us(uint64_t elements, const Work& call);
+  // `prelude` is recorded first in each command buffer.
+  double median_us(uint64_t elements, const Work& call, const Work& prelude = nullptr);
 
   // The same for each stretch between the barriers of one call. A timestamp costs a little, so
   // these add up to more than median_us().
@@ -35,6 +37,8 @@ class Timer {
   std::vector<double> run_marked(const Work& work);
 
   const Gpu& gpu_;
+  bool quick_;
+  Work prelude_;
   VkQueryPool pool_ = VK_NULL_HANDLE;
   std::shared_ptr<void> pool_owner_;
   uint32_t marks_ = 0;

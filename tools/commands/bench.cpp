@@ -68,18 +68,19 @@ void run_start_up() {
   if (types.empty()) throw Error("--start-up needs --types.");
   if (!csv.empty() || !plot.empty()) throw Error("--start-up writes no --csv or --plot.");
   const SorterSource source = device_flags.source(*device_flags.open_gpu());
-  const std::vector<int> widths = {-18, -10, -8, 8, 15, 15, 12};
-  print_row(widths, {"config", "operation", "type", "pick/ms", "empty cache/ms", "saved cache/ms",
-                     "cache bytes"});
+  const std::vector<int> widths = {-18, -10, -8, 8, 15, 13, 15, 12};
+  print_row(widths, {"config", "operation", "type", "pick/ms", "empty cache/ms", "all cores/ms",
+                     "saved cache/ms", "cache bytes"});
   for (const format::Operation operation :
        operations.empty() ? std::vector{format::Operation::kSort} : parse_operations(operations)) {
     for (const std::string& type : types) {
       const SorterSpec spec{ElementType::parse(type), operation};
       const StartUp times =
           time_start_up([] { return device_flags.open_gpu(); }, source.bundle(spec), spec);
-      print_row(widths, {times.config_name, format::name_of(operation), type,
-                         fixed(times.pick_ms, 1), fixed(times.empty_cache_ms, 1),
-                         fixed(times.saved_cache_ms, 1), with_commas(times.cache_bytes)});
+      print_row(widths,
+                {times.config_name, format::name_of(operation), type, fixed(times.pick_ms, 1),
+                 fixed(times.empty_cache_ms, 1), fixed(times.all_cores_ms, 1),
+                 fixed(times.saved_cache_ms, 1), with_commas(times.cache_bytes)});
     }
   }
 }

@@ -98,7 +98,8 @@ void run() {
     if (max_count == 0) options.max_count = gpu->is_software() ? 1 << 14 : 1 << 25;
     options.build = {1, std::string(folder)};
     options.build.quiet = true;
-    options.should_stop = [&] { return interrupted || Clock::now() >= end; };
+    options.end = end;
+    options.interrupted = [] { return interrupted.load(); };
     options.show = [&](const std::string& status) {
       progress.advance(
           concat(status, ", ", (end - Clock::now()) / std::chrono::seconds(1), " s left"));

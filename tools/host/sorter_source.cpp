@@ -7,6 +7,7 @@
 #include <iostream>
 
 #include "gen/algorithms/algorithms.h"
+#include "gen/support/parallel.h"
 #include "runtime/vulkan/selection.h"
 #include "tools/host/buffer.h"
 #include "tools/host/plans.h"
@@ -17,6 +18,10 @@ namespace {
 
 bool holds(const format::Target& target, const ElementType& type) {
   return target.key_bits == type.key->bits && target.value_bytes == type.value_bytes;
+}
+
+void run_tasks(void* /*user*/, uint32_t count, void (*task)(void*, uint32_t), void* work) {
+  parallel_for(count, 0, [&](size_t index) { task(work, static_cast<uint32_t>(index)); });
 }
 
 }  // namespace
@@ -65,6 +70,7 @@ ReadySorter make_untested_sorter(const Gpu& gpu, HotSortTargetInfo info,
   sorter_info.device = gpu.device();
   sorter_info.pipeline_cache = spec.pipeline_cache;
   sorter_info.algorithm = spec.algorithm.c_str();
+  if (spec.on_all_cores) sorter_info.parallel_for = run_tasks;
   check_runtime(ready.sorter.create(sorter_info));
   return ready;
 }

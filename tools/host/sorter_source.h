@@ -26,6 +26,7 @@ struct SorterSpec {
   uint32_t max_count = 0;
   PFN_vkGetInstanceProcAddr loader = vkGetInstanceProcAddr;
   VkPipelineCache pipeline_cache = VK_NULL_HANDLE;
+  bool on_all_cores = true;  // Its pipelines are compiled so.
 };
 
 // A sorter that has passed its self-test.

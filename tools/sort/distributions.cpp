@@ -112,6 +112,25 @@ uint64_t comb(const KeyPlace& place) {
   return (uniform(place) & low_bits(place.bits)) >> (place.index % 16 == 0 ? 12 : 0);
 }
 
+// Keys of one family are equal in their upper half.
+uint64_t in_family(const KeyPlace& place, uint64_t family) {
+  const uint64_t lower = low_bits(place.bits / 2);
+  return (scramble(family + place.seed) & ~lower) | (scramble(uniform(place)) & lower);
+}
+
+// Uniform keys, and among them a quarter in families of 300: too few for a sample to mind, and too
+// many for the quick way.
+uint64_t families(const KeyPlace& place) {
+  const uint64_t bits = uniform(place);
+  return bits >> 62 == 0 ? in_family(place, bits % (place.count / 1200 + 1)) : scramble(bits);
+}
+
+// The same with one family, of one key in 1,000.
+uint64_t one_family(const KeyPlace& place) {
+  const uint64_t bits = uniform(place);
+  return bits % 1000 == 0 ? in_family(place, 0) : scramble(bits);
+}
+
 constexpr Distribution kDistributions[] = {
     {"uniform", uniform},
     {"equal", equal},
@@ -127,6 +146,8 @@ constexpr Distribution kDistributions[] = {
     {"sparse-bits", sparse_bits},
     {"clumps", clumps},
     {"comb", comb},
+    {"families", families},
+    {"one-family", one_family},
 };
 
 }  // namespace

@@ -18,6 +18,9 @@ class SortRun {
   // Throws if anything was written but the live outputs and the scratch.
   std::vector<SortResult> run();
 
+  // As the last run left it.
+  std::string_view scratch(size_t index) const { return arrays_.downloaded(ids_[index].scratch); }
+
   // run() in its three parts, to submit several together.
   void upload();
   VkCommandBuffer commands() const { return commands_->handle(); }

@@ -3,6 +3,9 @@
 // A section is a list of tiers, and knobs that they have in common. A tier is tried alone, at one
 // size and then outwards for as long as it keeps up. All that were timed stay in a pool, from which
 // the best ladder is drawn; that is how thresholds are found.
+//
+// The partition sort's list is open-ended: its last tier states where it ends, and radix passes
+// take the counts beyond.
 #pragma once
 
 #include <set>
@@ -19,6 +22,9 @@ struct Candidate {
   Json::Value config;
   std::optional<ReadySorter> sorter;
   uint64_t parent_version = 0;
+  // The search as it stood then.
+  std::vector<Choice> pool;
+  std::vector<size_t> ladder;
 };
 
 class AlgorithmSearch {
@@ -28,25 +34,38 @@ class AlgorithmSearch {
                   bool owns_shared_knobs);
 
   const std::string& algorithm() const { return algorithm_; }
-  // The best ladder's, for each size.
+  bool is_open_ended() const;
+  // For each size, the best ladder's time; and the algorithm's, which differs beyond an open end.
+  std::vector<double> tier_times() const;
   std::vector<double> times() const;
 
-  // The section as it began, and then each of its tiers is timed. Returns false if it sorts
-  // wrongly.
+  // The section with its best ladder, which does not end.
   Candidate first_candidate() const;
+  // Times each tier of that. Returns false if it sorts wrongly.
   bool begin(const Candidate& first);
+
+  // For an open-ended list: `config` with no count left to the tiers; and, before begin(), its
+  // times.
+  Json::Value without_tiers(Json::Value config) const;
+  void set_times_beyond(std::vector<double> times) { beyond_ = std::move(times); }
+  // The tiers serve this many of the sizes: up to the last at which they win, unless told fewer.
+  size_t reach() const;
+  void limit_reach(size_t sizes) { most_reach_ = sizes; }
 
   // Empty if no legal one was found.
   std::optional<Candidate> propose(Random& random, size_t size) const;
   // Times a built candidate, and keeps it if it helps and is right. Returns false if it was wrong.
   bool judge(const Candidate& candidate);
 
-  // Puts the best section so far into `config`.
+  // Puts the best section so far into `config`, or only its tiers.
   void write(Json::Value& config) const;
+  void write_tiers(Json::Value& config) const;
 
  private:
   Json::Value& tiers_in(Json::Value& config) const;
   gen::SchemaRule tiers_rule() const;
+  void set_endless_tiers(Json::Value& config, Json::Value tiers) const;
+  bool is_hopeless(double time, size_t size) const;
   void mutate_common(Random& random, Json::Value& config) const;
   bool judge_tier(const Candidate& candidate);
   bool judge_common(const Candidate& candidate);
@@ -57,12 +76,15 @@ class AlgorithmSearch {
   gen::SchemaRule rule_;   // Of the element's part of the section.
   std::string tiers_key_;  // Empty if that part is the list itself.
   bool owns_shared_knobs_;
+  Json::Value inherited_;  // From the part for its width. It is not written again.
 
   Json::Value config_;    // With the common knobs so far.
   uint64_t version_ = 0;  // Of those. Times from another version do not compare.
   std::vector<Choice> pool_;
   std::vector<size_t> ladder_;
   std::set<uint64_t> tried_;
+  std::vector<double> beyond_;
+  size_t most_reach_ = SIZE_MAX;
 };
 
 }  // namespace hotsort::tools

@@ -6,7 +6,7 @@
 namespace hotsort::tools {
 
 std::vector<size_t> best_ladder(const std::vector<Choice>& choices, size_t max_items) {
-  constexpr double kItemCost = 0.03, kUntimedCost = 100;
+  constexpr double kItemCost = 0.08, kUntimedCost = 100;
   struct Path {
     double cost = kUntimed;
     std::vector<size_t> ladder;

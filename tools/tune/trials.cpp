@@ -12,6 +12,11 @@
 #include "tools/tune/ladder.h"
 
 namespace hotsort::tools {
+namespace {
+
+constexpr const char* kUsualKeys[] = {"uniform", "depth", "sparse-bits"};
+
+}  // namespace
 
 std::string config_text(const Json::Value& config) {
   Json::StreamWriterBuilder writer;
@@ -22,9 +27,7 @@ std::string config_text(const Json::Value& config) {
 }
 
 Trials::Trials(const Gpu& gpu, const ElementType& type, uint64_t max_count, gen::BuildOptions build)
-    : gpu_(gpu), type_(type), build_(std::move(build)), timer_(gpu) {
-  // Up to here one workgroup may hold it all, and its capacity is the natural threshold.
-  constexpr uint64_t kLargestExact = 1 << 13;
+    : gpu_(gpu), type_(type), build_(std::move(build)), timer_(gpu, /*quick=*/true) {
   for (uint64_t power = 1 << 10; power <= max_count || sizes_.empty(); power *= 2) {
     sizes_.push_back(power <= kLargestExact ? power : power + power / 16);
   }
@@ -67,32 +70,35 @@ uint64_t Trials::fingerprint(const ReadySorter& sorter, size_t size) const {
   return format::checksum({words.data(), words.size()});
 }
 
-std::deque<SortLoad>& Trials::loads(size_t size) {
-  std::deque<SortLoad>& loads = loads_[size];
-  if (!loads.empty()) return loads;
-  for (const char* name : {"uniform", "depth"}) {
-    const Distribution& distribution = find_distribution(name);
-    // Not the benchmark's seed.
-    loads.emplace_back(gpu_, type_, HotSortSort{}, sizes_[size], [&](uint64_t index) {
-      return distribution.key({index, sizes_[size], type_.key->bits, 1});
-    });
-  }
-  return loads;
+SortLoad& Trials::load(size_t size, const std::string& distribution) {
+  const Distribution& keys = find_distribution(distribution);
+  // Not the benchmark's seed.
+  const auto key_at = [&](uint64_t index) {
+    return keys.key({index, sizes_[size], type_.key->bits, 1});
+  };
+  return loads_
+      .try_emplace({size, distribution}, gpu_, type_, request_for(keys, type_), sizes_[size],
+                   key_at)
+      .first->second;
 }
 
-double Trials::time_us(const ReadySorter& sorter, size_t size) try {
-  double product = 1;
-  for (SortLoad& load : loads(size))
-    product *= timer_.median_us(sizes_[size], load.prepare(sorter));
-  return std::pow(product, 1.0 / static_cast<double>(loads(size).size()));
+double Trials::time_us(const ReadySorter& sorter, size_t size,
+                       const std::string& distribution) try {
+  return timer_.median_us(sizes_[size], load(size, distribution).prepare(sorter));
 } catch (const RuntimeError&) {
   return kUntimed;
 }
 
+double Trials::time_us(const ReadySorter& sorter, size_t size) {
+  double product = 1;
+  for (const char* keys : kUsualKeys) product *= time_us(sorter, size, keys);
+  return std::pow(product, 1.0 / std::size(kUsualKeys));
+}
+
 bool Trials::sorts_correctly(const ReadySorter& sorter, size_t size) try {
-  for (SortLoad& load : loads(size)) {
-    gpu_.run(load.prepare(sorter));
-    load.verify();
+  for (const char* keys : kUsualKeys) {
+    gpu_.run(load(size, keys).prepare(sorter));
+    load(size, keys).verify();
   }
   // The CPU reference would be the slow part above this.
   const uint64_t most = std::min<uint64_t>(sizes_[size], 50'000);

@@ -3,7 +3,7 @@
 
 #include <json/value.h>
 
-#include <deque>
+#include <map>
 
 #include "tools/bench/sort_load.h"
 #include "tools/host/random.h"
@@ -14,9 +14,13 @@ std::string config_text(const Json::Value& config);
 
 class Trials {
  public:
+  // Up to here one workgroup may hold it all, and its capacity is the natural threshold.
+  static constexpr uint64_t kLargestExact = 1 << 13;
+
   Trials(const Gpu& gpu, const ElementType& type, uint64_t max_count, gen::BuildOptions build);
 
   const ElementType& type() const { return type_; }
+  bool on_cpu() const { return gpu_.is_software(); }
   // Rising. The larger ones lie a little past a power of two, where a poor threshold shows.
   const std::vector<uint64_t>& sizes() const { return sizes_; }
 
@@ -27,19 +31,21 @@ class Trials {
 
   // Equal for two sorters that would record the same work at that size.
   uint64_t fingerprint(const ReadySorter& sorter, size_t size) const;
-  // The geometric mean over uniform keys and narrow, tied ones; infinite if it is refused.
+  // On keys of that distribution; infinite if it is refused.
+  double time_us(const ReadySorter& sorter, size_t size, const std::string& distribution);
+  // The geometric mean over uniform keys, narrow and tied ones, and clustered ones.
   double time_us(const ReadySorter& sorter, size_t size);
   // On those keys, and on random requests of about that size.
   bool sorts_correctly(const ReadySorter& sorter, size_t size);
 
  private:
-  std::deque<SortLoad>& loads(size_t size);
+  SortLoad& load(size_t size, const std::string& distribution);
 
   const Gpu& gpu_;
   ElementType type_;
   gen::BuildOptions build_;
   std::vector<uint64_t> sizes_;
-  std::map<size_t, std::deque<SortLoad>> loads_;
+  std::map<std::pair<size_t, std::string>, SortLoad> loads_;
   Timer timer_;
   Random random_{1};
 };

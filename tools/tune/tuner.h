@@ -2,6 +2,7 @@
 
 #include <json/value.h>
 
+#include <chrono>
 #include <functional>
 
 #include "tools/host/sorter_source.h"
@@ -15,7 +16,8 @@ struct TuneOptions {
   uint64_t seed = 1;
   bool owns_shared_knobs = true;
   gen::BuildOptions build;
-  std::function<bool()> should_stop;
+  std::chrono::steady_clock::time_point end;
+  std::function<bool()> interrupted;
   std::function<void(const std::string& status)> show;
 };
 
@@ -26,7 +28,7 @@ struct TuneResult {
   double speedup = 1;  // Over the start: a geometric mean over the sizes.
 };
 
-// Searches until it is told to stop, and returns the best config so far.
+// Searches until the end or an interrupt, and returns the best config so far.
 TuneResult tune(const Gpu& gpu, const gen::Config& start, const TuneOptions& options);
 
 }  // namespace hotsort::tools

@@ -157,6 +157,11 @@ HOTSORT_API HotSortResult hotsort_enable_features(uint32_t features,
 
 typedef struct HotSortSorter HotSortSorter;
 
+/* Calls task(work, i) once for each i below `count`, on any threads, and returns when all of them
+ * have. `user` is that of the HotSortTargetInfo. */
+typedef void (*HotSortParallelFor)(void* user, uint32_t count, void (*task)(void* work, uint32_t i),
+                                   void* work);
+
 typedef struct HotSortSorterInfo {
   uint32_t size;
   /* The largest count that it must serve; a small one makes fewer pipelines. 0 means any. */
@@ -167,6 +172,9 @@ typedef struct HotSortSorterInfo {
   const VkAllocationCallbacks* allocator; /* May be null. Copied. */
   /* One of the sort algorithms that `hotsort inspect` lists. Null means "auto". */
   const char* algorithm;
+  /* May be null. With it, the pipelines are compiled on the app's threads, which the allocator and
+   * the pipeline cache must then allow. */
+  HotSortParallelFor parallel_for;
 } HotSortSorterInfo;
 
 /* Makes the pipelines of the target that `info->target_info` picks. The bundle's bytes may be freed

@@ -103,6 +103,8 @@ MEMBER(HotSortSorterInfo, device, 16, VkDevice);
 MEMBER(HotSortSorterInfo, pipeline_cache, 24, VkPipelineCache);
 MEMBER(HotSortSorterInfo, allocator, 32, const VkAllocationCallbacks*);
 MEMBER(HotSortSorterInfo, algorithm, 40, const char*);
+MEMBER(HotSortSorterInfo, parallel_for, 48,
+       void (*)(void*, uint32_t, void (*)(void*, uint32_t), void*));
 
 MEMBER(HotSortMemory, buffer, 0, VkBuffer);
 MEMBER(HotSortMemory, offset, 8, VkDeviceSize);

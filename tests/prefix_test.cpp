@@ -1,0 +1,163 @@
+// The partition sort beyond its tiers: what it chooses to skip, and the sorting of the runs.
+#include <gmock/gmock.h>
+
+#include "gen/support/error.h"
+#include "tests/support/lavapipe.h"
+#include "tests/support/plan_checker.h"
+#include "tests/support/shell.h"
+#include "tools/sort/distributions.h"
+#include "tools/sort/reference.h"
+#include "tools/sort/sort_run.h"
+
+namespace hotsort::test {
+namespace {
+
+using format::Input;
+using testing::HasSubstr;
+
+// Windows of 256 elements begin 224 apart, and runs of more than 64 are long.
+constexpr size_t kStride = 224, kWindow = 256, kLongest = 64;
+
+std::string config_of(uint32_t lanes, uint32_t skip_digits, const std::string& radix = "") {
+  const char* tiers = R"([{"up_to": 9, "split": {"invocations": 64}, "finish": {"rows": 2}}])";
+  return concat(R"({"extends": "generic/subgroup)", lanes, R"(", "radix": {)", radix,
+                R"(}, "partition": {"64": )", tiers, R"(, "96": )", tiers, R"(, "128": )", tiers,
+                R"(, "prefix": {"invocations": 64, "rows": 4, "long_tile": {"rows": 8})",
+                skip_digits > 0 ? concat(R"(, "test": {"skip_digits": )", skip_digits, "}") : "",
+                "}}}");
+}
+
+std::deque<gen::Target> plan(const std::string& config, const std::string& type) {
+  return gen::plan_targets({{test_config(config)}, {type}, {"sort"}, {"partition"}});
+}
+
+// Stable pairs of u64+u32, with what the device noted in the summary of their sort.
+class PrefixSort {
+ public:
+  struct Notes {
+    uint64_t skipped_digits;
+    uint64_t long_runs;
+  };
+
+  explicit PrefixSort(const std::string& config) : config_(config), rig_(config) {}
+
+  Notes check(const Column& keys) const {
+    const SortJob job{HOTSORT_KEY_U64, keys, Column::generate(4, keys.size(), std::identity())};
+    SortRun run(rig_.gpu(), sorter_, {job});
+    run.fill_scratch('\0');
+    expect_same(run.run().front(), reference_sort(job));
+    const Column summary(4, std::string(run.scratch(0).substr(summary_offset(keys.size()), 16)));
+    return {summary[1], summary[3]};
+  }
+
+  void check_random_requests() const { rig_.check(sorter_, 6000, 30); }
+
+ private:
+  uint64_t summary_offset(uint64_t count) const {
+    const std::deque<gen::Target> targets = plan(config_, "u64+u32");
+    const gen::PlanBuilder& sort = targets.front().plans.back();
+    format::Inputs inputs;
+    inputs[Input::kCount] = count;
+    const std::vector<uint64_t> values = sort.graph().evaluate(inputs);
+    for (const gen::PlanBuilder::Step& step : sort.steps()) {
+      for (const gen::PlanBuilder::Touch& touch : step.touches) {
+        if (touch.name == "summary") return values[touch.address];
+      }
+    }
+    throw Error("No step has a summary.");
+  }
+
+  std::string config_;
+  Rig rig_;
+  ReadySorter sorter_ = rig_.sorter("u64+u32", "partition");
+};
+
+TEST(Prefix, SkipsWhatTheKeysAllow) {
+  const PrefixSort sort(config_of(8, 0));
+  const auto skipped = [&](const char* name) {
+    const Distribution& keys = find_distribution(name);
+    constexpr size_t kCount = 100'000;
+    const auto key = [&](size_t i) { return keys.key({i, kCount, 64}); };
+    return sort.check(Column::generate(8, kCount, key)).skipped_digits;
+  };
+  // Two digits leave runs of two or three. A sample may happen on four of one run, and take three.
+  EXPECT_THAT(skipped("uniform"), testing::AnyOf(5, 6));
+  EXPECT_THAT(skipped("reversed"), testing::AnyOf(5, 6));
+  EXPECT_EQ(skipped("zipf"), 0);
+  EXPECT_EQ(skipped("equal"), 0);
+  sort.check_random_requests();
+}
+
+TEST(Prefix, SortsRunsOfEveryLengthAtEveryEdgeOfAWindow) {
+  const PrefixSort sort(config_of(16, 5, R"("form": "look_back", "ranking": "checked_atomics",
+                                            "test": {"serve_lanes_backwards": true})"));
+  // One run among lone keys. Its keys differ in `changes`, and arrive in falling order of prefixes.
+  const auto long_runs = [&](size_t first, size_t length, uint64_t changes, size_t after = 300) {
+    const size_t count = first + length + after;
+    const auto key = [&](size_t i) {
+      const size_t place = count - 1 - i;
+      return (place - first < length ? first : place) << 40 | (scramble(i) & changes);
+    };
+    return sort.check(Column::generate(8, count, key)).long_runs;
+  };
+  // All bits; only those of the second round; and none, which leaves the places to decide.
+  for (const uint64_t changes : {low_bits(40), low_bits(3), uint64_t{0}}) {
+    EXPECT_EQ(long_runs(0, kLongest, changes), 0);
+    EXPECT_EQ(long_runs(0, kLongest + 1, changes), 1);
+    EXPECT_EQ(long_runs(kStride - 1, kWindow - kStride, changes), 0);
+    EXPECT_EQ(long_runs(kStride - 1, kWindow - kStride + 1, changes), 1);
+    EXPECT_EQ(long_runs(kStride, kLongest, changes, 0), 0);
+    EXPECT_EQ(long_runs(5, 3000, changes, 0), 1);
+  }
+  // More long runs than the sure path has workgroups.
+  const auto in_runs = [](size_t i) { return i % 700 << 40 | (scramble(i) & low_bits(40)); };
+  EXPECT_EQ(sort.check(Column::generate(8, 700 * (kLongest + 1), in_runs)).long_runs, 700);
+  sort.check_random_requests();
+}
+
+TEST(Prefix, HasNoRaceAtAnySubgroupSize) {
+  use_strict_device();
+  const Shell shell;
+  for (const auto& [lanes, skip_digits, type] :
+       {std::tuple(4, 0, "u64"), {32, 2, "u32+u32"}, {64, 7, "u64+u64"}}) {
+    shell.write("config.json", config_of(lanes, skip_digits));
+    EXPECT_THAT(shell.ok(concat("hotsort check --config=config.json --ops=sort --types=", type,
+                                " --algorithm=partition --max-count=4000 --cases=40")),
+                HasSubstr("strict device"));
+  }
+}
+
+TEST(PrefixPlans, SampleOnlyWhereDigitsCanBeSaved) {
+  const std::deque<gen::Target> targets = plan(config_of(8, 0), "u32+u32");
+  const gen::PlanBuilder& sort = targets.front().plans.back();
+  const auto samples = [&](bool by_value, uint64_t typical) {
+    format::Inputs inputs;
+    inputs[Input::kTiesByValue] = by_value;
+    inputs[Input::kCountOnDevice] = 1;
+    inputs[Input::kTypicalCount] = typical;
+    EXPECT_EQ(check_plan(sort, inputs), "");
+    inputs[Input::kCount] = 50'000;
+    const std::vector<uint64_t> values = sort.graph().evaluate(inputs);
+    return std::ranges::any_of(sort.steps(), [&](const gen::PlanBuilder::Step& step) {
+      return step.kernel != gen::PlanBuilder::kNone && values[step.guard] != 0 &&
+             sort.kernels()[step.kernel].name == "sample_runs";
+    });
+  };
+  EXPECT_TRUE(samples(true, 0));
+  EXPECT_FALSE(samples(false, 0));
+  EXPECT_FALSE(samples(true, 9));
+}
+
+TEST(PrefixSettings, ThatAreWrongAreRefusedWithTheLegalRange) {
+  const auto error = [](const std::string& window) {
+    return error_of([&] {
+      plan(concat(R"({"extends": "generic/subgroup8", "partition": {"prefix": )", window, "}}"),
+           "u64");
+    });
+  };
+  EXPECT_THAT(error(R"({"invocations": 16})"), HasSubstr("must be from 32 to 128, not 16"));
+  EXPECT_THAT(error(R"({"rows": 33})"), HasSubstr("must be at most 31, not 33"));
+}
+
+}  // namespace
+}  // namespace hotsort::test
