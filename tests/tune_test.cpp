@@ -43,6 +43,12 @@ TEST(Mutation, StaysWithinTheSchemaAndLeavesTestSwitchesAlone) {
   }
   EXPECT_THAT(config_text(config),
               AllOf(HasSubstr("\"rows\""), Not(HasSubstr("up_to")), Not(HasSubstr("\"test\""))));
+  for (int round = 0; round < 100; ++round) {
+    Json::Value tile;
+    tile["rows"] = 32;
+    mutate(random, gen::SchemaRule()["radix"]["32"]["one_tile"].item(), tile);
+    EXPECT_LE(tile["rows"].asInt(), 32);
+  }
 }
 
 TEST(Tuner, DropsACandidateThatSortsWrongly) {

@@ -64,7 +64,7 @@ Arguments LongSegments::pass_arguments(uint32_t pass, bool writes_table, bool wh
 
 Value LongSegments::has_pieces(uint32_t pass) const {
   return passes_ > pass &&
-         source_.longest > least_piece_keys_ * settings_["whole_pieces"].number(1);
+         source_.longest > std::max<uint64_t>(least_piece_keys_, settings_["whole_up_to"].number());
 }
 
 void LongSegments::plan_count_and_scan(uint32_t pass, const SourceArguments& source) const {

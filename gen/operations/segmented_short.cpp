@@ -88,7 +88,7 @@ Macros ShortSegments::class_macros(bool stable) const {
       .number("MOST_CLASS", tiers.back().last_class)
       .number("TIER_ENDS", ends)
       .number("TIER_BLOCKS_LOG2", blocks_log2)
-      .number("WHOLE_PIECES", target_.settings("segmented")["whole_pieces"].number(1))
+      .number("WHOLE_KEYS", target_.settings("segmented")["whole_up_to"].number())
       .number("SCAN_WORKGROUPS", kRadix);
 }
 

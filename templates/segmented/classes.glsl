@@ -1,7 +1,7 @@
 // A segment's class, as segmented/summary.glsl describes it.
 //
 //   LEAST_CLASS, MOST_CLASS  of short segments
-//   WHOLE_PIECES             the most that a segment which is taken whole would have
+//   WHOLE_KEYS               a segment of up to this many is taken whole, as is one of a single piece
 //
 // The push block has `piece_keys`.
 #include "segmented/summary.glsl"
@@ -9,7 +9,7 @@
 uint class_of(uint size) {
   uint size_log2 = max(uint(findMSB(size - 1u) + 1), LEAST_CLASS);
   if (size_log2 <= MOST_CLASS) return size_log2;
-  return size <= WHOLE_PIECES * piece_keys ? WHOLE_CLASS : PIECE_CLASS;
+  return size <= max(piece_keys, WHOLE_KEYS) ? WHOLE_CLASS : PIECE_CLASS;
 }
 
 #define FOR_EACH_CLASS(c) for (uint c = gl_LocalInvocationIndex; c < CLASSES; c += INVOCATIONS)

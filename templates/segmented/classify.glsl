@@ -11,7 +11,7 @@ shared uint tallies[CLASSES];
 
 // What a segment adds to its class.
 uint entries_of(uint size) {
-  if (size <= max(1u << MOST_CLASS, WHOLE_PIECES * piece_keys)) return min(size, 1u);
+  if (size <= max(1u << MOST_CLASS, WHOLE_KEYS)) return min(size, 1u);
   return CEIL_DIV(size, piece_keys);
 }
 

@@ -15,7 +15,7 @@ inline std::string small_segments_config(const std::string& base, const std::str
           : R"("blocks": [{"up_to": 8, "rows": 2, "slabs": 2}, {"rows": 4, "slabs": 2}],
                "tile": {"invocations": 32, "rows": 3})";
   const std::string element =
-      concat("{", shapes, R"(, "piece_tiles": 2, "whole_pieces": 2, "count": {"rows": 2}})");
+      concat("{", shapes, R"(, "piece_tiles": 2, "whole_up_to": 384, "count": {"rows": 2}})");
   return concat(R"({"extends": ")", base, "\", ", more, R"("segmented": {"list_invocations": 64)",
                 R"(, "32": )", element, R"(, "64": )", element, R"(, "96": )", element,
                 R"(, "128": )", element, "}}");

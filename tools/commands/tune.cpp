@@ -3,6 +3,7 @@
 #include <atomic>
 #include <chrono>
 #include <csignal>
+#include <cstdlib>
 #include <iostream>
 
 #include "gen/support/error.h"
@@ -23,7 +24,7 @@ void run();
 Command command("tune", "Search for this device's best config, starting from --config", run);
 DeviceFlags device_flags(command);
 cl::opt<std::string> output("o", cl::Required, cl::sub(command), cl::value_desc("CONFIG.json"),
-                            cl::desc("The best config, which an interrupt also writes"));
+                            cl::desc("The best config, written at each gain"));
 cl::opt<unsigned> budget("budget", cl::init(300), cl::sub(command), cl::value_desc("SECONDS"),
                          cl::desc("How long to search, shared among the types (default: 300)"));
 cl::list<std::string> types("types", cl::CommaSeparated, cl::sub(command),
@@ -86,10 +87,14 @@ void run() {
   // cache.
   llvm::SmallString<128> folder;
   if (llvm::sys::fs::createUniqueDirectory("hotsort-tune", folder)) folder.clear();
-  const auto cleaner = on_release([&] { llvm::sys::fs::remove_directories(folder); });
+  auto cleaner = on_release([&] { llvm::sys::fs::remove_directories(folder); });
 
   gen::Config config = *source.config();
-  Json::Value tuned;
+  const auto save = [&](Json::Value tuned) {
+    claim_for(gpu->abilities(), *source.config(), tuned);
+    write_files({{output, config_text(tuned)}});
+  };
+  std::vector<TuneResult> results;
   for (size_t index = 0; index < names.size(); ++index) {
     const Clock::time_point end =
         began + std::chrono::milliseconds(uint64_t{budget} * 1000 * (index + 1) / names.size());
@@ -99,20 +104,23 @@ void run() {
     options.build = {1, std::string(folder)};
     options.build.quiet = true;
     options.end = end;
+    options.save = save;
     options.interrupted = [] { return interrupted.load(); };
     options.show = [&](const std::string& status) {
       progress.advance(
           concat(status, ", ", (end - Clock::now()) / std::chrono::seconds(1), " s left"));
     };
-    const TuneResult result = tune(*gpu, config, options);
-    config = gen::config_from_text(config_text(tuned = result.config));
+    const TuneResult& result = results.emplace_back(tune(*gpu, config, options));
+    save(result.config);
+    config = gen::config_from_text(config_text(result.config));
     progress.clear();
     std::cout << names[index] << ": " << fixed(result.speedup, 3)
               << "x as fast as at the start, after " << result.tried << " candidates, of which "
               << result.wrong << " sorted wrongly." << std::endl;
   }
-  claim_for(gpu->abilities(), *source.config(), tuned);
-  write_files({{output, config_text(tuned)}});
+  // Nothing is left to do but wait for builds that are of no use.
+  cleaner.reset();
+  if (std::cout.flush()) std::_Exit(0);
 }
 
 }  // namespace

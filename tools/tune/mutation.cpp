@@ -7,6 +7,9 @@
 namespace hotsort::tools {
 namespace {
 
+// A kernel of more rows takes minutes to compile, and spills.
+constexpr int kMostRows = 32;
+
 struct Knob {
   Json::Value* holder;
   std::string key;
@@ -65,6 +68,8 @@ void turn(Random& random, const Knob& knob, double factor) {
                     std::exp2(std::round(low + random.fraction() *
                                                    (std::log2(rule["maximum"].asDouble()) - low))));
   }
+  if (knob.key == "rows" && knob.holder->get("rows", 0).asInt() > kMostRows)
+    (*knob.holder)["rows"] = kMostRows;
 }
 
 }  // namespace

@@ -38,6 +38,8 @@ class Trials {
   // On those keys, and on random requests of about that size.
   bool sorts_correctly(const ReadySorter& sorter, size_t size);
 
+  void free_memory() { loads_.clear(); }
+
  private:
   SortLoad& load(size_t size, const std::string& distribution);
 

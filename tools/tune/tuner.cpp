@@ -43,26 +43,40 @@ class Tuner {
   TuneResult run() {
     if (!begin()) return result_;
     const double first_score = score();
+    double saved_score = first_score;
     while (!should_stop()) {
       start_builds();
       judge_one();
       result_.speedup = std::exp(first_score - score());
+      if (score() == saved_score) continue;
+      saved_score = score();
+      write_sections();
+      write_bands();
+      options_.save(result_.config);
     }
-    for (const AlgorithmSearch& search : searches_) search.write(result_.config);
+    write_sections();
     for (AlgorithmSearch& search : searches_) {
       if (search.is_open_ended() && !options_.interrupted()) end_tiers(search);
     }
-    if (options_.algorithms.empty()) {
-      const std::string element = gen::parse_element_type(options_.type.name()).name();
-      const std::vector<Choice> choices = algorithms();
-      const size_t max_bands = gen::SchemaRule()["auto"][element].json()["maxItems"].asUInt();
-      result_.config["auto"][element] =
-          ladder_as_list(choices, best_ladder(choices, max_bands), trials_.sizes());
-    }
+    write_bands();
+    trials_.free_memory();
     return result_;
   }
 
  private:
+  void write_sections() {
+    for (const AlgorithmSearch& search : searches_) search.write(result_.config);
+  }
+
+  void write_bands() {
+    if (!options_.algorithms.empty()) return;
+    const std::string element = gen::parse_element_type(options_.type.name()).name();
+    const std::vector<Choice> choices = algorithms();
+    const size_t max_bands = gen::SchemaRule()["auto"][element].json()["maxItems"].asUInt();
+    result_.config["auto"][element] =
+        ladder_as_list(choices, best_ladder(choices, max_bands), trials_.sizes());
+  }
+
   bool should_stop() const { return options_.interrupted() || Clock::now() >= search_end_; }
 
   // Times the start. Returns false if it was stopped first.
@@ -201,7 +215,7 @@ class Tuner {
     std::future<std::optional<Candidate>> candidate;
   };
 
-  const TuneOptions& options_;
+  const TuneOptions options_;
   Trials trials_;
   Random random_;
   Clock::time_point search_end_;
@@ -213,7 +227,10 @@ class Tuner {
 }  // namespace
 
 TuneResult tune(const Gpu& gpu, const gen::Config& start, const TuneOptions& options) {
-  return Tuner(gpu, start, options).run();
+  const auto tuner = std::make_shared<Tuner>(gpu, start, options);
+  TuneResult result = tuner->run();
+  result.unfinished = tuner;
+  return result;
 }
 
 }  // namespace hotsort::tools

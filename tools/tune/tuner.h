@@ -19,6 +19,7 @@ struct TuneOptions {
   std::chrono::steady_clock::time_point end;
   std::function<bool()> interrupted;
   std::function<void(const std::string& status)> show;
+  std::function<void(const Json::Value& config)> save;  // At each gain.
 };
 
 struct TuneResult {
@@ -26,6 +27,8 @@ struct TuneResult {
   size_t tried = 0;
   size_t wrong = 0;    // Dropped, because they did not sort.
   double speedup = 1;  // Over the start: a geometric mean over the sizes.
+  // Builds cannot be stopped, and one may take minutes. Letting go of this waits for them.
+  std::shared_ptr<void> unfinished;
 };
 
 // Searches until the end or an interrupt, and returns the best config so far.
