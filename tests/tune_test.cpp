@@ -7,6 +7,7 @@
 #include "tools/bench/plot.h"
 #include "tools/tune/algorithm_search.h"
 #include "tools/tune/mutation.h"
+#include "tools/tune/tuner.h"
 
 namespace hotsort::test {
 namespace {
@@ -23,9 +24,10 @@ TEST(Ladder, TakesTheBestThatFitsInItsItems) {
       {"small", {1, 3, 9, kUntimed}}, {"middle", {2, 1, 5, 9}}, {"large", {9, 9, 4.99, 4}}};
   EXPECT_EQ(best_ladder(choices, 3), (std::vector<size_t>{0, 1, 2, 2}));
   EXPECT_EQ(best_ladder(choices, 2), (std::vector<size_t>{1, 1, 2, 2}));
-  EXPECT_EQ(best_ladder(choices, 1), (std::vector<size_t>{1, 1, 1, 1}));
-  // One percent is not worth another item.
-  EXPECT_EQ(best_ladder({{"a", {1, 1.01}}, {"b", {2, 1}}}, 2), (std::vector<size_t>{0, 0}));
+  EXPECT_EQ(best_ladder({choices[0], choices[1]}, 1), (std::vector<size_t>{1, 1, 1, 1}));
+  // Five percent is not worth another item, except at the last size, which stands for more.
+  EXPECT_EQ(best_ladder({{"a", {1.05, 1}}, {"b", {1, 2}}}, 2), (std::vector<size_t>{0, 0}));
+  EXPECT_EQ(best_ladder({{"a", {1, 1.05}}, {"b", {2, 1}}}, 2), (std::vector<size_t>{0, 1}));
 
   const Json::Value list =
       ladder_as_list({{Json::objectValue, {}}, {Json::objectValue, {}}}, {1, 1, 0}, {10, 20, 40});
@@ -51,6 +53,34 @@ TEST(Mutation, StaysWithinTheSchemaAndLeavesTestSwitchesAlone) {
   }
 }
 
+// Real sorters, with the times that a test dictates.
+class DictatedTrials : public Trials {
+ public:
+  using Trials::Trials;
+
+  std::function<double(const ReadySorter&, const std::string& keys)> dictate;
+
+ private:
+  double time_us(const ReadySorter& sorter, size_t /*size*/, const std::string& keys) override {
+    return dictate(sorter, keys);
+  }
+};
+
+Candidate with_rows(const Trials& trials, const AlgorithmSearch& search, int rows) {
+  Candidate candidate = search.first_candidate();
+  Json::Value& block = candidate.config["bitonic"]["32"]["blocks"][0];
+  block["rows"] = rows;
+  candidate.tier = block;
+  candidate.sorter = trials.build(candidate.config, "bitonic");
+  return candidate;
+}
+
+int best_rows(const AlgorithmSearch& search) {
+  Json::Value config;
+  search.write(config);
+  return config["bitonic"]["32"]["blocks"][0]["rows"].asInt();
+}
+
 TEST(Tuner, DropsACandidateThatSortsWrongly) {
   const Rig rig;
   gen::FileSet templates = gen::shipped_templates();
@@ -61,17 +91,84 @@ TEST(Tuner, DropsACandidateThatSortsWrongly) {
   AlgorithmSearch search(trials, "bitonic", test_config(kTiny), true);
 
   // Nothing has been timed, so any time is the best.
-  const auto judge = [&](int rows) {
-    Candidate candidate = search.first_candidate();
-    candidate.config["bitonic"]["32"]["blocks"][0]["rows"] = rows;
-    candidate.tier = candidate.config["bitonic"]["32"]["blocks"][0];
-    candidate.sorter = trials.build(candidate.config, "bitonic");
-    const bool right = search.judge(candidate);
-    search.write(candidate.config);
-    return std::pair(right, candidate.config["bitonic"]["32"]["blocks"][0]["rows"].asInt());
+  EXPECT_FALSE(search.judge(with_rows(trials, search, 1)));
+  EXPECT_EQ(best_rows(search), 2);
+  EXPECT_TRUE(search.judge(with_rows(trials, search, 4)));
+  EXPECT_EQ(best_rows(search), 4);
+}
+
+TEST(Tuner, IsNotMisledByOneTiming) {
+  const Rig rig;
+  DictatedTrials trials(rig.gpu(), {}, 1024, SorterSource::cached_build());
+  AlgorithmSearch search(trials, "bitonic", test_config(kTiny), true);
+  const Candidate start = with_rows(trials, search, 2);
+  // The start is first timed on a GPU with low clocks.
+  trials.dictate = [](auto&&...) { return 50; };
+  ASSERT_TRUE(search.begin(start));
+
+  const auto judge = [&](int rows, double time) {
+    trials.dictate = [&](const ReadySorter& sorter, auto&&) {
+      return &sorter == start.sorter.get() ? 10 : time;
+    };
+    EXPECT_TRUE(search.judge(with_rows(trials, search, rows)));
+    return best_rows(search);
   };
-  EXPECT_EQ(judge(1), std::pair(false, 2));
-  EXPECT_EQ(judge(4), std::pair(true, 4));
+  EXPECT_EQ(judge(1, 12), 2);
+  EXPECT_EQ(judge(4, 8), 4);
+}
+
+TEST(Tuner, EndsThePartitionTiersWhereHardKeysCostTooMuch) {
+  const Rig rig;
+  DictatedTrials trials(rig.gpu(), {}, 1 << 14, SorterSource::cached_build());
+  trials.dictate = [](auto&&, const std::string& keys) { return keys == "clumps" ? 45 : 20; };
+  AlgorithmSearch search(trials, "partition", test_config(kTiny), true);
+  const auto allow = [&](double worst) {
+    search.set_beyond(std::vector(trials.sizes().size(), Beyond{30, worst}));
+  };
+  allow(50);
+  Candidate first = search.first_candidate();
+  first.sorter = trials.build(first.config, "partition");
+  ASSERT_TRUE(search.begin(first));
+  EXPECT_NEAR(search.times().back(), 20, 0.01);
+  allow(40);
+  EXPECT_NEAR(search.times().back(), 30, 0.01);
+  EXPECT_NEAR(search.times().front(), 20, 0.01);
+}
+
+// Pairs of 32-bit words share their entries with 64-bit keys.
+TEST(Tuner, LeavesOtherTypesAsTheyWere) {
+  const gen::Config start =
+      test_config(R"({"extends": "generic/subgroup8", "bitonic": {"64": {"blocks": [
+      {"up_to": 5000, "rows": 2, "slabs": 2}, {"rows": 1, "slabs": 4}]}}})");
+  const Rig rig;
+  TuneOptions options{ElementType::parse("u64"), {}, 1024};
+  options.build = SorterSource::cached_build();
+  options.end = std::chrono::steady_clock::time_point::max();
+  bool reported = false;
+  options.report = [&](auto&&) { reported = true; };
+  options.interrupted = [&] { return reported; };
+  const gen::Config tuned =
+      gen::config_from_text(config_text(tune(rig.gpu(), start, options).config));
+
+  const auto bundle = [](const gen::Config& config, const char* type) {
+    return make_bundle({{config}, {type}, {"sort"}});
+  };
+  EXPECT_FALSE(bundle(tuned, "u64") == bundle(start, "u64"));
+  EXPECT_TRUE(bundle(tuned, "u32+u32") == bundle(start, "u32+u32"));
+}
+
+TEST(Tuner, EndsThoughTheDriverNeverAnswers) {
+  use_lavapipe();
+  const Shell shell;
+  shell.write("tiny.json", kTiny);
+  shell.write("stuck.c",
+              "#include <unistd.h>\nint vkGetQueryPoolResults() { for (;;) pause(); }\n");
+  const Outcome outcome = shell.run(
+      "cc -shared -fPIC stuck.c -o stuck.so && LD_PRELOAD=./stuck.so hotsort tune "
+      "--config=tiny.json --algorithm=bitonic --max-count=1024 --budget=6 -o tuned.json");
+  EXPECT_EQ(outcome.status, 0) << outcome.err;
+  EXPECT_THAT(outcome.out, HasSubstr("after 0 candidates"));
+  shell.ok("hotsort-gen tuned.json --emit=glsl -o kernels.glsl");
 }
 
 TEST(Tuner, WritesAConfigThatSortsEvenIfInterrupted) {

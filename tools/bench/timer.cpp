@@ -74,17 +74,22 @@ std::vector<double> Timer::run_marked(const Work& work) {
   return times;
 }
 
+double Timer::once_us(const Work& call) {
+  const auto marked = [&](VkCommandBuffer commands) {
+    mark(commands);
+    call(commands);
+    mark(commands);
+  };
+  return run_marked(marked).back();
+}
+
 // A GPU that idles much of the time drops its clocks to a fifth, and takes most of a second of work
 // to raise them again. So each pause is followed by three times as much work.
 void Timer::warm_up(const Work& call) {
   using namespace std::chrono_literals;
   const std::chrono::microseconds least = quick_ ? 1ms : 20ms;
   const auto length = std::clamp<Clock::duration>(3 * (Clock::now() - last_work_), least, 1000ms);
-  const double first_us = run_marked([&](VkCommandBuffer commands) {
-                            mark(commands);
-                            call(commands);
-                            mark(commands);
-                          }).back();
+  const double first_us = once_us(call);
   if (gpu_.is_software()) return;
   const Commands burst(gpu_, [&](VkCommandBuffer commands) {
     if (prelude_) prelude_(commands);

@@ -19,7 +19,10 @@ class Timer {
   // `prelude` is recorded first in each command buffer.
   double median_us(uint64_t elements, const Work& call, const Work& prelude = nullptr);
 
-  // The same for each stretch between the barriers of one call. A timestamp costs a little, so
+  // One call, on a GPU that may be cold.
+  double once_us(const Work& call);
+
+  // The median of each stretch between the barriers of one call. A timestamp costs a little, so
   // these add up to more than median_us().
   std::vector<double> phases_us(const Work& call);
 

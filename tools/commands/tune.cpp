@@ -4,6 +4,7 @@
 #include <chrono>
 #include <csignal>
 #include <cstdlib>
+#include <future>
 #include <iostream>
 
 #include "gen/support/error.h"
@@ -59,6 +60,7 @@ void catch_interrupts() {
 // A config that was not this vendor's becomes this device's.
 void claim_for(const runtime::Abilities& device, const gen::Config& start, Json::Value& config) {
   config.removeMember("$schema");
+  config.removeMember("extends");
   if (start.vendor_id == device.vendor_id) return;
   const auto hex = [](uint32_t id) { return concat("0x", std::hex, std::uppercase, id); };
   config["name"] = concat("tuned/", hex(device.vendor_id), "-", hex(device.device_id));
@@ -66,6 +68,77 @@ void claim_for(const runtime::Abilities& device, const gen::Config& start, Json:
   config["match"] = Json::objectValue;
   config["match"]["vendor_id"] = hex(device.vendor_id);
   config["match"]["device_ids"][0][0] = hex(device.device_id);
+}
+
+// The best so far, in the output file and in words. After finish(), a search that goes on is held
+// at its next call.
+class Findings {
+ public:
+  Findings(const Gpu& gpu, const gen::Config& start)
+      : gpu_(gpu), start_(start), best_{start.root.json()} {}
+
+  void begin_type(const std::string& name) {
+    const std::lock_guard lock(mutex_);
+    print_type();
+    type_ = name;
+    best_ = {best_.config};
+  }
+
+  void note(const TuneResult& result) {
+    const std::lock_guard lock(mutex_);
+    best_ = result;
+    save();
+  }
+
+  void show(Clock::duration left) {
+    const std::lock_guard lock(mutex_);
+    const auto seconds = std::max<int64_t>(left / std::chrono::seconds(1), 0);
+    progress_.advance(concat(type_, ", ", seconds, " s left, ", status()));
+  }
+
+  void finish() {
+    mutex_.lock();
+    save();
+    print_type();
+  }
+
+ private:
+  std::string status() const {
+    return concat(fixed(best_.speedup, 3), "x as fast as at the start, after ", best_.tried,
+                  " candidates");
+  }
+
+  void save() {
+    Json::Value config = best_.config;
+    claim_for(gpu_.abilities(), start_, config);
+    const std::string text = config_text(config);
+    if (text != saved_) write_files({{output, saved_ = text}});
+  }
+
+  void print_type() {
+    progress_.clear();
+    if (type_.empty()) return;
+    std::cout << type_ << ": " << status() << ", of which " << best_.wrong << " sorted wrongly."
+              << std::endl;
+  }
+
+  const Gpu& gpu_;
+  const gen::Config& start_;
+  std::mutex mutex_;
+  Progress progress_{"Tuning", 0};
+  std::string type_, saved_;
+  TuneResult best_;
+};
+
+// Returns false if the search is late by then: after `end`, or after an interrupt.
+bool wait_for_search(const std::future<void>& search, Clock::time_point end, Findings& findings) {
+  using namespace std::chrono_literals;
+  while (search.wait_for(100ms) != std::future_status::ready) {
+    if (interrupted) end = std::min(end, Clock::now());
+    if (Clock::now() > end + 2s) return false;
+    findings.show(end - Clock::now());
+  }
+  return true;
 }
 
 void run() {
@@ -89,38 +162,38 @@ void run() {
   if (llvm::sys::fs::createUniqueDirectory("hotsort-tune", folder)) folder.clear();
   auto cleaner = on_release([&] { llvm::sys::fs::remove_directories(folder); });
 
-  gen::Config config = *source.config();
-  const auto save = [&](Json::Value tuned) {
-    claim_for(gpu->abilities(), *source.config(), tuned);
-    write_files({{output, config_text(tuned)}});
+  const auto end_of = [&](size_t done) {
+    return began + std::chrono::milliseconds(uint64_t{budget} * 1000 * done / names.size());
   };
+  Findings findings(*gpu, *source.config());
   std::vector<TuneResult> results;
-  for (size_t index = 0; index < names.size(); ++index) {
-    const Clock::time_point end =
-        began + std::chrono::milliseconds(uint64_t{budget} * 1000 * (index + 1) / names.size());
-    Progress progress("Tuning " + names[index], 0);
-    TuneOptions options{ElementType::parse(names[index]), algorithms, max_count, seed, index == 0};
-    if (max_count == 0) options.max_count = gpu->is_software() ? 1 << 14 : 1 << 25;
-    options.build = {1, std::string(folder)};
-    options.build.quiet = true;
-    options.end = end;
-    options.save = save;
-    options.interrupted = [] { return interrupted.load(); };
-    options.show = [&](const std::string& status) {
-      progress.advance(
-          concat(status, ", ", (end - Clock::now()) / std::chrono::seconds(1), " s left"));
-    };
-    const TuneResult& result = results.emplace_back(tune(*gpu, config, options));
-    save(result.config);
-    config = gen::config_from_text(config_text(result.config));
-    progress.clear();
-    std::cout << names[index] << ": " << fixed(result.speedup, 3)
-              << "x as fast as at the start, after " << result.tried << " candidates, of which "
-              << result.wrong << " sorted wrongly." << std::endl;
-  }
-  // Nothing is left to do but wait for builds that are of no use.
+  // On a thread of its own, since a driver may keep it waiting for minutes.
+  std::future<void> search = std::async(std::launch::async, [&] {
+    for (size_t index = 0; index < names.size(); ++index) {
+      findings.begin_type(names[index]);
+      TuneOptions options{ElementType::parse(names[index]), algorithms, max_count, seed,
+                          index == 0};
+      if (max_count == 0) options.max_count = gpu->is_software() ? 1 << 14 : 1 << 25;
+      options.build = {1, std::string(folder)};
+      options.build.quiet = true;
+      options.end = end_of(index + 1);
+      options.interrupted = [] { return interrupted.load(); };
+      options.report = [&](const TuneResult& so_far) { findings.note(so_far); };
+      const gen::Config start =
+          index == 0 ? *source.config() : gen::config_from_text(config_text(results.back().config));
+      results.push_back(tune(*gpu, start, options));
+      if (interrupted) return;
+    }
+  });
+  const bool ended = wait_for_search(search, end_of(names.size()), findings);
+  if (ended) search.get();
+  findings.finish();
+  if (!ended) std::cerr << "hotsort: The driver was still busy, and was not waited for.\n";
+
+  // A return would wait for that, and for builds that are of no use now.
   cleaner.reset();
-  if (std::cout.flush()) std::_Exit(0);
+  if (!std::cout.flush()) std::cerr << "hotsort: Cannot write the standard output.\n";
+  std::_Exit(std::cout ? 0 : 1);
 }
 
 }  // namespace

@@ -42,7 +42,7 @@ AlgorithmSearch::AlgorithmSearch(Trials& trials, std::string algorithm, const ge
   Json::Value tiers = tiers_in(config_);
   if (tiers.empty()) tiers.append(Json::objectValue);
   for (const Json::Value& tier : tiers) {
-    pool_.push_back({tier, std::vector(trials.sizes().size(), kUntimed)});
+    pool_.push_back({tier, std::vector<Timing>(trials.sizes().size())});
     pool_.back().item.removeMember("up_to");
   }
   Json::ArrayIndex tier = 0;
@@ -63,29 +63,47 @@ gen::SchemaRule AlgorithmSearch::tiers_rule() const {
 
 bool AlgorithmSearch::is_open_ended() const { return algorithm_ == gen::kPartitionSort.name; }
 
+bool AlgorithmSearch::is_contested(size_t size) const {
+  return !beyond_.empty() && trials_.sizes()[size] > Trials::kLargestExact;
+}
+
+bool AlgorithmSearch::is_hopeless(double time, size_t size) const {
+  return is_contested(size) && time > beyond_[size].time * kHopeless;
+}
+
+// An unsteady tier loses by its excess, so that a steadier one is a step forward.
+double AlgorithmSearch::cost(const Timing& timing, size_t size) const {
+  if (!is_contested(size) || timing.worst <= beyond_[size].worst_allowed) return timing.usual;
+  return std::max(timing.usual, beyond_[size].time * timing.worst / beyond_[size].worst_allowed);
+}
+
+std::vector<Choice> AlgorithmSearch::choices() const {
+  std::vector<Choice> choices;
+  for (const Tier& tier : pool_) {
+    std::vector<double>& times = choices.emplace_back(Choice{tier.item, {}}).times;
+    for (const Timing& timing : tier.timings) times.push_back(cost(timing, times.size()));
+  }
+  return choices;
+}
+
 std::vector<double> AlgorithmSearch::tier_times() const {
-  std::vector<double> times;
-  for (const size_t choice : ladder_) times.push_back(pool_[choice].times[times.size()]);
+  std::vector<double> times(ladder_.size());
+  for (size_t size = 0; size < times.size(); ++size)
+    times[size] = cost(best_tier(size).timings[size], size);
   return times;
 }
 
 std::vector<double> AlgorithmSearch::times() const {
   std::vector<double> times = tier_times();
-  for (size_t size = reach(); size < beyond_.size(); ++size) times[size] = beyond_[size];
+  for (size_t size = reach(); size < beyond_.size(); ++size) times[size] = beyond_[size].time;
   return times;
 }
 
 size_t AlgorithmSearch::reach() const {
   const std::vector<double> times = tier_times();
-  size_t reach = std::min(times.size(), most_reach_);
-  while (!beyond_.empty() && reach > 1 && times[reach - 1] >= beyond_[reach - 1]) --reach;
+  size_t reach = times.size();
+  while (!beyond_.empty() && reach > 1 && times[reach - 1] >= beyond_[reach - 1].time) --reach;
   return reach;
-}
-
-bool AlgorithmSearch::is_hopeless(double time, size_t size) const {
-  // Up to here, a count beyond the tiers may fit one workgroup.
-  return !beyond_.empty() && trials_.sizes()[size] > Trials::kLargestExact &&
-         time > beyond_[size] * kHopeless;
 }
 
 // On a CPU the default end stands, since it keeps within lavapipe's limit on loops.
@@ -95,20 +113,17 @@ void AlgorithmSearch::set_endless_tiers(Json::Value& config, Json::Value tiers) 
   tiers_in(config) = tiers;
 }
 
-Json::Value AlgorithmSearch::without_tiers(Json::Value config) const {
+Json::Value AlgorithmSearch::without_tiers() const {
+  Json::Value config = config_;
   (tiers_in(config) = Json::arrayValue)[0]["up_to"] = 1;
   return config;
 }
 
 void AlgorithmSearch::write(Json::Value& config) const {
   config[algorithm_] = config_[algorithm_];
-  write_tiers(config);
-}
-
-void AlgorithmSearch::write_tiers(Json::Value& config) const {
   std::vector<size_t> ladder = ladder_;
   ladder.resize(reach());
-  Json::Value& tiers = tiers_in(config) = ladder_as_list(pool_, ladder, trials_.sizes());
+  Json::Value& tiers = tiers_in(config) = ladder_as_list(choices(), ladder, trials_.sizes());
   if (is_open_ended() && !trials_.on_cpu())
     tiers[tiers.size() - 1]["up_to"] = Json::UInt64{trials_.sizes()[ladder.size() - 1]};
   // As text, since JsonCpp tells signed numbers from unsigned ones.
@@ -118,17 +133,18 @@ void AlgorithmSearch::write_tiers(Json::Value& config) const {
 
 Candidate AlgorithmSearch::first_candidate() const {
   Candidate first{0, std::nullopt, config_};
-  set_endless_tiers(first.config, ladder_as_list(pool_, ladder_, trials_.sizes()));
+  set_endless_tiers(first.config, ladder_as_list(choices(), ladder_, trials_.sizes()));
   return first;
 }
 
 bool AlgorithmSearch::begin(const Candidate& first) {
   for (size_t size = 0; size < ladder_.size(); ++size) {
-    const double time = trials_.time_us(*first.sorter, size);
-    if (time == kUntimed || is_hopeless(time, size)) break;
-    const bool new_tier = size == 0 || ladder_[size] != ladder_[size - 1];
-    if (new_tier && !trials_.sorts_correctly(*first.sorter, size)) return false;
-    pool_[ladder_[size]].times[size] = time;
+    const Timing timing = trials_.time(*first.sorter, size, is_contested(size));
+    if (timing.usual == kUntimed || is_hopeless(timing.usual, size)) return size > 0;
+    Tier& tier = pool_[ladder_[size]];
+    if (!tier.sorter && !trials_.sorts_correctly(*first.sorter, size)) return false;
+    tier.sorter = first.sorter;
+    tier.timings[size] = timing;
     tried_.insert(trials_.fingerprint(*first.sorter, size));
   }
   return true;
@@ -148,12 +164,14 @@ void AlgorithmSearch::mutate_common(Random& random, Json::Value& config) const {
 }
 
 std::optional<Candidate> AlgorithmSearch::propose(Random& random, size_t size) const {
-  const auto faster = [](size_t at) {
-    return [at](const Choice& a, const Choice& b) { return a.times[at] < b.times[at]; };
+  const auto faster = [this](size_t at) {
+    return [this, at](const Tier& a, const Tier& b) {
+      return cost(a.timings[at], at) < cost(b.timings[at], at);
+    };
   };
   const Json::Value unchanged = first_candidate().config;
   for (int attempt = 0; attempt < 30; ++attempt) {
-    Candidate candidate{size, std::nullopt, unchanged, std::nullopt, version_, pool_, ladder_};
+    Candidate candidate{size, std::nullopt, unchanged, nullptr, version_, pool_, ladder_};
     if (random.one_in(5)) {
       mutate_common(random, candidate.config);
     } else {
@@ -174,48 +192,69 @@ std::optional<Candidate> AlgorithmSearch::propose(Random& random, size_t size) c
 }
 
 bool AlgorithmSearch::judge(const Candidate& candidate) {
-  if (candidate.parent_version != version_) return true;
-  if (!tried_.insert(trials_.fingerprint(*candidate.sorter, candidate.size)).second) return true;
+  const size_t size = candidate.size;
+  if (candidate.parent_version != version_ ||
+      !tried_.insert(trials_.fingerprint(*candidate.sorter, size)).second ||
+      trials_.crawls(*candidate.sorter, size, tier_times()[size]))
+    return true;
   return candidate.tier ? judge_tier(candidate) : judge_common(candidate);
+}
+
+Timing AlgorithmSearch::time_beside_best(const ReadySorter& sorter, size_t size) {
+  Tier& best = pool_[ladder_[size]];
+  if (best.timings[size].usual != kUntimed)
+    best.timings[size] = trials_.time(*best.sorter, size, is_contested(size));
+  Timing timing = trials_.time(sorter, size, is_contested(size));
+  timing.usual *= kHandicap;
+  return timing;
 }
 
 bool AlgorithmSearch::judge_tier(const Candidate& candidate) {
   const std::vector<double> best = tier_times();
-  Choice choice{*candidate.tier, std::vector(best.size(), kUntimed)};
+  std::vector<size_t> timed;
+  bool wins = false;
   const auto keeps_up = [&](size_t size) {
-    const double time = trials_.time_us(*candidate.sorter, size) * kHandicap;
+    const double time = trials_.time(*candidate.sorter, size).usual * kHandicap;
     if (is_hopeless(time, size)) return false;
-    choice.times[size] = time;
+    timed.push_back(size);
+    wins |= time < best[size];
     return time < best[size] * kKeepsUp;
   };
   if (!keeps_up(candidate.size)) return true;
   for (size_t size = candidate.size + 1; size < best.size() && keeps_up(size);) ++size;
   for (size_t size = candidate.size; size > 0 && keeps_up(size - 1);) --size;
+  if (!wins) return true;
 
-  if (std::equal(best.begin(), best.end(), choice.times.begin(), std::less_equal())) return true;
+  Tier tier{*candidate.tier, std::vector<Timing>(best.size()), candidate.sorter};
+  wins = false;
+  for (const size_t size : timed) {
+    tier.timings[size] = time_beside_best(*candidate.sorter, size);
+    wins |= cost(tier.timings[size], size) < tier_times()[size];
+  }
+  if (!wins) return true;
   if (!trials_.sorts_correctly(*candidate.sorter, candidate.size)) return false;
-  pool_.push_back(choice);
-  ladder_ = best_ladder(pool_, tiers_rule().json()["maxItems"].asUInt());
+  pool_.push_back(tier);
+  ladder_ = best_ladder(choices(), tiers_rule().json()["maxItems"].asUInt());
   return true;
 }
 
 // It has the ladder of when it was proposed. If it wins, the search goes on from that.
 bool AlgorithmSearch::judge_common(const Candidate& candidate) {
   const auto before = [&](size_t size) {
-    return candidate.pool[candidate.ladder[size]].times[size];
+    return candidate.pool[candidate.ladder[size]].timings[size].usual;
   };
-  const auto after = [&](size_t size) {
-    return trials_.time_us(*candidate.sorter, size) * kHandicap;
-  };
-  if (after(candidate.size) * kHandicap >= before(candidate.size)) return true;
-  std::vector<Choice> pool = candidate.pool;
-  for (Choice& choice : pool) std::fill(choice.times.begin(), choice.times.end(), kUntimed);
-  const std::vector<double> best = tier_times();
+  const double first_time = trials_.time(*candidate.sorter, candidate.size).usual;
+  if (first_time * kHandicap * kHandicap >= before(candidate.size)) return true;
+  const size_t sizes = ladder_.size();
+  std::vector<Tier> pool = candidate.pool;
+  for (Tier& tier : pool) tier = {tier.item, std::vector<Timing>(sizes), candidate.sorter};
   double gain = 0;
-  for (size_t size = 0; size < best.size() && before(size) != kUntimed; ++size) {
-    gain += std::log(best[size] / (pool[candidate.ladder[size]].times[size] = after(size)));
+  for (size_t size = 0; size < sizes && before(size) != kUntimed; ++size) {
+    const Timing after = time_beside_best(*candidate.sorter, size);
+    pool[candidate.ladder[size]].timings[size] = after;
+    gain += weight_of(size, sizes) * std::log(tier_times()[size] / cost(after, size));
   }
-  if (gain <= std::log(kKeepsUp)) return true;
+  if (std::isnan(gain) || gain <= std::log(kKeepsUp)) return true;
   if (!trials_.sorts_correctly(*candidate.sorter, candidate.size)) return false;
   config_ = candidate.config;
   pool_ = pool;

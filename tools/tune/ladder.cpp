@@ -15,7 +15,8 @@ std::vector<size_t> best_ladder(const std::vector<Choice>& choices, size_t max_i
   // paths[n][c] is the best way to the current size with n + 1 items, of which the last is c.
   std::vector<std::vector<Path>> paths(max_items, std::vector<Path>(choices.size()));
   for (Path& path : paths[0]) path.cost = 0;
-  for (size_t size = 0; size < choices.front().times.size(); ++size) {
+  const size_t sizes = choices.front().times.size();
+  for (size_t size = 0; size < sizes; ++size) {
     for (size_t items = max_items; items-- > 0;) {
       Path stepped;
       if (items > 0)
@@ -24,7 +25,8 @@ std::vector<size_t> best_ladder(const std::vector<Choice>& choices, size_t max_i
       for (size_t choice = 0; choice < choices.size(); ++choice) {
         Path& path = paths[items][choice];
         if (cheaper(stepped, path)) path = stepped;
-        path.cost += std::min(std::log(choices[choice].times[size]), kUntimedCost);
+        path.cost +=
+            weight_of(size, sizes) * std::min(std::log(choices[choice].times[size]), kUntimedCost);
         path.ladder.push_back(choice);
       }
     }

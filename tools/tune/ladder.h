@@ -16,6 +16,9 @@ struct Choice {
   std::vector<double> times;  // For each size.
 };
 
+// How much a size counts. The last stands for all larger counts too.
+inline double weight_of(size_t size, size_t sizes) { return size + 1 == sizes ? 4 : 1; }
+
 // For each size the index of a choice, in at most `max_items` stretches, with the least product of
 // times. A stretch must earn its pipelines by a few percent.
 std::vector<size_t> best_ladder(const std::vector<Choice>& choices, size_t max_items);

@@ -9,12 +9,12 @@
 #include "tools/sort/distributions.h"
 #include "tools/sort/random_jobs.h"
 #include "tools/sort/sort_run.h"
-#include "tools/tune/ladder.h"
 
 namespace hotsort::tools {
 namespace {
 
 constexpr const char* kUsualKeys[] = {"uniform", "depth", "sparse-bits"};
+constexpr const char* kHardKeys[] = {"zipf", "morton", "sparse-bits", "clumps"};
 
 }  // namespace
 
@@ -41,17 +41,16 @@ bool Trials::is_legal(const Json::Value& config, const std::string& algorithm) c
   return false;
 }
 
-std::optional<ReadySorter> Trials::build(const Json::Value& config,
-                                         const std::string& algorithm) const try {
+SharedSorter Trials::build(const Json::Value& config, const std::string& algorithm) const try {
   gen::Order order{
       {gen::config_from_text(config_text(config))}, {type_.name()}, {"sort"}, {algorithm}};
   const auto bundle =
       std::make_shared<const std::string>(gen::build_bundle(gen::plan_targets(order), build_));
-  return make_untested_sorter(
+  return std::make_shared<const ReadySorter>(make_untested_sorter(
       gpu_, gpu_.target_info(), bundle,
-      {type_, format::Operation::kSort, algorithm, static_cast<uint32_t>(sizes_.back())});
+      {type_, format::Operation::kSort, algorithm, static_cast<uint32_t>(sizes_.back())}));
 } catch (const Error&) {
-  return std::nullopt;
+  return nullptr;
 }
 
 uint64_t Trials::fingerprint(const ReadySorter& sorter, size_t size) const {
@@ -89,10 +88,27 @@ double Trials::time_us(const ReadySorter& sorter, size_t size,
   return kUntimed;
 }
 
-double Trials::time_us(const ReadySorter& sorter, size_t size) {
-  double product = 1;
-  for (const char* keys : kUsualKeys) product *= time_us(sorter, size, keys);
-  return std::pow(product, 1.0 / std::size(kUsualKeys));
+bool Trials::crawls(const ReadySorter& sorter, size_t size, double best_us) try {
+  if (on_cpu()) return false;  // There the first call also compiles.
+  const auto is_slow = [&](size_t at) {
+    return timer_.once_us(load(at, "uniform").prepare(sorter)) > 10 * best_us + 5000;
+  };
+  return (size >= 4 && is_slow(size - 4)) || is_slow(size);
+} catch (const RuntimeError&) {
+  return true;
+}
+
+Timing Trials::time(const ReadySorter& sorter, size_t size, bool with_hard_keys) {
+  Timing timing{1};
+  for (const std::string keys : kUsualKeys) {
+    const double time = time_us(sorter, size, keys);
+    timing.usual *= std::pow(time, 1.0 / std::size(kUsualKeys));
+    if (keys == "uniform") timing.uniform = time;
+  }
+  if (!with_hard_keys) return timing;
+  for (const char* keys : kHardKeys)
+    timing.worst = std::max(timing.worst, time_us(sorter, size, keys));
+  return timing;
 }
 
 bool Trials::sorts_correctly(const ReadySorter& sorter, size_t size) try {

@@ -7,10 +7,21 @@
 
 #include "tools/bench/sort_load.h"
 #include "tools/host/random.h"
+#include "tools/tune/ladder.h"
 
 namespace hotsort::tools {
 
 std::string config_text(const Json::Value& config);
+
+// In microseconds. Infinite for a sort that is refused.
+struct Timing {
+  double usual =
+      kUntimed;  // The geometric mean over uniform keys, narrow and tied ones, and clustered ones.
+  double uniform = kUntimed;
+  double worst = 0;  // On keys that are hard to split, if those were timed.
+};
+
+using SharedSorter = std::shared_ptr<const ReadySorter>;
 
 class Trials {
  public:
@@ -18,6 +29,7 @@ class Trials {
   static constexpr uint64_t kLargestExact = 1 << 13;
 
   Trials(const Gpu& gpu, const ElementType& type, uint64_t max_count, gen::BuildOptions build);
+  virtual ~Trials() = default;
 
   const ElementType& type() const { return type_; }
   bool on_cpu() const { return gpu_.is_software(); }
@@ -26,21 +38,22 @@ class Trials {
 
   // Whether the generator's planners take it. This compiles nothing.
   bool is_legal(const Json::Value& config, const std::string& algorithm) const;
-  // Empty if the generator or the device refuses it. Threads may call this at once.
-  std::optional<ReadySorter> build(const Json::Value& config, const std::string& algorithm) const;
+  // Null if the generator or the device refuses it. Threads may call this at once.
+  SharedSorter build(const Json::Value& config, const std::string& algorithm) const;
 
   // Equal for two sorters that would record the same work at that size.
   uint64_t fingerprint(const ReadySorter& sorter, size_t size) const;
-  // On keys of that distribution; infinite if it is refused.
-  double time_us(const ReadySorter& sorter, size_t size, const std::string& distribution);
-  // The geometric mean over uniform keys, narrow and tied ones, and clustered ones.
-  double time_us(const ReadySorter& sorter, size_t size);
-  // On those keys, and on random requests of about that size.
+  // Whether it is so far behind `best_us` that timing it could take seconds, or trip the driver's
+  // watchdog. One call on a smaller count mostly shows that.
+  bool crawls(const ReadySorter& sorter, size_t size, double best_us);
+  Timing time(const ReadySorter& sorter, size_t size, bool with_hard_keys = false);
+  // On the usual keys, and on random requests of about that size.
   bool sorts_correctly(const ReadySorter& sorter, size_t size);
 
   void free_memory() { loads_.clear(); }
 
  private:
+  virtual double time_us(const ReadySorter& sorter, size_t size, const std::string& distribution);
   SortLoad& load(size_t size, const std::string& distribution);
 
   const Gpu& gpu_;

@@ -4,97 +4,97 @@
 #include <cmath>
 #include <future>
 #include <thread>
+#include <utility>
 
 #include "gen/algorithms/algorithms.h"
+#include "gen/algorithms/bitonic.h"
 #include "gen/support/error.h"
 #include "gen/support/parallel.h"
-#include "tools/host/table.h"
 #include "tools/tune/algorithm_search.h"
 
 namespace hotsort::tools {
 namespace {
 
-using Clock = std::chrono::steady_clock;
-
 // No keys may cost a tier of the partition sort more than this many radix sorts of uniform ones.
 constexpr double kWorstCase = 1.27;
-constexpr const char* kHardKeys[] = {"zipf", "morton", "sparse-bits", "clumps"};
 // Beyond its tiers the partition sort is the radix sort, but for some requests a faster one. So it
 // wins a tie.
 constexpr double kBeyondTiersBonus = 0.98;
 
+// Pairs of 32-bit words take the entries of 64-bit keys, where they have none of their own. They
+// keep those of `start`, since they were not what was timed.
+void keep_pairs_as_they_were(const gen::Config& start, Json::Value& config) {
+  const gen::Target pairs{start, gen::parse_element_type("u32+u32")};
+  Json::Value defaults;
+  defaults[gen::kBitonicSort.name] = defaults[gen::kRadixSort.name] = Json::objectValue;
+  defaults[gen::kPartitionSort.name][0] = Json::objectValue;
+  defaults["auto"][0]["algorithm"] = gen::kBitonicSort.name;
+  defaults["auto"][0]["up_to"] = gen::largest_block(pairs).keys();
+  for (const std::string& section : defaults.getMemberNames()) {
+    const Json::Value& tuned = std::as_const(config)[section];
+    if (tuned.isMember("32+32") ||
+        config_text(tuned["64"]) == config_text(start.root[section]["64"].json()))
+      continue;
+    const gen::Setting before = pairs.settings(section);
+    config[section]["32+32"] = before.present() ? before.json() : defaults[section];
+  }
+}
+
 class Tuner {
  public:
-  Tuner(const Gpu& gpu, const gen::Config& start, const TuneOptions& options)
-      : options_(options),
-        trials_(gpu, options.type, options.max_count, options.build),
-        random_(options.seed),
-        search_end_(options.end) {
-    result_.config = start.root.json();
+  Tuner(const Gpu& gpu, gen::Config start, TuneOptions options)
+      : options_(std::move(options)),
+        start_(std::move(start)),
+        trials_(gpu, options_.type, options_.max_count, options_.build),
+        random_(options_.seed) {
+    result_.config = start_.root.json();
     result_.config.removeMember("extends");
-    std::vector<std::string> names = options.algorithms;
-    for (const gen::SortAlgorithm* algorithm : gen::sort_algorithms()) {
-      if (options.algorithms.empty()) names.emplace_back(algorithm->name);
-    }
-    for (const std::string& name : names)
-      searches_.emplace_back(trials_, name, start, options.owns_shared_knobs);
   }
 
   TuneResult run() {
     if (!begin()) return result_;
     const double first_score = score();
-    double saved_score = first_score;
-    while (!should_stop()) {
-      start_builds();
-      judge_one();
+    while (true) {
       result_.speedup = std::exp(first_score - score());
-      if (score() == saved_score) continue;
-      saved_score = score();
-      write_sections();
-      write_bands();
-      options_.save(result_.config);
+      write_config();
+      options_.report(result_);
+      if (!judge_one()) break;
+      follow_radix();
     }
-    write_sections();
-    for (AlgorithmSearch& search : searches_) {
-      if (search.is_open_ended() && !options_.interrupted()) end_tiers(search);
-    }
-    write_bands();
     trials_.free_memory();
     return result_;
   }
 
  private:
-  void write_sections() {
-    for (const AlgorithmSearch& search : searches_) search.write(result_.config);
+  bool is_tuned(const std::string& algorithm) const {
+    return options_.algorithms.empty() || std::ranges::count(options_.algorithms, algorithm) > 0;
   }
 
-  void write_bands() {
-    if (!options_.algorithms.empty()) return;
-    const std::string element = gen::parse_element_type(options_.type.name()).name();
-    const std::vector<Choice> choices = algorithms();
-    const size_t max_bands = gen::SchemaRule()["auto"][element].json()["maxItems"].asUInt();
-    result_.config["auto"][element] =
-        ladder_as_list(choices, best_ladder(choices, max_bands), trials_.sizes());
+  bool should_stop() const {
+    return options_.interrupted() || std::chrono::steady_clock::now() >= options_.end;
   }
-
-  bool should_stop() const { return options_.interrupted() || Clock::now() >= search_end_; }
 
   // Times the start. Returns false if it was stopped first.
   bool begin() {
-    options_.show("timing the start");
+    const gen::Config start = is_tuned(gen::kPartitionSort.name) ? with_prefix() : start_;
     std::vector<Candidate> firsts;
-    for (const AlgorithmSearch& search : searches_) firsts.push_back(search.first_candidate());
+    for (const gen::SortAlgorithm* algorithm : gen::sort_algorithms()) {
+      const bool is_rival = algorithm == &gen::kRadixSort && is_tuned(gen::kPartitionSort.name);
+      if (!is_tuned(algorithm->name) && !is_rival) continue;
+      AlgorithmSearch& search =
+          searches_.emplace_back(trials_, algorithm->name, start, options_.owns_shared_knobs);
+      if (is_tuned(algorithm->name)) tuned_.push_back(&search);
+      if (algorithm == &gen::kRadixSort) radix_ = &search;
+      if (algorithm == &gen::kPartitionSort) partition_ = &search;
+      firsts.push_back(search.first_candidate());
+    }
     parallel_for(firsts.size(), 0, [&](size_t index) {
       firsts[index].sorter = trials_.build(firsts[index].config, searches_[index].algorithm());
     });
     for (size_t index = 0; index < firsts.size(); ++index) {
       if (should_stop()) return false;
       AlgorithmSearch& search = searches_[index];
-      if (search.is_open_ended()) {
-        const Clock::time_point began = Clock::now();
-        time_beyond(search, firsts[index].config);
-        search_end_ -= 3 * (Clock::now() - began);  // For end_tiers().
-      }
+      if (&search == partition_) time_beyond_tiers();
       if (firsts[index].sorter && search.begin(firsts[index])) continue;
       throw Error("The starting config's ", search.algorithm(),
                   " sort does not work on this device; see `hotsort check`.");
@@ -102,58 +102,61 @@ class Tuner {
     return true;
   }
 
-  void time_beyond(AlgorithmSearch& search, const Json::Value& config) {
-    const auto sorter = trials_.build(search.without_tiers(config), search.algorithm());
-    std::vector<double> times(trials_.sizes().size(), kUntimed);
-    for (size_t size = 0; sorter && size < times.size(); ++size) {
-      times[size] = trials_.time_us(*sorter, size) * kBeyondTiersBonus;
-    }
-    search.set_times_beyond(times);
-  }
-
-  // Adds the sort by prefix if it works. The bands then take it where it wins.
-  void offer_prefix(AlgorithmSearch& search) {
+  // The start, with the sort by prefix if that works. The bands then take it where it wins.
+  gen::Config with_prefix() {
+    const std::string section = gen::kPartitionSort.name;
+    if (trials_.on_cpu() || options_.type.key_bytes() + options_.type.value_bytes == 4 ||
+        start_.root[section]["prefix"].present())
+      return start_;
     Json::Value config = result_.config;
-    if (trials_.on_cpu() || trials_.type().key_bytes() + trials_.type().value_bytes == 4 ||
-        config[search.algorithm()].isMember("prefix"))
-      return;
-    config[search.algorithm()]["prefix"] = Json::objectValue;
-    const auto sorter = trials_.build(search.without_tiers(config), search.algorithm());
-    if (sorter && trials_.sorts_correctly(*sorter, trials_.sizes().size() - 1))
-      result_.config = config;
+    config[section]["prefix"] = Json::objectValue;
+    const SharedSorter sorter = trials_.build(config, section);
+    if (!sorter || !trials_.sorts_correctly(*sorter, trials_.sizes().size() - 1)) return start_;
+    return gen::config_from_text(config_text(config));
   }
 
-  // The radix sort has been tuned meanwhile. The tiers end where its passes beat them, or before,
-  // if hard keys would slow them too much.
-  void end_tiers(AlgorithmSearch& search) {
-    options_.show("timing the result");
-    offer_prefix(search);
-    time_beyond(search, result_.config);
-    const auto radix = trials_.build(result_.config, gen::kRadixSort.name);
-    const auto tiers = trials_.build(search.first_candidate().config, search.algorithm());
-    const auto is_unsteady = [&](size_t size) {
-      const double limit = kWorstCase * trials_.time_us(*radix, size, "uniform");
-      return std::ranges::any_of(
-          kHardKeys, [&](const char* keys) { return trials_.time_us(*tiers, size, keys) > limit; });
-    };
-    while (radix && tiers && search.reach() > 1 && is_unsteady(search.reach() - 1)) {
-      search.limit_reach(search.reach() - 1);
+  void time_beyond_tiers() {
+    const SharedSorter sorter = trials_.build(partition_->without_tiers(), partition_->algorithm());
+    beyond_by_radix_.assign(trials_.sizes().size(), kUntimed);
+    for (size_t size = 0; sorter && size < beyond_by_radix_.size(); ++size) {
+      const Tier& radix = radix_->best_tier(size);
+      if (radix.timings[size].usual == kUntimed) break;
+      beyond_by_radix_[size] = kBeyondTiersBonus * trials_.time(*sorter, size).usual /
+                               trials_.time(*radix.sorter, size).usual;
     }
-    search.write_tiers(result_.config);
+    follow_radix();
   }
 
-  std::vector<Choice> algorithms() const {
-    std::vector<Choice> choices;
-    for (const AlgorithmSearch& search : searches_) {
-      choices.push_back({Json::objectValue, search.times()});
-      choices.back().item["algorithm"] = search.algorithm();
+  // What lies beyond the partition sort's tiers gains as the radix sort does.
+  void follow_radix() {
+    if (partition_ == nullptr) return;
+    std::vector<Beyond> beyond(beyond_by_radix_.size());
+    for (size_t size = 0; size < beyond.size(); ++size) {
+      const Timing& radix = radix_->best_tier(size).timings[size];
+      beyond[size] = {beyond_by_radix_[size] * radix.usual, kWorstCase * radix.uniform};
     }
-    return choices;
+    partition_->set_beyond(beyond);
+  }
+
+  void write_config() {
+    std::vector<Choice> algorithms;
+    for (const AlgorithmSearch* search : tuned_) {
+      search->write(result_.config);
+      algorithms.push_back({Json::objectValue, search->times()});
+      algorithms.back().item["algorithm"] = search->algorithm();
+    }
+    if (options_.algorithms.empty()) {
+      const std::string element = gen::parse_element_type(options_.type.name()).name();
+      const size_t max_bands = gen::SchemaRule()["auto"][element].json()["maxItems"].asUInt();
+      result_.config["auto"][element] =
+          ladder_as_list(algorithms, best_ladder(algorithms, max_bands), trials_.sizes());
+    }
+    keep_pairs_as_they_were(start_, result_.config);
   }
 
   double best_time(size_t size) const {
     double best = kUntimed;
-    for (const AlgorithmSearch& search : searches_) best = std::min(best, search.times()[size]);
+    for (const AlgorithmSearch* search : tuned_) best = std::min(best, search->times()[size]);
     return best;
   }
 
@@ -166,14 +169,15 @@ class Tuner {
     return sum / static_cast<double>(std::max<size_t>(timed, 1));
   }
 
-  // An algorithm and a size: the closer it is to winning there, the likelier.
+  // An algorithm and a size that it has been timed at: the closer it is to winning, the likelier.
   std::pair<AlgorithmSearch*, size_t> choose_place() {
     while (true) {
-      AlgorithmSearch& search = searches_[random_.below(searches_.size())];
+      AlgorithmSearch* search = tuned_[random_.below(tuned_.size())];
       const size_t size = random_.below(trials_.sizes().size());
-      const double time = search.tier_times()[size];
-      const double closeness = time == kUntimed ? 0 : std::min(best_time(size) / time, 1.0);
-      if (random_.fraction() < closeness * closeness + 0.001) return {&search, size};
+      const double time = search->tier_times()[size];
+      if (time == kUntimed) continue;
+      const double closeness = std::min(best_time(size) / time, 1.0);
+      if (random_.fraction() < closeness * closeness) return {search, size};
     }
   }
 
@@ -195,19 +199,24 @@ class Tuner {
     for (const Build& build : builds_) build.candidate.wait();
   }
 
-  void judge_one() {
+  // Returns false if it was stopped before a candidate was ready.
+  bool judge_one() {
     using namespace std::chrono_literals;
-    const auto ready = std::ranges::find_if(builds_, [](const Build& build) {
-      return build.candidate.wait_for(100us) == std::future_status::ready;
-    });
-    if (ready == builds_.end()) return;
-    AlgorithmSearch& search = *ready->search;
-    const std::optional<Candidate> candidate = ready->candidate.get();
-    builds_.erase(ready);
-    if (!candidate || !candidate->sorter) return;
-    ++result_.tried;
-    if (!search.judge(*candidate)) ++result_.wrong;
-    options_.show(concat(result_.tried, " tried, ", fixed(result_.speedup, 3), "x the start"));
+    while (!should_stop()) {
+      start_builds();
+      const auto ready = std::ranges::find_if(builds_, [](const Build& build) {
+        return build.candidate.wait_for(100us) == std::future_status::ready;
+      });
+      if (ready == builds_.end()) continue;
+      AlgorithmSearch& search = *ready->search;
+      const std::optional<Candidate> candidate = ready->candidate.get();
+      builds_.erase(ready);
+      if (!candidate || !candidate->sorter) continue;
+      ++result_.tried;
+      if (!search.judge(*candidate)) ++result_.wrong;
+      return true;
+    }
+    return false;
   }
 
   struct Build {
@@ -216,10 +225,14 @@ class Tuner {
   };
 
   const TuneOptions options_;
+  const gen::Config start_;
   Trials trials_;
   Random random_;
-  Clock::time_point search_end_;
   std::deque<AlgorithmSearch> searches_;
+  std::vector<AlgorithmSearch*> tuned_;  // The radix sort's may be only the partition sort's rival.
+  AlgorithmSearch* radix_ = nullptr;
+  AlgorithmSearch* partition_ = nullptr;
+  std::vector<double> beyond_by_radix_;  // For each size, the ratio of their times.
   TuneResult result_;
   std::vector<Build> builds_;  // Last, since they use the others until they end.
 };
