@@ -115,6 +115,7 @@ open('huge.npy', 'wb').write(whole.replace(b'(10,), }' + b' ' * 18, b'(184467440
       {"keys.npy --values keys.npy", "needs --values-out"},
       {"keys.npy --argsort --values-out absent/v.npy", "Cannot write absent/v.npy"},
       {"keys.npy --argsort --values-out out.npy", "named for two outputs"},
+      {"keys.npy --argsort --values-out ./out.npy", "named for two outputs"},
       {"keys.npy --bits=4", "two numbers with a colon"},
       {"keys.npy --bits=0:33", "[0, 33) is not within"},
       {"keys.npy --device-count=-1", "not a whole number"},

@@ -54,6 +54,9 @@ TEST(ConfigText, AsPeopleSaveItGivesTheSameBundle) {
         replaced(kClean, "\n", " // d\xC3\xA9j\xC3\xA0 vu\n"), "/* mine */" + kClean,
         replaced(kClean, "([0-9])([\\]}])", "$1,$2"), replaced(kClean, "4660", "\"0x1234\""),
         replaced(kClean, "255", "\"0XfF\""), replaced(kClean, ": 8", ": 8.0"),
+        replaced(kClean, "([0-9])([\\]}])", "$1, // 7, \"\n$2"),
+        replaced(kClean, "([\\]:,])", "/* // */$1"),
+        replaced(kClean, "\"format", "\"description\": \"\\\"//\\\\\", /*\n*/ \"format"),
         replaced(kClean, "\\s", ""), replaced(kClean, "  ", "\t")}) {
     EXPECT_TRUE(bundle_of(text) == clean) << text;
   }

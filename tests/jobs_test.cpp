@@ -287,18 +287,24 @@ TEST_F(JobQueue, LetsNoShortSortKeepALongOneOut) {
   EXPECT_THAT(log_.statuses, ElementsAre(QueueStatus{1, 0, 0, 1, 2}));
 }
 
-TEST_F(JobQueue, NeedsAResetAfterADrainOfOtherSizes) {
+TEST_F(JobQueue, NeedsAResetAfterADrainOfOtherSizesOrWidths) {
   queue_.job_count = 1024;
+  queue_.max_sort_count = queue_.round_sort_count = 0;
   const uint32_t only = kernel();
   stage({only, release(only)}, 1);
   ScriptRun device(rig_.gpu(), sorter_, shader_, script_);
-  device.reset();
-  HotSortJobQueue smaller = device.queue();
-  smaller.job_count = 16;
-  rig_.gpu().run([&](VkCommandBuffer commands) {
-    check_runtime(sorter_.sorter.record_drain(commands, smaller, 1));
-  });
-  EXPECT_EQ(device.frame().nodes[only], (NodeLog{kNotAQueue}));
+  const auto after_drain = [&](const ReadySorter& sorter, uint32_t job_count) {
+    device.reset();
+    HotSortJobQueue other = device.queue();
+    other.job_count = job_count;
+    other.key_type = 0;
+    rig_.gpu().run([&](VkCommandBuffer commands) {
+      check_runtime(sorter.sorter.record_drain(commands, other, 1));
+    });
+    return device.frame().nodes[only];
+  };
+  EXPECT_EQ(after_drain(sorter_, 16), (NodeLog{kNotAQueue}));
+  EXPECT_EQ(after_drain(rig_.sorter("u64", kJobs), 1024), (NodeLog{kNotAQueue}));
   device.reset();
   EXPECT_EQ(device.frame().nodes[only].workgroups, 1);
 }

@@ -115,6 +115,38 @@ TEST(SegmentedSort, ListsEachWholeSegmentOnce) {
   }
 }
 
+// A last piece takes up to 48 more, so 433 is the length with the most pieces for its keys.
+TEST(SegmentedSort, HasRoomForTheDensestPieces) {
+  const Rig rig(small_segments_config("generic/subgroup8"));
+  const ReadySorter sorter = rig.sorter("u32", kSegmented);
+  for (const uint32_t length : {385, 432, 433, 624, 625})
+    check_segmented_sorts(rig.gpu(), sorter, {with(job_of(0, {0}), 300, length)});
+}
+
+TEST(SegmentedSort, GivesNoWorkgroupMoreTilesThanTheDriverAllows) {
+  const auto config = [](uint32_t whole_up_to) {
+    return concat(
+        R"({"extends": "generic/subgroup8", "segmented": {"32": {"whole_up_to": )", whole_up_to,
+        R"(, "blocks": [{"rows": 2, "slabs": 2}], "tile": {"invocations": 32, "rows": 1}}}})");
+  };
+  EXPECT_THAT(error_of([&] {
+                gen::plan_targets({{test_config(config(5153))}, {"u32"}, {"segmented"}});
+              }),
+              HasSubstr("takes a segment of at most 5152 elements"));
+  const Rig rig(config(5152));
+  const ReadySorter sorter = rig.sorter("u32", kSegmented);
+  check_segmented_sorts(rig.gpu(), sorter, {job_of(5152, {0, 5152})});
+
+  auto whole = sized<HotSortSort>();
+  whole.count = 1 << 28;
+  auto sort = sized<HotSortSegmentedSort>();
+  sort.sort = &whole;
+  sort.segment_count = 1;
+  VkDeviceSize bytes = 0;
+  EXPECT_THAT(error_of([&] { check_runtime(sorter.sorter.scratch_bytes(sort, bytes)); }),
+              HasSubstr("segmented tiles are larger"));
+}
+
 TEST(SegmentedSort, SortsASegmentPastTheDriversLoopLimit) {
   const Rig rig(R"({"extends": "generic/subgroup8", "radix": {"ranking": "checked_atomics"},
                     "segmented": {"32": {"blocks": [{"rows": 2, "slabs": 16}]}}})");
@@ -266,7 +298,7 @@ TEST(SegmentedSort, KeepsToItsScratchBudget) {
     format::Inputs inputs;
     inputs[Input::kCount] = 1 << 24;
     const uint64_t flat = scratch(target.plans[1], inputs);
-    for (const uint64_t segments : {1, 256, 1024, 2048, 32'768, 1 << 21}) {
+    for (uint64_t segments = 1; segments <= 1 << 24; segments += segments / 8 + 1) {
       inputs[Input::kRowCount] = segments;
       EXPECT_LE(scratch(target.plans.back(), inputs), flat + 16 * segments)
           << target.element.name() << " bits, " << segments << " segments";

@@ -45,6 +45,19 @@ TEST_P(TopKPlans, HaveNoHazardsAndStayInBounds) {
   }
 }
 
+TEST_P(TopKPlans, AskForScratchThatServesEverySmallerK) {
+  const std::deque<gen::Target> targets = plan(GetParam(), {"f32"});
+  const gen::PlanBuilder& plan = targets.front().plans[1];
+  for (const uint64_t length : {100, 5000, 50'257, 1'000'000}) {
+    uint64_t most = 0;
+    for (uint64_t k = 1; k < 2 * length; k += k / 2 + 1) {
+      const uint64_t bytes = plan.graph().evaluate(inputs_for(3, length, k))[plan.scratch_bytes()];
+      EXPECT_GE(bytes, most) << length << " keys, k " << k;
+      most = bytes;
+    }
+  }
+}
+
 INSTANTIATE_TEST_SUITE_P(Shipped, TopKPlans, testing::ValuesIn(gen::shipped_config_names()),
                          [](const auto& info) { return test_name(info.param); });
 

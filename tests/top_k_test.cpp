@@ -188,7 +188,8 @@ TEST(TopKRequests, AreRefusedWithTheirCause) {
   EXPECT_THAT(refusal(buffers, request(65'537, 65'536, 1)), HasSubstr("keys_in would have"));
   EXPECT_THAT(refusal(buffers, request(1U << 31, 1U << 31, 0)), HasSubstr("under 4 GiB"));
   EXPECT_THAT(refusal(buffers, request(4, 1, 1 << 28)), HasSubstr("keys_out would have"));
-  EXPECT_THAT(refusal(buffers, request(2, 8, 1, 0, 7)), HasSubstr("row_stride is 7"));
+  EXPECT_THAT(refusal(buffers, request(1 << 15, 1 << 15, 1, 0, 7)),
+              HasSubstr("Though they overlap"));
   EXPECT_THAT(refusal(buffers, request(2, 8, 1, 16)), HasSubstr("flags 0x10 are unknown"));
   EXPECT_THAT(refusal(buffers, request(2, 8, 1)), HasSubstr("keys_in is missing"));
   EXPECT_THAT(refusal(buffers, request(2, 8, 1, 0, 0, HOTSORT_KEY_F16)), HasSubstr("32-bit keys"));

@@ -17,8 +17,7 @@ constexpr uint64_t kTableRowBytes = kRadix * uint64_t{4};
 constexpr uint32_t kMaxSurveyBlocks = 256;   // For one workgroup.
 constexpr uint32_t kMaxFillingChunks = 768;  // Keeps their table under 1 MiB.
 
-// Shares of the 65,535 iterations after which lavapipe leaves the loops of an invocation.
-constexpr uint32_t kTileIterations = 40960;
+// The share of lavapipe's limit on loops that most_tile_turns() leaves.
 constexpr uint32_t kPollIterations = 16384;
 
 // Enough workgroups to fill the device, and for none to take more than `max_turns` of the items.
@@ -73,8 +72,7 @@ void RadixPasses::plan_passes() {
 
 // The tiles that one workgroup may take, allowing for a few fallbacks in each.
 uint32_t RadixPasses::max_turns(const RadixTile& tile) const {
-  const uint32_t ranking = 6 * rank_counters_each(target_, tile.invocations);
-  return kTileIterations / (ranking + (settings_.look_back ? 4 * tile.rows : 8));
+  return most_tile_turns(target_, tile, settings_.look_back ? 4 * tile.rows : 8);
 }
 
 Value RadixPasses::workgroups(const RadixTile& tile, const Value& count) const {

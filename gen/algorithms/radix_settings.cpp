@@ -81,6 +81,11 @@ uint32_t rank_counters_each(const Target& target, uint32_t invocations) {
   return ((kRadix * stride + invocations - 1) / invocations) | 1;
 }
 
+uint32_t most_tile_turns(const Target& target, const RadixTile& tile, uint32_t other_iterations) {
+  constexpr uint32_t kTileIterations = 40960;
+  return kTileIterations / (6 * rank_counters_each(target, tile.invocations) + other_iterations);
+}
+
 RadixTile read_radix_tile(const Target& target, const Setting& setting) {
   const uint32_t lanes = target.device().lanes;
   // Each subgroup has a counter for every digit, so few subgroups and many rows waste the least.

@@ -45,5 +45,8 @@ RadixTile read_radix_tile(const Target& target, const Setting& setting);
 
 // COUNTERS_EACH of templates/lib/tile_rank.glsl.
 uint32_t rank_counters_each(const Target& target, uint32_t invocations);
+// The tiles that one workgroup may rank, with `other_iterations` of loops for each. lavapipe leaves
+// an invocation's loops after 65,535 iterations; this leaves a share of those for polls.
+uint32_t most_tile_turns(const Target& target, const RadixTile& tile, uint32_t other_iterations);
 
 }  // namespace hotsort::gen

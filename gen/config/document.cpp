@@ -26,6 +26,27 @@ size_t line_at(std::string_view text, size_t offset) {
   return 1 + std::count(before.begin(), before.end(), '\n');
 }
 
+// JsonCpp refuses a comment before the end of a list, or before a colon. So comments become spaces,
+// which keeps every line and offset. One that never ends stays, for the error.
+std::string without_comments(std::string text) {
+  bool in_string = false;
+  for (size_t at = 0; at < text.size(); ++at) {
+    if (in_string || text[at] != '/') {
+      if (text[at] == '"') in_string = !in_string;
+      if (in_string && text[at] == '\\') ++at;
+      continue;
+    }
+    const bool to_line_end = text.compare(at, 2, "//") == 0;
+    const size_t close = to_line_end ? std::min(text.find_first_of("\r\n", at), text.size())
+                                     : text.find("*/", at + 2);
+    if (!to_line_end && (close == std::string::npos || text[at + 1] != '*')) break;
+    for (size_t i = at; i < close + (to_line_end ? 0 : 2); ++i) {
+      if (text[i] != '\r' && text[i] != '\n') text[i] = ' ';
+    }
+  }
+  return text;
+}
+
 // JsonCpp writes "* Line 3, Column 7\n  Missing ','\n", once for each error.
 std::string first_error(const ConfigText& source, llvm::StringRef errors) {
   auto [place, rest] = errors.split('\n');
@@ -106,6 +127,7 @@ Json::Value parse_json(const ConfigText& source) {
   if (const size_t bad = std::min(valid_utf8_bytes(text), text.find('\0')); bad < text.size()) {
     throw Error(source.name, ":", line_at(text, bad), ": the text is not UTF-8; save it as UTF-8.");
   }
+  const std::string bare = without_comments(text);
   if (llvm::StringRef(text).trim().empty()) throw Error(source.name, ": the file is empty.");
   Json::CharReaderBuilder builder;
   builder["collectComments"] = false;
@@ -115,8 +137,8 @@ Json::Value parse_json(const ConfigText& source) {
   Json::Value root;
   std::string errors;
   try {
-    if (!reader->parse(text.data(), text.data() + text.size(), &root, &errors)) {
-      throw Error(first_error(source, errors));
+    if (!reader->parse(bare.data(), bare.data() + bare.size(), &root, &errors)) {
+      throw Error(first_error({source.name, bare}, errors));
     }
   } catch (const Json::Exception&) {
     throw Error(source.name, ": the JSON is nested deeper than ", kMaxDepth, " levels.");

@@ -28,8 +28,8 @@ constexpr uint64_t kTallyWords = uint64_t{2} * (kSegmentClasses + kMaxKinds);
 // The part of the memory that the app's shaders see.
 class Queue {
  public:
-  Queue(PlanBuilder& plan, const Value& max_sort_count, const Value& round_sort_count,
-        Scratch& scratch)
+  Queue(PlanBuilder& plan, ElementWidth element, const Value& max_sort_count,
+        const Value& round_sort_count, Scratch& scratch)
       : jobs(plan.input(Input::kJobCount, kMaxJobs)),
         events(plan.input(Input::kEventCount, kMaxJobs)),
         argument_words(plan.input(Input::kArgumentBytes, kMaxArgumentBytes) / 4),
@@ -51,8 +51,10 @@ class Queue {
     kind_table_.emplace(place("kinds", kinds * kKindWords));
     memory_.emplace(Array{head.address, scratch.bytes()});
 
+    const uint32_t widths = element.key_bits + element.value_bytes;
     const Value signature =
-        mix(mix(mix(mix(mix(mix(1, jobs), events), argument_words), kinds), max_sort_count),
+        mix(mix(mix(mix(mix(mix(mix(0, widths), jobs), events), argument_words), kinds),
+                max_sort_count),
             round_sort_count);
     arguments_ = arguments_ + Arguments{{"queue", writes(*memory_)},
                                         {"signature", signature},
@@ -98,7 +100,7 @@ class JobsPlanner {
         scratch_(plan.scratch()),
         order_(read_order(plan, target.element)),
         round_sort_count_(plan.input(Input::kRoundCount, target.element.max_count())),
-        queue_(plan, order_.count, round_sort_count_, scratch_),
+        queue_(plan, target.element, order_.count, round_sort_count_, scratch_),
         short_(target, source(false), order_.ties_visible()),
         passes_(
             (!short_.all_fit()) *
@@ -123,7 +125,7 @@ class JobsPlanner {
  private:
   SegmentSource source(bool uses_spare) const {
     return {Macros().code("SEGMENTS", "\"jobs/segments.glsl\"").choice("USES_SPARE", uses_spare),
-            queue_.jobs, order_.count, round_sort_count_};
+            queue_.jobs, order_.count, round_sort_count_, /*counts_pieces=*/false};
   }
 
   Array take_spare(uint32_t element_bytes) {

@@ -29,6 +29,10 @@ struct SegmentSource {
   Value segments;  // At most this many,
   Value longest;   // none longer than this,
   Value elements;  // with at most this many elements in all.
+  // Whether each segment's pieces are counted, so that a short tail saves one by joining the piece
+  // before it. Otherwise they are placed by the sum of the sizes, with a spare one for each
+  // segment.
+  bool counts_pieces;
 
   Array take_summary(Scratch& scratch) const { return scratch.take((kSummaryList + segments) * 4); }
 
@@ -38,6 +42,7 @@ struct SegmentSource {
     return target.kernel(path, variant, invocations,
                          Macros(macros)
                              .number("CLASSES", kSegmentClasses)
+                             .choice("COUNTS_PIECES", counts_pieces)
                              .number("MAX_TIERS", kMaxTiers)
                              .number("PIECE_GRID", kPieceGrid)
                              .number("WHOLE_GRID", kWholeGrid)

@@ -1,6 +1,7 @@
 #include "gen/operations/segmented_long.h"
 
 #include "gen/operations/segmented_short.h"
+#include "gen/support/error.h"
 
 namespace hotsort::gen {
 namespace {
@@ -16,11 +17,24 @@ RadixTile read_tile(const Target& target, const Setting& setting, RadixTile tile
   return tile;
 }
 
+// The fewest keys for each piece, in any segment that is cut. That is the shortest such segment, or
+// else the shortest with one more piece.
+uint64_t least_keys_a_piece(const SegmentSource& source, uint64_t piece_keys, uint64_t whole_keys) {
+  if (!source.counts_pieces) return piece_keys / 2;
+  const uint64_t tail = piece_keys / 4;  // As in templates/segmented/summary.glsl.
+  const uint64_t pieces = (whole_keys - tail) / piece_keys + 1;
+  return std::min((whole_keys + 1) / pieces, (pieces * piece_keys + tail + 1) / (pieces + 1));
+}
+
 // The most pieces that segments which do not overlap can have. Each has at most one that is not
-// full, and at least one that is.
-Value room_for(const SegmentSource& source, uint64_t piece_keys) {
+// full.
+Value room_for(const SegmentSource& source, uint64_t piece_keys, uint64_t whole_keys) {
   return min(min(source.elements / piece_keys, kMostPiecesOfOneSegment) + source.segments,
-             source.elements / (piece_keys / 2));
+             source.elements / least_keys_a_piece(source, piece_keys, whole_keys));
+}
+
+uint64_t most_keys_alone(const Target& target, const RadixTile& tile) {
+  return uint64_t{tile.elements()} * most_tile_turns(target, tile, 8);
 }
 
 }  // namespace
@@ -35,14 +49,24 @@ LongSegments::LongSegments(PlanBuilder& plan, const Target& target, SegmentSourc
       tile_(read_tile(target, settings_["tile"], radix_.tiles.back())),
       whole_tile_(read_tile(target, settings_["whole_tile"], tile_)),
       least_piece_keys_(uint64_t{tile_.elements()} * settings_["piece_tiles"].number(4)),
+      whole_keys_(std::max<uint64_t>(least_piece_keys_, settings_["whole_up_to"].number())),
       passes_(passes),
       piece_keys_(
           max(least_piece_keys_,
               round_up(ceil_div(source_.elements, kMostPiecesOfOneSegment), tile_.elements()))),
-      piece_room_((passes > 0) * room_for(source_, least_piece_keys_)),
+      piece_room_((passes > 0) * room_for(source_, least_piece_keys_, whole_keys_)),
       summary_(summary),
       pieces_(scratch.take(piece_room_ * 8)),
       table_(scratch.take((passes > 0) * (piece_room_ + 1) * kRadix * 4)) {
+  const uint64_t most_whole = most_keys_alone(target, whole_tile_);
+  if (whole_keys_ > most_whole) {
+    settings_["whole_tile"].fail(concat("takes a segment of at most ", most_whole,
+                                        " elements, but whole_up_to and piece_tiles give it ",
+                                        whole_keys_));
+  }
+  plan.refuse_when(
+      passes > 0 && piece_keys_ > std::min(most_whole, most_keys_alone(target, tile_) * 4 / 5),
+      "So large an array needs a config whose segmented tiles are larger.");
   plan.refuse_when(table_.bytes > UINT32_MAX,
                    "So many long segments would need a table of 4 GiB; use a config whose "
                    "segmented blocks are larger.");
@@ -63,8 +87,7 @@ Arguments LongSegments::pass_arguments(uint32_t pass, bool writes_table, bool wh
 }
 
 Value LongSegments::has_pieces(uint32_t pass) const {
-  return passes_ > pass &&
-         source_.longest > std::max<uint64_t>(least_piece_keys_, settings_["whole_up_to"].number());
+  return passes_ > pass && source_.longest > whole_keys_;
 }
 
 void LongSegments::plan_count_and_scan(uint32_t pass, const SourceArguments& source) const {

@@ -40,6 +40,7 @@ class LongSegments {
   RadixTile tile_;
   RadixTile whole_tile_;
   uint64_t least_piece_keys_;
+  uint64_t whole_keys_;  // Segments up to this long are taken whole.
   Value passes_;
   Value piece_keys_;
   Value piece_room_;

@@ -47,7 +47,8 @@ SegmentSource SegmentedRequest::source() const {
               .number("LOCAL_POSITIONS", kLocalPositions)
               .number("MAKES_POSITIONS", kMakesPositions)
               .number("STORES_KEYS", kStoresKeys),
-          segments, select(rows, min(row_length, sort.count), sort.count), sort.count};
+          segments, select(rows, min(row_length, sort.count), sort.count), sort.count,
+          /*counts_pieces=*/true};
 }
 
 Arguments SegmentedRequest::arguments(const Elements& in, const Elements& out,

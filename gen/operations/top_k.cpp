@@ -47,16 +47,16 @@ class TopKPlanner {
     const Value is_short = length_ <= settings_.short_rows.slab_keys();
     const Value merges = !is_short && filled_ > settings_.widest().capacity;
     // For a long row, selection reads at least 16 k keys, so shorter ones gain nothing from levels.
-    const Value has_levels =
-        !is_short && !merges && length_ > max(settings_.direct_length, filled_ * 32);
+    const Value is_long = !is_short && !merges && length_ > settings_.direct_length;
+    const Value has_levels = is_long && length_ > filled_ * 32;
     Scratch for_levels = plan_.scratch(), for_runs = plan_.scratch();
     plan_.when(wanted, [&] {
       plan_.when(length_ > 0 && is_short, [&] { plan_short_rows(); });
-      plan_.when(!is_short && !merges, [&] { plan_selection(has_levels, for_levels); });
+      plan_.when(!is_short && !merges, [&] { plan_selection(is_long, has_levels, for_levels); });
       plan_.when(merges, [&] { plan_merging(for_runs); });
       plan_spare_slots();
     });
-    plan_.set_scratch_bytes(wanted * (has_levels * for_levels.bytes() + merges * for_runs.bytes()));
+    plan_.set_scratch_bytes(wanted * (is_long * for_levels.bytes() + merges * for_runs.bytes()));
   }
 
  private:
@@ -143,15 +143,15 @@ class TopKPlanner {
     return select(top <= settings_.top_level_keys + filled_ * 16, least, count_levels(least + 1));
   }
 
-  void plan_selection(const Value& has_levels, Scratch& scratch) {
+  void plan_selection(const Value& is_long, const Value& has_levels, Scratch& scratch) {
     const Value levels = has_levels * count_levels();
     const Value group_log2 = group_log2_for(levels);
     const auto level_keys = [&](uint32_t level) {
       return ((length_ - 1) >> group_log2 * level) + 1;
     };
-    // Room for the smallest groups, so that it never shrinks as rows grow.
+    // Room for the smallest groups, so that it never shrinks as rows or k grow.
     const Array bests =
-        scratch.take(has_levels * rows_ * (length_ / 15 + uint64_t{4} * kMostLevels) * key_bytes_);
+        scratch.take(is_long * rows_ * (length_ / 15 + uint64_t{4} * kMostLevels) * key_bytes_);
     std::deque<Array> parts = {bests.part(0, 0)};
     for (uint32_t level = kMostLevels; level > 0; --level) {
       const Value bytes = (level <= levels) * rows_ * round_up(level_keys(level), 4) * key_bytes_;

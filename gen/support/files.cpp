@@ -19,7 +19,8 @@ namespace fs = llvm::sys::fs;
 // Where the bytes of `path` really go, so that writing through a link keeps the link.
 std::string destination_of(const std::string& path) {
   std::error_code unresolved;
-  const std::filesystem::path real = std::filesystem::weakly_canonical(path, unresolved);
+  const std::filesystem::path real =
+      std::filesystem::weakly_canonical(std::filesystem::absolute(path, unresolved), unresolved);
   return unresolved ? path : real.string();
 }
 

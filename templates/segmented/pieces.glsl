@@ -30,10 +30,12 @@ Piece piece_at(uint index) {
   uvec2 entry = load_word_pair(pieces, index);
   if (index >= live_pieces || entry.x >= live_segments() || entry.y > index) return piece;
   Segment segment = segment_at(entry.x);
-  uint end_sibling = entry.y + CEIL_DIV(segment.size, piece_keys);
+  uint end_sibling = entry.y + PIECES_OF(segment.size);
   if (index >= end_sibling || end_sibling > live_pieces) return piece;
   uint begin = (index - entry.y) * piece_keys;
-  return Piece(segment, begin, min(begin + piece_keys, segment.size), entry.y, end_sibling);
+  uint end = min(begin + piece_keys, segment.size);
+  if (COUNTS_PIECES != 0) end = mix(end, segment.size, index + 1u == end_sibling);
+  return Piece(segment, begin, end, entry.y, end_sibling);
 }
 
 Piece whole_at(uint index) {

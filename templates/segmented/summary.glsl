@@ -7,6 +7,9 @@
 
 const uint WHOLE_CLASS = CLASSES - 2u, PIECE_CLASS = CLASSES - 1u;
 
+// Where pieces are counted, a tail of up to a quarter of one joins the piece before it.
+#define PIECES_OF(size) CEIL_DIV(COUNTS_PIECES != 0 ? (size) - piece_keys / 4u : (size), piece_keys)
+
 // The summary's words: where each class begins in the list, and where the last one ends; the
 // number of pieces; and from SUMMARY_GRIDS on, the grids of indirect dispatches.
 const uint SUMMARY_PIECES = CLASSES;

@@ -56,6 +56,9 @@ class Cases {
     if (gap > 0) {
       job.row_stride = std::exchange(job.row_length, length);
       if (rows > 0) job.keys.bytes.resize(job.keys.bytes.size() - size_t{gap} * job.keys.width);
+    } else if (!images_ && rows > 1 && length > 1 && random_.one_in(4)) {
+      job.row_stride = 1 + random_.below(length - 1);
+      job.keys.bytes.resize((job.row_start(rows - 1) + length) * job.keys.width);
     }
     // An image's NaNs and denormals are as the device converts them, so only buffers get any bits.
     if (!images_ && random_.one_in(2)) sprinkle(job);

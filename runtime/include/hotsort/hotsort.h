@@ -381,7 +381,7 @@ typedef struct HotSortTopK {
   uint32_t k;
   uint32_t row_count;
   uint32_t row_length; /* This is what a sorter's `max_count` bounds. */
-  uint32_t row_stride; /* In elements; 0 means `row_length`. */
+  uint32_t row_stride; /* In elements; 0 means `row_length`. Rows may overlap. */
   uint32_t reserved;
 
   HotSortMemory keys_in;
@@ -395,6 +395,7 @@ typedef struct HotSortTopK {
   VkDescriptorSet images;
 } HotSortTopK;
 
+/* The size also serves fewer rows, shorter rows and a smaller k. */
 HOTSORT_API HotSortResult hotsort_top_k_scratch_bytes(const HotSortSorter* sorter,
                                                       const HotSortTopK* top_k,
                                                       VkDeviceSize* bytes);
@@ -430,7 +431,7 @@ HOTSORT_API HotSortResult hotsort_record_top_k_images(const HotSortSorter* sorte
  * pipeline, and its push constants and descriptor sets. It must record nothing else. */
 typedef void (*HotSortBindKindCallback)(void* user, VkCommandBuffer commands, uint32_t kind);
 
-/* The counts and sizes must stay as they were at the queue's reset. */
+/* A drain takes the sorter of the queue's reset, and the same members before `memory`. */
 typedef struct HotSortJobQueue {
   uint32_t size;
   uint32_t job_count;      /* The most that are queued at once, with parents that await children. */

@@ -46,14 +46,14 @@ HotSortResult translate_buffers(const HotSortSorter& sorter, const Reporter& rep
   HotSortTopK top_k;
   HOTSORT_TRY(translate_request(sorter, reporter, problem, top_k, call));
   const uint64_t stride = top_k.row_stride != 0 ? top_k.row_stride : top_k.row_length;
-  if (stride < top_k.row_length) {
-    return reporter.fail(kInvalid, "row_stride is %u, which is less than the row_length of %u.",
-                         top_k.row_stride, top_k.row_length);
-  }
   call.inputs[Input::kRowStride] = top_k.row_stride;
 
   const uint32_t key_bytes = sorter.key_type->bits / 8;
   const uint64_t rows = top_k.row_count;
+  if (stride < top_k.row_length && bytes_of(rows * top_k.row_length, key_bytes) > UINT32_MAX) {
+    return reporter.fail(kInvalid, "Though they overlap, %u rows of %u keys pass 4 GiB in all.",
+                         top_k.row_count, top_k.row_length);
+  }
   if (rows > 0 && top_k.row_length > 0) {
     call.add({"keys_in", top_k.keys_in, Input::kKeysIn,
               bytes_of((rows - 1) * stride + top_k.row_length, key_bytes), key_bytes, Use::kRead});
