@@ -104,6 +104,8 @@ std::vector<gen::Config> configs_to_run() {
     const gen::Config config = gen::load_config(name);
     if (config.vendor_id != 0 || config.device.lanes > 16) configs.push_back(config);
   }
+  // The other two targets of the first HotSort run as they are.
+  configs.push_back(gen::load_config(SOURCE_FOLDER "/hs_vk/configs/nvidia.json"));
   return configs;
 }
 
@@ -177,6 +179,7 @@ TEST_P(Emulated, ShapesGiveTheReferenceResults) {
     for (const gen::SortAlgorithm* algorithm : gen::sort_algorithms()) {
       // Unless a config says otherwise, it sorts with these two.
       const bool by_default = algorithm == &gen::kBitonicSort || algorithm == &gen::kRadixSort;
+      if (algorithm != &gen::kBitonicSort && group_of(config) == "hs_vk") continue;
       if (!by_default && !config.root[algorithm->name].present()) continue;
       run_section(config, algorithm->name, {{}, format::Operation::kSort, algorithm->name});
     }

@@ -16,7 +16,7 @@ namespace {
 
 using testing::HasSubstr;
 
-enum class Scope { kEveryKernel, kSortOfPairs, kSortOfPairsMaySpill };
+enum class Scope { kEveryKernel, kSortOfPairs, kSortOfPairsMaySpill, kFirstHotSort };
 
 struct Compiler {
   std::string config;
@@ -40,10 +40,13 @@ const std::vector<Compiler> kCompilers = {
     {"intel/gen9", "8a52", Scope::kSortOfPairs},  // Ice Lake
     {"intel/xe", "9a49", Scope::kEveryKernel},    // Tiger Lake
     {"intel/arc", "56a0", Scope::kSortOfPairs},   // Arc A770
+    // The first HotSort's targets, but with addresses in place of their descriptors.
+    {"hs_vk/amd", "polaris10", Scope::kFirstHotSort},
+    {"hs_vk/intel", "1912", Scope::kFirstHotSort},
 };
 
 std::string environment_for(const Compiler& compiler) {
-  return compiler.config.starts_with("amd/")
+  return compiler.config.find("amd") != std::string::npos
              ? "VK_ICD_FILENAMES='" ICD_FOLDER "/radeon_icd" ICD_SUFFIX "' RADV_FORCE_FAMILY=" +
                    compiler.gpu
              : "VK_ICD_FILENAMES='" ICD_FOLDER "/intel_icd" ICD_SUFFIX
@@ -86,6 +89,13 @@ gen::Order everything_of(const gen::Config& config) {
 
 // All six widths take a minute for each GPU, so by default the two extremes stand for them.
 gen::Order order_for(const Compiler& compiler) {
+  if (compiler.scope == Scope::kFirstHotSort) {
+    const std::string vendor = compiler.config.substr(compiler.config.find('/'));
+    return {{gen::load_config(SOURCE_FOLDER "/hs_vk/configs" + vendor + ".json")},
+            {"u32", "u64"},
+            {"sort"},
+            {"bitonic"}};
+  }
   const gen::Config config = gen::load_config(compiler.config);
   if (compiler.scope != Scope::kEveryKernel) return {{config}, {"u32+u32"}};
   gen::Order order = everything_of(config);
