@@ -2,6 +2,7 @@
 #include <gmock/gmock.h>
 
 #include "gen/config/document.h"
+#include "gen/support/error.h"
 #include "tests/support/lavapipe.h"
 #include "tests/support/shell.h"
 #include "tools/host/app_shader.h"
@@ -24,18 +25,19 @@ std::string complaint_about(const std::vector<std::string>& statements) {
   for (const std::string& statement : statements) {
     const std::string coherence =
         statement.starts_with("/* Coherent */") ? "#define COHERENT_MEMORY\n" : "";
-    shaders.emplace_back(gpu, R"(#version 450
+    shaders.emplace_back(gpu, concat(R"(#version 450
       #extension GL_KHR_shader_subgroup_arithmetic : require
-      )" + coherence + gen::shipped_templates().at("lib/memory.glsl") +
-                                  R"(
+      )",
+                                     coherence, gen::shipped_templates().at("lib/memory.glsl"),
+                                     R"(
       layout(local_size_x = 64) in;
       layout(push_constant) uniform Push { Address memory; };
       shared uint cells[64];
       #define own (gl_SubgroupID * 32u + gl_SubgroupInvocationID)
       #define global (gl_WorkGroupID.x * 64u + own)
       #define keep(word) store(memory, global, word)
-      void main() {)" + statement +
-                                  "}");
+      void main() {)",
+                                     statement, "}"));
   }
   testing::internal::CaptureStderr();
   const std::string error = error_of([&] {

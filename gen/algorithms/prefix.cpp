@@ -16,7 +16,7 @@ constexpr uint32_t kMostPairs = 1U << 21;  // Of one sample, so that no sum wrap
 constexpr uint32_t kSampleVaries = 1U << 31;
 
 // The words of shared memory that are left beside a few flags, and those of subgroups.
-uint32_t room_words(const Target& target, uint32_t invocations) {
+uint32_t free_shared_words(const Target& target, uint32_t invocations) {
   const DeviceLimits& device = target.device();
   return device.shared_bytes / 4 - 16 - invocations / device.lanes -
          (device.emulated ? invocations : 0);
@@ -31,7 +31,8 @@ RadixTile read_window(const Target& target, const Setting& setting) {
                                        ", not ", window.invocations));
   }
   // A word has room for two places, and a mask a bit for each row.
-  const uint32_t most = std::min(32U, room_words(target, window.invocations) / window.invocations);
+  const uint32_t most =
+      std::min(32U, free_shared_words(target, window.invocations) / window.invocations);
   if (window.rows > most)
     setting["rows"].fail(concat("must be at most ", most, ", not ", window.rows));
   return window;
@@ -41,7 +42,7 @@ RadixTile sample_shape(const Target& target) {
   RadixTile sample{};
   sample.invocations = target.invocations(512);
   sample.rows = std::min(2048 / sample.invocations,
-                         room_words(target, sample.invocations) / 2 / sample.invocations);
+                         free_shared_words(target, sample.invocations) / 2 / sample.invocations);
   return sample;
 }
 
