@@ -2,6 +2,7 @@
 // in shared memory.
 #include <json/writer.h>
 #include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/MathExtras.h>
 
 #include <bit>
@@ -41,9 +42,18 @@ bool keep_tier(Json::Value& value, Json::ArrayIndex index) {
   return more;
 }
 
-// Whether to keep `unroll`, which changes no shape, and is slow to compile under emulation.
+// All that a section says about one width, without the name of that width.
+Json::Value entry_of(Json::Value section, const std::string& width) {
+  section["entry"] = section[width];
+  for (const std::string& name : section.getMemberNames()) {
+    if (llvm::isDigit(name.front())) section.removeMember(name);
+  }
+  return section;
+}
+
 bool thorough() { return std::getenv("HOTSORT_TEST_THOROUGH") != nullptr; }
 
+// `unroll` changes no shape, and is slow to compile under emulation.
 void keep_loops_rolled(Json::Value& value) {
   if (value.isObject()) value.removeMember("unroll");
   for (Json::Value& child : value) keep_loops_rolled(child);
@@ -114,19 +124,17 @@ class Emulated : public testing::TestWithParam<std::string> {
   // Runs each shape that the config's `section` states; or the default ones, for one type.
   void run_section(const gen::Config& shipped, const std::string& section, SorterSpec spec) {
     const std::vector<std::string>& types = check_suites().at(spec.operation).types;
-    // A shape that several widths share runs with the widest.
-    std::set<std::string> shapes;
+    bool any_stated = false;
     for (const std::string& type : llvm::reverse(types)) {
       const gen::ElementWidth width = gen::parse_element_type(type);
       const std::string key =
           shipped.root[section][width.name()].present() ? width.name() : concat(width.words() * 32);
       spec.type = ElementType::parse(type);
-      if (const gen::Setting stated = shipped.root[section][key];
-          stated.present() && shapes.insert(text_of(stated.json())).second) {
-        run_tiers(shipped, section, key, spec);
-      }
+      if (!shipped.root[section][key].present()) continue;
+      any_stated = true;
+      run_tiers(shipped, section, key, spec);
     }
-    if (!shapes.empty()) return;
+    if (any_stated) return;
     // The types are spread over the subgroup sizes.
     spec.type = ElementType::parse(types[std::bit_width(shipped.device.lanes) % types.size()]);
     run_tiers(shipped, section, "", spec);
@@ -153,8 +161,12 @@ class Emulated : public testing::TestWithParam<std::string> {
       Json::Value config = emulated;
       more = !width.empty() && keep_tier(config[section][width], tier);
       if (shipped.device.lanes != kLavapipeLanes && !thorough()) keep_loops_rolled(config);
-      // A config that extends another mostly repeats it.
-      if (!seen_.insert(section + spec.type.name() + text_of(config)).second) continue;
+      // A config that extends another mostly repeats it, and a tier that several widths share runs
+      // with the widest.
+      const std::string shape = width.empty() || thorough()
+                                    ? spec.type.name() + text_of(config)
+                                    : text_of(device) + text_of(entry_of(config[section], width));
+      if (!seen_.insert(section + shape).second) continue;
       shrink_to_fit(config, order);
       std::cout << shipped.name << ", " << section << ", " << spec.type.name() << ", tier " << tier
                 << std::endl;

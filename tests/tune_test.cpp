@@ -181,7 +181,7 @@ TEST(Tuner, WritesAConfigThatSortsEvenIfInterrupted) {
   EXPECT_THAT(shell.read("tuned.json"),
               AllOf(HasSubstr("\"vendor_id\": \"0x10005\""), Not(HasSubstr("extends"))));
   shell.ok(
-      "hotsort check --config=tuned.json --types=u32 --algorithm=bitonic --cases=5 "
+      "hotsort check --config=tuned.json --ops=sort --types=u32 --algorithm=bitonic --cases=5 "
       "--max-count=5000");
 
   // An impatient user signals three times.
