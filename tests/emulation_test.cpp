@@ -160,6 +160,8 @@ class Emulated : public testing::TestWithParam<std::string> {
     for (Json::ArrayIndex tier = 0, more = 1; more != 0; ++tier) {
       Json::Value config = emulated;
       more = !width.empty() && keep_tier(config[section][width], tier);
+      // Some requests borrow a wider element's shapes, which have runs of their own.
+      if (!width.empty()) keep_tier(config[section], 0);
       if (shipped.device.lanes != kLavapipeLanes && !thorough()) keep_loops_rolled(config);
       // A config that extends another mostly repeats it, and a tier that several widths share runs
       // with the widest.
