@@ -161,7 +161,7 @@ class Emulated : public testing::TestWithParam<std::string> {
       Json::Value config = emulated;
       more = !width.empty() && keep_tier(config[section][width], tier);
       // Some requests borrow a wider element's shapes, which have runs of their own.
-      if (!width.empty()) keep_tier(config[section], 0);
+      if (!width.empty() && !thorough()) keep_tier(config[section], 0);
       if (shipped.device.lanes != kLavapipeLanes && !thorough()) keep_loops_rolled(config);
       // A config that extends another mostly repeats it, and a tier that several widths share runs
       // with the widest.
@@ -193,7 +193,6 @@ TEST_P(Emulated, ShapesGiveTheReferenceResults) {
     for (const gen::SortAlgorithm* algorithm : gen::sort_algorithms()) {
       // Unless a config says otherwise, it sorts with these two.
       const bool by_default = algorithm == &gen::kBitonicSort || algorithm == &gen::kRadixSort;
-      if (algorithm != &gen::kBitonicSort && group_of(config) == "hs_vk") continue;
       if (!by_default && !config.root[algorithm->name].present()) continue;
       run_section(config, algorithm->name, {{}, format::Operation::kSort, algorithm->name});
     }

@@ -41,7 +41,7 @@ TEST(Mutation, StaysWithinTheSchemaAndLeavesTestSwitchesAlone) {
   Json::Value config = gen::load_config("generic/subgroup8").root.json();
   for (int round = 0; round < 300; ++round) {
     mutate(random, gen::SchemaRule()["radix"], config["radix"]);
-    ASSERT_EQ(error_of([&] { gen::config_from_text(config_text(config)); }), "no error");
+    ASSERT_EQ(error_of([&] { as_config(config); }), "no error");
   }
   EXPECT_THAT(config_text(config),
               AllOf(HasSubstr("\"rows\""), Not(HasSubstr("up_to")), Not(HasSubstr("\"test\""))));
@@ -147,8 +147,7 @@ TEST(Tuner, LeavesOtherTypesAsTheyWere) {
   bool reported = false;
   options.report = [&](auto&&) { reported = true; };
   options.interrupted = [&] { return reported; };
-  const gen::Config tuned =
-      gen::config_from_text(config_text(tune(rig.gpu(), start, options).config));
+  const gen::Config tuned = as_config(tune(rig.gpu(), start, options).config);
 
   const auto bundle = [](const gen::Config& config, const char* type) {
     return make_bundle({{config}, {type}, {"sort"}});

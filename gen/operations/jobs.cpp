@@ -53,9 +53,7 @@ class Queue {
 
     const uint32_t widths = element.key_bits + element.value_bytes;
     const Value signature =
-        mix(mix(mix(mix(mix(mix(mix(0, widths), jobs), events), argument_words), kinds),
-                max_sort_count),
-            round_sort_count);
+        mix(0, widths, jobs, events, argument_words, kinds, max_sort_count, round_sort_count);
     arguments_ = arguments_ + Arguments{{"queue", writes(*memory_)},
                                         {"signature", signature},
                                         {"job_count", jobs},
@@ -74,7 +72,10 @@ class Queue {
   const Value kinds;
 
  private:
-  static Value mix(const Value& hash, const Value& word) { return (hash + word) * 0x9E3779B1; }
+  static Value mix(const Value& hash) { return hash; }
+  static Value mix(const Value& hash, const Value& word, const auto&... more) {
+    return mix((hash + word) * 0x9E3779B1, more...);
+  }
 
   std::optional<Array> memory_;
   std::optional<Array> kind_table_;

@@ -179,8 +179,7 @@ void run() {
       options.end = end_of(index + 1);
       options.interrupted = [] { return interrupted.load(); };
       options.report = [&](const TuneResult& so_far) { findings.note(so_far); };
-      const gen::Config start =
-          index == 0 ? *source.config() : gen::config_from_text(config_text(results.back().config));
+      const gen::Config start = index == 0 ? *source.config() : as_config(results.back().config);
       results.push_back(tune(*gpu, start, options));
       if (interrupted) return;
     }

@@ -26,6 +26,10 @@ std::string config_text(const Json::Value& config) {
   return Json::writeString(writer, config) + "\n";
 }
 
+gen::Config as_config(const Json::Value& config) {
+  return gen::config_from_text(config_text(config));
+}
+
 Trials::Trials(const Gpu& gpu, const ElementType& type, uint64_t max_count, gen::BuildOptions build)
     : gpu_(gpu), type_(type), build_(std::move(build)), timer_(gpu, /*quick=*/true) {
   for (uint64_t power = 1 << 10; power <= max_count || sizes_.empty(); power *= 2) {
@@ -34,16 +38,14 @@ Trials::Trials(const Gpu& gpu, const ElementType& type, uint64_t max_count, gen:
 }
 
 bool Trials::is_legal(const Json::Value& config, const std::string& algorithm) const try {
-  gen::plan_targets(
-      {{gen::config_from_text(config_text(config))}, {type_.name()}, {"sort"}, {algorithm}});
+  gen::plan_targets({{as_config(config)}, {type_.name()}, {"sort"}, {algorithm}});
   return true;
 } catch (const Error&) {
   return false;
 }
 
 SharedSorter Trials::build(const Json::Value& config, const std::string& algorithm) const try {
-  gen::Order order{
-      {gen::config_from_text(config_text(config))}, {type_.name()}, {"sort"}, {algorithm}};
+  gen::Order order{{as_config(config)}, {type_.name()}, {"sort"}, {algorithm}};
   const auto bundle =
       std::make_shared<const std::string>(gen::build_bundle(gen::plan_targets(order), build_));
   return std::make_shared<const ReadySorter>(make_untested_sorter(

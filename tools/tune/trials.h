@@ -12,11 +12,13 @@
 namespace hotsort::tools {
 
 std::string config_text(const Json::Value& config);
+// As the generator would read it from a file.
+gen::Config as_config(const Json::Value& config);
 
 // In microseconds. Infinite for a sort that is refused.
 struct Timing {
-  double usual =
-      kUntimed;  // The geometric mean over uniform keys, narrow and tied ones, and clustered ones.
+  // The geometric mean over uniform keys, narrow and tied ones, and clustered ones.
+  double usual = kUntimed;
   double uniform = kUntimed;
   double worst = 0;  // On keys that are hard to split, if those were timed.
 };

@@ -112,7 +112,7 @@ class Tuner {
     config[section]["prefix"] = Json::objectValue;
     const SharedSorter sorter = trials_.build(config, section);
     if (!sorter || !trials_.sorts_correctly(*sorter, trials_.sizes().size() - 1)) return start_;
-    return gen::config_from_text(config_text(config));
+    return as_config(config);
   }
 
   void time_beyond_tiers() {
