@@ -115,6 +115,27 @@ TEST(Prefix, SortsRunsOfEveryLengthAtEveryEdgeOfAWindow) {
   sort.check_random_requests();
 }
 
+// The skipped digits end below the rider, at it, and at its carrier.
+TEST(Prefix, AllowsForARider) {
+  use_strict_device();
+  for (const uint32_t skip_digits : {3, 4, 5}) {
+    const Rig rig(config_of(8, skip_digits));
+    const ReadySorter sorter = rig.sorter("u64", "partition");
+    for (const uint64_t top_bytes : {8, 9}) {
+      // Half of the keys are in one tile, and so in long runs.
+      SortJob job{HOTSORT_KEY_U64, Column::generate(8, 1500, [&](size_t i) {
+                    const uint64_t tile = i % 2 * scramble(~i) << 32;
+                    return tile | (0x3E + i % top_bytes) << 24 | scramble(i) >> 40;
+                  })};
+      job.flags = HOTSORT_SORT_BIT_RANGE;
+      job.high_bit = 45;
+      check_sorts(rig.gpu(), sorter, {job});
+      job.keys_in_place = true;
+      check_sorts(rig.gpu(), sorter, {job});
+    }
+  }
+}
+
 TEST(Prefix, HasNoRaceAtAnySubgroupSize) {
   use_strict_device();
   const Shell shell;

@@ -2,7 +2,6 @@
 #include "gen/support/error.h"
 #include "tests/support/hard_inputs.h"
 #include "tests/support/lavapipe.h"
-#include "tools/host/runtime_error.h"
 #include "tools/sort/reference.h"
 #include "tools/sort/sort_run.h"
 
@@ -42,12 +41,33 @@ const std::string kBackwards = R"(, "test": {"serve_lanes_backwards": true})";
 const std::string kBothFaults = R"(, "test": {"hold_back": 3, "serve_lanes_backwards": true})";
 
 const Variant kLookBackKeys = tiny("look_back", 8, false, "u32", 64, kLookBack + kAtomics, true);
+const Variant kHeldBackKeys =
+    tiny("tile_0_held_back", 16, false, "u64", 256, kLookBack + kHeldBack);
 const Variant kChunkPairs = tiny("chunks_4_lanes", 4, false, "u32+u32", 64, kChunks);
 const Variant kFaultyPairs = tiny("fallback_and_repair", 16, false, "u32+u32", 128,
                                   kLookBack + kAtomics + kBothFaults, true);
 
 std::string variant_name(const testing::TestParamInfo<Variant>& info) {
   return test_name(info.param.name + "_" + info.param.type);
+}
+
+// For each number of seats, riders that just fit them or just do not, from the first seat or
+// another.
+void check_riders(const Gpu& gpu, const ReadySorter& sorter) {
+  for (uint32_t seat_bits = 1; seat_bits < 8; ++seat_bits) {
+    for (const uint32_t turn : {0, 1, 2, 3}) {
+      const uint64_t lowest = turn / 2 * 0x3D, values = (1U << seat_bits) + turn % 2;
+      SortJob job{HOTSORT_KEY_U64, Column::generate(8, 5 * kTile + 3, [&](size_t i) {
+                    return (scramble(i) & ~uint64_t{0xFF000000}) | (lowest + i % values) << 24;
+                  })};
+      job.values = Column::generate(sorter.spec.type.value_bytes, job.keys.size(), scramble);
+      job.flags = HOTSORT_SORT_BIT_RANGE | (seat_bits % 2 == 0 ? HOTSORT_SORT_DESCENDING : 0);
+      job.low_bit = 24;
+      job.high_bit = 40 - seat_bits;
+      job.keys_in_place = seat_bits % 3 == 0;
+      check_sorts(gpu, sorter, {job});
+    }
+  }
 }
 
 class RadixVariants : public testing::TestWithParam<Variant> {};
@@ -57,6 +77,7 @@ TEST_P(RadixVariants, ServeRandomRequests) {
   const ReadySorter sorter = rig.sorter(GetParam().type, "radix");
   rig.check(sorter, GetParam().max_count, 40);
   check_lane_patterns(rig.gpu(), sorter, kTile);
+  if (sorter.spec.type.key_bytes() == 8) check_riders(rig.gpu(), sorter);
 }
 
 INSTANTIATE_TEST_SUITE_P(
@@ -65,8 +86,7 @@ INSTANTIATE_TEST_SUITE_P(
         // With more chunks than one round of the scan takes.
         Variant{"defaults_4_lanes", "generic/subgroup4", "u32", 50000},
         Variant{"defaults_portable", "generic/portable", "u32"},
-        tiny("repair", 8, false, "u32", 64, kLookBack + kAtomics + kBackwards, true),
-        tiny("tile_0_held_back", 16, false, "u64", 256, kLookBack + kHeldBack),
+        tiny("repair", 8, false, "u32", 64, kLookBack + kAtomics + kBackwards, true), kHeldBackKeys,
         tiny("chunks_repair", 8, false, "u64+u32", 128, kChunks + kAtomics + kBackwards, true),
         tiny("fallback_and_repair", 8, false, "u32+u64", 128, kLookBack + kAtomics + kBothFaults),
         tiny("chunks", 16, false, "u64+u64", 128, kChunks),
@@ -178,32 +198,43 @@ TEST(Radix, FinishesOnOneDriverThreadWithTileZeroHeldBack) {
 
 // A lone pass goes straight from the input to the output. Any second one writes the spare keys,
 // which come first in the scratch.
+bool takes_one_pass(const Gpu& gpu, const ReadySorter& sorter, const SortJob& job) {
+  SortRun run(gpu, sorter, {job});
+  run.fill_scratch('x');
+  expect_same(run.run().front(), reference_sort(job));
+  return run.scratch(0).starts_with(std::string(job.keys.bytes.size(), 'x'));
+}
+
 TEST(Radix, SkipsConstantDigits) {
   const Rig rig(kLookBackKeys.config);
   const ReadySorter sorter = rig.sorter("u32", "radix");
-  const auto writes_spare_keys = [&](uint32_t varying) {
-    SortJob job;
-    job.keys = Column::generate(4, 5 * kTile, [&](size_t i) { return ~(scramble(i) & varying); });
-    const std::string untouched(job.keys.bytes.size(), 'x');
-    HotSortSort sort = job.request();
-    VkDeviceSize scratch_bytes = 0;
-    check_runtime(sorter.sorter.scratch_bytes(sort, scratch_bytes));
-    const Buffer in(rig.gpu(), untouched.size()), out(rig.gpu(), untouched.size());
-    const Buffer scratch(rig.gpu(), scratch_bytes);
-    const HotSortMemory spare{scratch.handle(), 0, untouched.size()};
-    const Staging staging(rig.gpu(), untouched.size());
-    staging.upload(sort.keys_in = in.whole(), job.keys.bytes);
-    staging.upload(spare, untouched);
-    sort.keys_out = out.whole();
-    sort.scratch = scratch.whole();
-    rig.gpu().run(
-        [&](VkCommandBuffer commands) { check_runtime(sorter.sorter.record(commands, &sort, 1)); });
-    expect_same("keys", Column(4, staging.download(out.whole())), reference_sort(job).keys);
-    return staging.download(spare) != untouched;
+  const auto one_pass = [&](uint32_t varying) {
+    const auto key = [&](size_t i) { return ~(scramble(i) & varying); };
+    return takes_one_pass(rig.gpu(), sorter,
+                          {HOTSORT_KEY_U32, Column::generate(4, 5 * kTile, key)});
   };
-  EXPECT_FALSE(writes_spare_keys(0));
-  EXPECT_FALSE(writes_spare_keys(0x00FF0000));
-  EXPECT_TRUE(writes_spare_keys(0x00FF0100));
+  EXPECT_TRUE(one_pass(0));
+  EXPECT_TRUE(one_pass(0x00FF0000));
+  EXPECT_FALSE(one_pass(0x00FF0100));
+}
+
+TEST(Radix, SavesThePassOfARiderThatFitsItsSeats) {
+  const Rig rig(kHeldBackKeys.config);
+  const ReadySorter sorter = rig.sorter("u64", "radix");
+  const auto one_pass = [&](uint32_t high_bit, uint64_t tiles, uint64_t top_bytes) {
+    const auto key = [&](size_t i) {
+      return scramble(i) % tiles << 32 | (0x3E + i % top_bytes) << 24;
+    };
+    SortJob job{HOTSORT_KEY_U64, Column::generate(8, 5 * kTile, key)};
+    job.flags = HOTSORT_SORT_BIT_RANGE;
+    job.high_bit = high_bit;
+    return takes_one_pass(rig.gpu(), sorter, job);
+  };
+  EXPECT_TRUE(one_pass(45, 32, 8));
+  EXPECT_FALSE(one_pass(45, 32, 9));
+  EXPECT_FALSE(one_pass(46, 32, 8));
+  // The seats alone do not make the carrier's digit vary.
+  EXPECT_TRUE(one_pass(45, 1, 9));
 }
 
 }  // namespace

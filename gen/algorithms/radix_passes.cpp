@@ -10,6 +10,7 @@ constexpr uint32_t kSummaryVarying = 0;
 constexpr uint32_t kSummarySkipped = 1;
 constexpr uint32_t kSummaryUncounted = 2;
 constexpr uint32_t kSummaryLongRuns = 3;
+constexpr uint32_t kSummaryRider = 4;
 constexpr uint32_t kSummaryTickets = 32;
 constexpr uint32_t kSummaryStarts = 64;
 
@@ -49,6 +50,7 @@ Macros RadixPasses::summary_macros() {
       .number("SUMMARY_SKIPPED", kSummarySkipped)
       .number("SUMMARY_UNCOUNTED", kSummaryUncounted)
       .number("SUMMARY_LONG_RUNS", kSummaryLongRuns)
+      .number("SUMMARY_RIDER", kSummaryRider)
       .number("SUMMARY_TICKETS", kSummaryTickets)
       .number("SUMMARY_STARTS", kSummaryStarts)
       .number("RUNS_PASS", kRunsPass);

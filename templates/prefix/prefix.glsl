@@ -9,7 +9,10 @@ struct Bits {
 };
 
 // Of the key's field.
-uint skipped_key_bits(uint request, uint skipped) { return 8u * (skipped - min(skipped, value_passes(request))); }
+uint skipped_key_bits(uint request, uint skipped) {
+  uint seats = skipped > rider_pass(request) + 1u ? key_field(request).seats : 0u;
+  return 8u * (skipped - min(skipped, value_passes(request))) - seats;
+}
 
 Bits prefix_bits(uint request, uint skipped) {
   KeyOrder order = key_order(request);

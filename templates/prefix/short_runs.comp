@@ -98,8 +98,8 @@ void share_words(uint slot[ROWS]) {
   uint of_place = mix(0u, PLACE_BITS, of_key + of_value + PLACE_BITS <= ORDER_BITS);
   key_bits_left -= of_key;
   value_bits_left -= of_value;
-  Digit key_part = Digit(false, (key_order(request).low_bit + key_bits_left) % KEY_BITS, (1u << of_key) - 1u);
-  Digit value_part = Digit(true, mix(0u, value_bits_left, of_value != 0u), (1u << of_value) - 1u);
+  Digit key_part = Digit(false, (key_order(request).low_bit + key_bits_left) % KEY_BITS, (1u << of_key) - 1u, 0u);
+  Digit value_part = Digit(true, mix(0u, value_bits_left, of_value != 0u), (1u << of_value) - 1u, 0u);
   FOR_EACH_ROW(r) {
     uint bits = extract(key_part, key[r]);
     if (VALUE_WORDS != 0u) bits = bits << of_value | extract(value_part, value[r]);

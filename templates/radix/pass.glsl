@@ -30,10 +30,26 @@ Address keys_from, values_from, keys_to, values_to;
 
 uint skipped_digits() { return MAY_SKIP ? load_word(summary, SUMMARY_SKIPPED) : 0u; }
 
+// The highest and the lowest of the rider's values.
+uvec2 rider_bounds() {
+  uvec2 words = load_word_pair(summary, SUMMARY_RIDER / 2u);
+  return uvec2(words.x, 255u - words.y);
+}
+
+// If the seats tell its values apart, the carrier's pass does the rider's too.
+bool takes_seats() {
+  if (KEY_BITS == 32u) return false;
+  uint seats = seat_mask(key_field(request)), rider = rider_pass(request);
+  uvec2 bounds = rider_bounds();
+  bool carrier_runs = (load_word(summary, SUMMARY_VARYING) >> rider % 16u & 2u) != 0u;
+  return all(bvec4(seats != 0u, carrier_runs, rider >= skipped_digits(), bounds.x - bounds.y <= seats));
+}
+
 // A bit for each pass that runs. One over a constant digit is a copy: out of place there must be
 // some pass, and in place an even number, or the first would write its own input.
-uint running_passes() {
+uint running_passes(bool riding) {
   uint running = load_word(summary, SUMMARY_VARYING), skipped = skipped_digits();
+  if (riding) running &= ~(1u << rider_pass(request));
   if (skipped != 0u) {
     running = max(running >> skipped, 1u) << skipped | 1u << RUNS_PASS;
     return running | (some_in_place & uint(bitCount(running))) << skipped - 1u;
@@ -45,9 +61,11 @@ uint running_passes() {
 
 // Sets all of the above, and says whether the pass runs.
 bool begin_pass() {
-  uint running = running_passes();
+  bool riding = takes_seats();
+  uint running = running_passes(riding);
   live = live_count(request, count, count_address);
   digit = digit_of_pass(request, pass);
+  if (riding && pass == rider_pass(request) + 1u) digit.rider_mask = seat_mask(key_field(request));
   passes_before = bitCount(running & (1u << pass) - 1u);
   uint passes_after = bitCount(running >> pass + 1u);
   is_first = passes_before == 0u;
@@ -58,6 +76,18 @@ bool begin_pass() {
   keys_from = is_first ? keys_in : to_output ? keys_spare : keys_out;
   values_from = is_first ? values_in : to_output ? values_spare : values_out;
   return (running >> pass & 1u) != 0u;
+}
+
+uint counted_below(uint own_digit) { return load_word(summary, start_index(pass, own_digit)); }
+
+// Where a digit's elements begin, given `counted` below it. The seats hold only the rider's low bits,
+// so among digits that are otherwise equal, the order wraps round from the lowest rider's seat.
+uint first_index_of(uint own_digit, uint counted) {
+  if (digit.rider_mask == 0u) return counted;
+  uint first = own_digit & ~digit.rider_mask, end = first + digit.rider_mask + 1u;
+  uint lowest = first | rider_bounds().y & digit.rider_mask;
+  uint edge = own_digit >= lowest ? first : end;
+  return counted - counted_below(lowest) + mix(counted_below(edge % 256u), live, edge == 256u);
 }
 
 // The request's order of keys, or else the one whose map changes nothing.

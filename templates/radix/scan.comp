@@ -9,7 +9,7 @@ void main() {
   if (!begin_pass() || live == 0u) return;
   uint live_chunks = CEIL_DIV(CEIL_DIV(live, SCATTER_TILE_ELEMENTS), tiles_per_chunk(SCATTER_TILE_ELEMENTS));
   uint own_digit = workgroup_index();
-  uint before = load_word(summary, start_index(pass, own_digit));
+  uint before = first_index_of(own_digit, counted_below(own_digit));
   for (uint first = 0u; first < live_chunks; first += INVOCATIONS) {
     uint chunk = first + invocation(), total;
     uint counted = chunk < live_chunks ? load_word(table, own_digit * chunks + chunk) : 0u;

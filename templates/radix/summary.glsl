@@ -4,6 +4,7 @@
 //   SUMMARY_SKIPPED    how many of the lowest digits a sort by prefix skips
 //   SUMMARY_UNCOUNTED  how many of those the survey leaves out
 //   SUMMARY_LONG_RUNS  how many of its runs are listed for the sure path
+//   SUMMARY_RIDER      the rider's highest value, and 255 less its lowest
 //   SUMMARY_TICKETS    for each pass, the next tile to hand out
 //   SUMMARY_STARTS     for each pass and digit, how many elements have a smaller digit
 //

@@ -48,28 +48,41 @@ void count_block(bool of_values, uint first, bool whole, uint live) {
     held[r] = whole ? load_part(of_values, own, r * INVOCATIONS)
                     : load_part(of_values, 0u, min(own + r * INVOCATIONS, live - 1u));
   }
-  Digit digit = digit_of_pass(request, first_pass(of_values));
-  KeyOrder order = key_order(request);
-  uint bits = (of_values ? value_bits(request) : order.low_bit + order.field_bits) - digit.shift;
-  if (digit.mask == 0u) bits = 0u;
-  for (uint done = 0u; done < bits; done += 8u, digit.shift += 8u) {
-    digit.mask = (1u << min(bits - done, 8u)) - 1u;
+  Field field = of_values ? value_field(request) : key_field(request);
+  uint first_bit = field.low_bit + 8u * (first_pass(of_values) - (of_values ? 0u : value_passes(request)));
+  for (uint bit = first_bit; bit < field.end_bit; bit += 8u) {
+    Digit digit = digit_at(field, bit);
+    if (bit == 32u) digit.rider_mask = seat_mask(field);
     [[unroll]] for (uint r = 0u; r < ROWS; ++r) {
-      uint index = done / 8u * 256u + extract_part(of_values, digit, held[r]);
+      uint index = (bit - first_bit) / 8u * 256u + extract_part(of_values, digit, held[r]);
       if (whole || own + r * INVOCATIONS < live) atomicAdd(counts[index], 1u);
     }
   }
 }
 
+// From the scanned counts.
+void add_rider_bounds(uint elements) {
+  uint counted = rider_pass(request) - first_pass(false);
+  for (uint rider = invocation(); rider < 256u; rider += INVOCATIONS) {
+    uint below = counts[counted * 256u + rider] - counted * elements;
+    uint up_to = counts[counted * 256u + rider + 1u] - counted * elements;
+    if (below < elements && up_to == elements) atomic_max(summary, SUMMARY_RIDER, rider);
+    if (below == 0u && up_to > 0u) atomic_max(summary, SUMMARY_RIDER + 1u, 255u - rider);
+  }
+}
+
 // A digit varies if some element differs in it from `sample`, which all workgroups share.
 void add_to_summary(bool of_values, uvec2 sample_words, uint elements) {
+  uint seats = of_values ? 0u : seat_mask(key_field(request));
   uint first = invocation() * COUNTS_EACH, sum = 0u;
   for (uint i = 0u; i < COUNTS_EACH; ++i) sum += counts[first + i];
   sum = workgroup_exclusive_add(sum);
   if (invocation() < pass_count(of_values)) {
     uint pass = first_pass(of_values) + invocation();
     uint digit = extract_part(of_values, digit_of_pass(request, pass), sample_words);
-    if (counts[invocation() * 256u + digit] != elements) atomic_or(summary, SUMMARY_VARYING, 1u << pass);
+    uint last_seat = pass == rider_pass(request) + 1u ? seats : 0u, equal = 0u;
+    for (uint seat = 0u; seat <= last_seat; ++seat) equal += counts[invocation() * 256u + digit + seat];
+    if (equal != elements) atomic_or(summary, SUMMARY_VARYING, 1u << pass);
   }
   barrier();
   for (uint i = 0u; i < COUNTS_EACH; ++i) {
@@ -82,6 +95,7 @@ void add_to_summary(bool of_values, uvec2 sample_words, uint elements) {
   for (uint i = invocation(); i < pass_count(of_values) * 256u; i += INVOCATIONS) {
     atomic_add(summary, start_index(first_pass(of_values), i), counts[i] - i / 256u * elements);
   }
+  if (seats != 0u && rider_pass(request) >= uncounted) add_rider_bounds(elements);
 }
 
 void survey(bool of_values, uint live) {

@@ -130,8 +130,9 @@ void place_runs(uint tile) {
 
 void main() {
   draw_ticket();
-  FOR_EACH_OWNED(k) digit_start[k] = load_word(summary, start_index(pass, owned_digit(k)));
+  FOR_EACH_OWNED(k) digit_start[k] = counted_below(owned_digit(k));
   if (!begin_pass()) return;
+  FOR_EACH_OWNED(k) digit_start[k] = first_index_of(owned_digit(k), digit_start[k]);
   if (invocation() == TICKET_HOLDER) {
     shared_ticket = ticket;
     most_unsummed = 0u;

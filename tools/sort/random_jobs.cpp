@@ -38,6 +38,18 @@ void choose_values(Random& random, uint32_t value_bytes, SortJob& job) {
   });
 }
 
+// As a tile above a depth: the range ends in the high word, and the low word's top byte takes few
+// values.
+void choose_two_numbers(Random& random, SortJob& job) {
+  job.flags |= HOTSORT_SORT_BIT_RANGE;
+  job.low_bit = random.one_in(2) ? 0 : 8 * random.below(4);
+  job.high_bit = 33 + random.below(31);
+  const uint64_t lowest = random.below(256), values = 1 + random_count(random, 128);
+  job.keys = Column::generate(8, job.keys.size(), [&](size_t i) {
+    return (job.keys[i] & ~uint64_t{0xFF000000}) | (lowest + random.below(values)) % 256 << 24;
+  });
+}
+
 void choose_device_count(Random& random, SortJob& job) {
   const size_t capacity = job.keys.size();
   const size_t counts[] = {capacity,
@@ -102,6 +114,7 @@ SortJob random_job(Random& random, const ElementType& width, size_t count) {
     job.low_bit = random.one_in(3) ? 0 : random.below(width.key->bits + 1);
     job.high_bit = job.low_bit + random.below(width.key->bits - job.low_bit + 1);
   }
+  if (width.key->bits == 64 && random.one_in(6)) choose_two_numbers(random, job);
   job.keys_in_place = random.one_in(2);
   job.values_in_place = random.one_in(2);
   if (random.one_in(4)) choose_device_count(random, job);
