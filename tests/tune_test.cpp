@@ -117,6 +117,58 @@ TEST(Tuner, IsNotMisledByOneTiming) {
   EXPECT_EQ(judge(4, 8), 4);
 }
 
+// Otherwise its time would be of other kernels, and one that no candidate for the list could match.
+TEST(Tuner, TriesATierAloneAsItRunsInItsList) {
+  const gen::Config start = test_config(R"({"extends": "generic/subgroup8",
+      "bitonic": {"32": {"blocks": [{"up_to": 1024, "rows": 2, "slabs": 2}, {"rows": 1, "slabs": 2}]}},
+      "radix": {"32": {"tiles": [{"up_to": 1024, "invocations": 64, "rows": 16},
+                                 {"invocations": 64, "rows": 17}]}},
+      "partition": {"32": [{"up_to": 1024, "finish": {"rows": 2}}, {"finish": {"rows": 3}}]}})");
+  const Rig rig;
+  Trials trials(rig.gpu(), {}, 2048, SorterSource::cached_build());
+  for (const auto& [algorithm, list] :
+       {std::pair{"bitonic", ".32.blocks"}, {"radix", ".32.tiles"}, {"partition", ".32"}}) {
+    const Json::Value whole =
+        AlgorithmSearch(trials, algorithm, start, true).first_candidate().config;
+    Json::Value alone = whole;
+    Json::Value& tiers = Json::Path(list).make(alone[algorithm]);
+    ASSERT_EQ(tiers.size(), 2) << algorithm;
+    tiers.resize(1);
+    tiers[0].removeMember("up_to");
+    const SharedSorter by_itself = trials.build(alone, algorithm);
+    const SharedSorter in_list = trials.build(whole, algorithm);
+    ASSERT_TRUE(by_itself && in_list) << algorithm;
+    EXPECT_EQ(trials.fingerprint(*by_itself, 0), trials.fingerprint(*in_list, 0)) << algorithm;
+  }
+}
+
+TEST(Tuner, KeepsACommonKnobOnlyIfItGainsMoreThanNoise) {
+  const Rig rig;
+  DictatedTrials trials(rig.gpu(), {}, 2048, SorterSource::cached_build());
+  const gen::Config config =
+      test_config(R"({"extends": "generic/subgroup8", "radix": {"32": {"tiles": [{"rows": 4}]}}})");
+  AlgorithmSearch search(trials, "radix", config, true);
+  Candidate start = search.first_candidate();
+  start.sorter = trials.build(start.config, "radix");
+  trials.dictate = [](auto&&...) { return 100; };
+  ASSERT_TRUE(search.begin(start));
+
+  const auto ranking_after = [&](size_t size, double time) {
+    Candidate candidate = search.common_candidate(size);
+    candidate.config["radix"]["ranking"] = "checked_atomics";
+    candidate.sorter = trials.build(candidate.config, "radix");
+    trials.dictate = [&](const ReadySorter& sorter, auto&&) {
+      return &sorter == start.sorter.get() ? 100 : time;
+    };
+    EXPECT_TRUE(search.judge(candidate));
+    Json::Value best;
+    search.write(best);
+    return best["radix"].get("ranking", "ballots").asString();
+  };
+  EXPECT_EQ(ranking_after(0, 97.8), "ballots");
+  EXPECT_EQ(ranking_after(1, 95), "checked_atomics");
+}
+
 TEST(Tuner, EndsThePartitionTiersWhereHardKeysCostTooMuch) {
   const Rig rig;
   DictatedTrials trials(rig.gpu(), {}, 1 << 14, SorterSource::cached_build());

@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "gen/algorithms/algorithms.h"
+#include "gen/algorithms/radix_settings.h"
 #include "tools/tune/mutation.h"
 
 namespace hotsort::tools {
@@ -19,6 +20,15 @@ constexpr double kHopeless = 1.5;
 
 bool is_tier_list(const gen::SchemaRule& rule) {
   return rule.json()["type"] == "array" && rule.item().json()["properties"].isMember("up_to");
+}
+
+// The radix sort's single dispatch defaults to the shape of the last tier. A tier that is tried
+// alone would then run other kernels than in its list.
+void state_one_tile(const gen::Target& target, Json::Value& part) {
+  if (part.isMember("one_tile")) return;
+  const gen::RadixTile tile = gen::read_radix_settings(target).one_tiles.front();
+  part["one_tile"][0]["invocations"] = tile.invocations;
+  part["one_tile"][0]["rows"] = tile.rows;
 }
 
 }  // namespace
@@ -36,8 +46,9 @@ AlgorithmSearch::AlgorithmSearch(Trials& trials, std::string algorithm, const ge
     if (is_tier_list(rule_[key])) tiers_key_ = key;
   }
   config_.removeMember("extends");
-  config_[algorithm_][element_] = target.settings(algorithm_).json();
-  if (!start.root[algorithm_][element_].present()) inherited_ = config_[algorithm_][element_];
+  Json::Value& part = config_[algorithm_][element_] = target.settings(algorithm_).json();
+  if (algorithm_ == gen::kRadixSort.name) state_one_tile(target, part);
+  if (!start.root[algorithm_][element_].present()) inherited_ = part;
 
   Json::Value tiers = tiers_in(config_);
   if (tiers.empty()) tiers.append(Json::objectValue);
@@ -137,6 +148,10 @@ Candidate AlgorithmSearch::first_candidate() const {
   return first;
 }
 
+Candidate AlgorithmSearch::common_candidate(size_t size) const {
+  return {size, std::nullopt, first_candidate().config, nullptr, version_, pool_, ladder_};
+}
+
 bool AlgorithmSearch::begin(const Candidate& first) {
   for (size_t size = 0; size < ladder_.size(); ++size) {
     const Timing timing = trials_.time(*first.sorter, size, is_contested(size));
@@ -169,9 +184,9 @@ std::optional<Candidate> AlgorithmSearch::propose(Random& random, size_t size) c
       return cost(a.timings[at], at) < cost(b.timings[at], at);
     };
   };
-  const Json::Value unchanged = first_candidate().config;
+  const Candidate unchanged = common_candidate(size);
   for (int attempt = 0; attempt < 30; ++attempt) {
-    Candidate candidate{size, std::nullopt, unchanged, nullptr, version_, pool_, ladder_};
+    Candidate candidate = unchanged;
     if (random.one_in(5)) {
       mutate_common(random, candidate.config);
     } else {
@@ -185,7 +200,7 @@ std::optional<Candidate> AlgorithmSearch::propose(Random& random, size_t size) c
       alone.append(*candidate.tier);
       set_endless_tiers(candidate.config, alone);
     }
-    if (candidate.config != unchanged && trials_.is_legal(candidate.config, algorithm_))
+    if (candidate.config != unchanged.config && trials_.is_legal(candidate.config, algorithm_))
       return candidate;
   }
   return std::nullopt;

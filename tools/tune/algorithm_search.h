@@ -54,7 +54,9 @@ class AlgorithmSearch {
 
   // The section with its best ladder, which does not end.
   Candidate first_candidate() const;
-  // Times each tier of that. Returns false if it is refused, or sorts wrongly.
+  // The same, as a candidate whose common knobs are yet to be turned.
+  Candidate common_candidate(size_t size) const;
+  // Times each tier of the first. Returns false if it is refused, or sorts wrongly.
   bool begin(const Candidate& first);
 
   // For an open-ended list: its config with no count left to the tiers; and, from before begin(),
