@@ -144,7 +144,7 @@ TEST(Tuner, TriesATierAloneAsItRunsInItsList) {
 
 TEST(Tuner, KeepsACommonKnobOnlyIfItGainsMoreThanNoise) {
   const Rig rig;
-  DictatedTrials trials(rig.gpu(), {}, 2048, SorterSource::cached_build());
+  DictatedTrials trials(rig.gpu(), {}, 4096, SorterSource::cached_build());
   const gen::Config config =
       test_config(R"({"extends": "generic/subgroup8", "radix": {"32": {"tiles": [{"rows": 4}]}}})");
   AlgorithmSearch search(trials, "radix", config, true);
@@ -153,20 +153,25 @@ TEST(Tuner, KeepsACommonKnobOnlyIfItGainsMoreThanNoise) {
   trials.dictate = [](auto&&...) { return 100; };
   ASSERT_TRUE(search.begin(start));
 
-  const auto ranking_after = [&](size_t size, double time) {
+  // It takes `later` once it has been tried at `size`, and then at every size.
+  const auto ranking_after = [&](size_t size, double first, double later) {
     Candidate candidate = search.common_candidate(size);
     candidate.config["radix"]["ranking"] = "checked_atomics";
     candidate.sorter = trials.build(candidate.config, "radix");
-    trials.dictate = [&](const ReadySorter& sorter, auto&&) {
-      return &sorter == start.sorter.get() ? 100 : time;
+    size_t timings = 0;
+    trials.dictate = [&](const ReadySorter& sorter, const std::string& keys) {
+      if (&sorter == start.sorter.get()) return 100.0;
+      timings += keys == "uniform" ? 1 : 0;
+      return timings <= 1 + trials.sizes().size() ? first : later;
     };
     EXPECT_TRUE(search.judge(candidate));
     Json::Value best;
     search.write(best);
     return best["radix"].get("ranking", "ballots").asString();
   };
-  EXPECT_EQ(ranking_after(0, 97.8), "ballots");
-  EXPECT_EQ(ranking_after(1, 95), "checked_atomics");
+  EXPECT_EQ(ranking_after(0, 98.9, 98.9), "ballots");
+  EXPECT_EQ(ranking_after(1, 90, 100), "ballots");
+  EXPECT_EQ(ranking_after(2, 98.2, 98.2), "checked_atomics");
 }
 
 TEST(Tuner, EndsThePartitionTiersWhereHardKeysCostTooMuch) {

@@ -219,9 +219,7 @@ Timing AlgorithmSearch::time_beside_best(const ReadySorter& sorter, size_t size)
   Tier& best = pool_[ladder_[size]];
   if (best.timings[size].usual != kUntimed)
     best.timings[size] = trials_.time(*best.sorter, size, is_contested(size));
-  Timing timing = trials_.time(sorter, size, is_contested(size));
-  timing.usual *= kHandicap;
-  return timing;
+  return trials_.time(sorter, size, is_contested(size));
 }
 
 bool AlgorithmSearch::judge_tier(const Candidate& candidate) {
@@ -244,6 +242,7 @@ bool AlgorithmSearch::judge_tier(const Candidate& candidate) {
   wins = false;
   for (const size_t size : timed) {
     tier.timings[size] = time_beside_best(*candidate.sorter, size);
+    tier.timings[size].usual *= kHandicap;
     wins |= cost(tier.timings[size], size) < tier_times()[size];
   }
   if (!wins) return true;
@@ -259,17 +258,21 @@ bool AlgorithmSearch::judge_common(const Candidate& candidate) {
     return candidate.pool[candidate.ladder[size]].timings[size].usual;
   };
   const double first_time = trials_.time(*candidate.sorter, candidate.size).usual;
-  if (first_time * kHandicap * kHandicap >= before(candidate.size)) return true;
+  if (first_time * kHandicap >= before(candidate.size)) return true;
   const size_t sizes = ladder_.size();
   std::vector<Tier> pool = candidate.pool;
   for (Tier& tier : pool) tier = {tier.item, std::vector<Timing>(sizes), candidate.sorter};
-  double gain = 0;
-  for (size_t size = 0; size < sizes && before(size) != kUntimed; ++size) {
-    const Timing after = time_beside_best(*candidate.sorter, size);
-    pool[candidate.ladder[size]].timings[size] = after;
-    gain += weight_of(size, sizes) * std::log(tier_times()[size] / cost(after, size));
+  // Such gains are a few percent at some sizes, which a handicap at every size would swallow. So it
+  // has none, and must win twice instead.
+  for (int round = 0; round < 2; ++round) {
+    double gain = 0;
+    for (size_t size = 0; size < sizes && before(size) != kUntimed; ++size) {
+      const Timing after = time_beside_best(*candidate.sorter, size);
+      pool[candidate.ladder[size]].timings[size] = after;
+      gain += weight_of(size, sizes) * std::log(tier_times()[size] / cost(after, size));
+    }
+    if (std::isnan(gain) || gain <= std::log(kKeepsUp)) return true;
   }
-  if (std::isnan(gain) || gain <= std::log(kKeepsUp)) return true;
   if (!trials_.sorts_correctly(*candidate.sorter, candidate.size)) return false;
   config_ = candidate.config;
   pool_ = pool;
