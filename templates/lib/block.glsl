@@ -41,19 +41,11 @@ void flip_slabs_of(uint slabs) {
   }
 }
 
-// The inner loops need a constant size, which an unrolled loop here would give them too late.
-void flip_slabs(uint slabs) {
-#define FLIP_IF(size) if (SLABS_ROUNDED_UP >= size) if (slabs == size) flip_slabs_of(size);
-  FLIP_IF(2u) FLIP_IF(4u) FLIP_IF(8u) FLIP_IF(16u) FLIP_IF(32u)
-}
+// The loops of flip_slabs_of need a constant size, which an unrolled loop would give them too late.
+#define FOR_EACH_GROUP_OF_SLABS(step) step(2u) step(4u) step(8u) step(16u) step(32u)
 
-// Merges each two neighbouring groups of `sorted` invocations.
-void merge_across(uint sorted) {
-  if (sorted < LANES) {
-    flip_lanes(2u * sorted);
-  } else {
-    flip_slabs(2u * sorted / LANES);
-  }
+// After a flip of each two groups of `sorted` invocations, ends their merge.
+void clean_across(uint sorted) {
   halve_lanes(min(sorted, LANES));
   MERGE_ROWS(row)
 }
@@ -61,16 +53,35 @@ void merge_across(uint sorted) {
 // Sorts the elements of each group of `invocations` invocations, rounded up to a power of two. Then
 // invocation i of a group holds ranks i * ROWS and on.
 #if UNROLL_STAGES
+// Lanes and slabs are kept apart, since the optimizer copies a dead branch before it drops it.
 void sort_across(uint invocations) {
   SORT_ROWS(row)
-  [[unroll]] for (uint level = 0u; level < CEIL_LOG2(INVOCATIONS); ++level) {
-    if (1u << level < invocations) merge_across(1u << level);
+  [[unroll]] for (uint level = 0u; level < CEIL_LOG2(LANES); ++level) {
+    if (1u << level < invocations) {
+      flip_lanes(2u << level);
+      clean_across(1u << level);
+    }
   }
+#define MERGE_SLABS_OF(size)                                           \
+  if (SLABS_ROUNDED_UP >= size) if (size / 2u * LANES < invocations) { \
+    flip_slabs_of(size);                                               \
+    clean_across(LANES);                                               \
+  }
+  FOR_EACH_GROUP_OF_SLABS(MERGE_SLABS_OF)
 }
 #else
 void sort_across(uint invocations) {
   SORT_ROWS(row)
-  [[dont_unroll]] for (uint sorted = 1u; sorted < invocations; sorted *= 2u) merge_across(sorted);
+  [[dont_unroll]] for (uint sorted = 1u; sorted < invocations; sorted *= 2u) {
+    if (sorted < LANES) {
+      flip_lanes(2u * sorted);
+    } else {
+      uint slabs = 2u * sorted / LANES;
+#define FLIP_IF(size) if (SLABS_ROUNDED_UP >= size) if (slabs == size) flip_slabs_of(size);
+      FOR_EACH_GROUP_OF_SLABS(FLIP_IF)
+    }
+    clean_across(sorted);
+  }
 }
 #endif
 
