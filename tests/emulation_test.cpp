@@ -51,6 +51,23 @@ Json::Value entry_of(Json::Value section, const std::string& width) {
   return section;
 }
 
+// Adds each object's own settings, but for those that only size a grid or are push constants.
+// Returns whether any was new.
+bool note_shapes(const Json::Value& value, const std::string& path, std::set<std::string>& seen) {
+  static const std::set<std::string> run_time = {"bucket_keys", "buckets", "oversampling",
+                                                 "workgroups_per_multiprocessor"};
+  bool any_new = false;
+  Json::Value own;
+  for (auto child = value.begin(); child != value.end(); ++child) {
+    if (child->isObject() || child->isArray()) {
+      any_new |= note_shapes(*child, path + "." + child.name(), seen);
+    } else if (!run_time.contains(child.name())) {
+      own[child.name()] = *child;
+    }
+  }
+  return seen.insert(path + text_of(own)).second || any_new;
+}
+
 bool thorough() { return std::getenv("HOTSORT_TEST_THOROUGH") != nullptr; }
 
 // `unroll` changes no shape, and is slow to compile under emulation.
@@ -163,12 +180,13 @@ class Emulated : public testing::TestWithParam<std::string> {
       // Some requests borrow a wider element's shapes, which have runs of their own.
       if (!width.empty() && !thorough()) keep_tier(config[section], 0);
       if (shipped.device.lanes != kLavapipeLanes && !thorough()) keep_loops_rolled(config);
-      // A config that extends another mostly repeats it, and a tier that several widths share runs
+      // A config that extends another mostly repeats it, and a shape that several widths share runs
       // with the widest.
-      const std::string shape = width.empty() || thorough()
-                                    ? spec.type.name() + text_of(config)
-                                    : text_of(device) + text_of(entry_of(config[section], width));
-      if (!seen_.insert(section + shape).second) continue;
+      const bool is_new =
+          width.empty() || thorough()
+              ? seen_.insert(section + spec.type.name() + text_of(config)).second
+              : note_shapes(entry_of(config[section], width), text_of(device) + section, seen_);
+      if (!is_new) continue;
       shrink_to_fit(config, order);
       std::cout << shipped.name << ", " << section << ", " << spec.type.name() << ", tier " << tier
                 << std::endl;
