@@ -6,6 +6,7 @@
 
 #include "gen/algorithms/algorithms.h"
 #include "gen/algorithms/bitonic.h"
+#include "gen/algorithms/rank.h"
 #include "gen/generate.h"
 #include "gen/support/error.h"
 #include "gen/support/files.h"
@@ -59,7 +60,8 @@ void add_plan(Target& target) {
                             static_cast<uint32_t>(request.word().constant().value()));
   Scratch scratch = plan.scratch();
   plan.when(request.count, [&] {
-    kBitonicSort.plan(target, plan, request, scratch);
+    plan_rank_sort_or(target, plan, request, plan.flag(first::kTwoBuffers),
+                      [&] { kBitonicSort.plan(target, plan, request, scratch); });
     plan.when(slab_order, [&] {
       plan.barrier();
       plan_slab_order(target, plan, request);
@@ -83,7 +85,7 @@ void generate() {
   if (type != "u32" && type != "u64") throw Error("The type must be u32 or u64, not ", type, ".");
   std::deque<Target> targets;
   Target& target = targets.emplace_back(Target{load_config(config), parse_element_type(type)});
-  target.descriptors = Descriptors{{"bitonic/block_sort.comp"}};
+  target.descriptors = Descriptors{{"bitonic/block_sort.comp", "rank/rank_sort.comp"}};
   add_plan(target);
 
   const std::string bundle_symbol = symbol + "_bundle";

@@ -99,16 +99,16 @@ void hs_vk_pad(const hs_vk* hs, uint32_t count, uint32_t* padded_in, uint32_t* p
   *padded_in = *padded_out = padded < UINT32_MAX ? static_cast<uint32_t>(padded) : UINT32_MAX;
 }
 
-void hs_vk_sort(const hs_vk* hs, VkCommandBuffer commands, VkBuffer /*input*/,
-                VkPipelineStageFlags input_stages, VkAccessFlagBits input_access,
-                VkBuffer /*output*/, VkPipelineStageFlags output_stages,
-                VkAccessFlagBits output_access, uint32_t count, uint32_t /*padded_in*/,
-                uint32_t padded_out, bool linearize) {
+void hs_vk_sort(const hs_vk* hs, VkCommandBuffer commands, VkBuffer input,
+                VkPipelineStageFlags input_stages, VkAccessFlagBits input_access, VkBuffer output,
+                VkPipelineStageFlags output_stages, VkAccessFlagBits output_access, uint32_t count,
+                uint32_t /*padded_in*/, uint32_t padded_out, bool linearize) {
   const format::Plan& plan = hs->program.plan();
   format::Inputs inputs;
   inputs[format::Input::kCount] = count;
   inputs[format::Input::kSlabOrder] = !linearize;
   inputs[hotsort::first::kPaddedCount] = padded_out;
+  inputs[hotsort::first::kTwoBuffers] = output != VK_NULL_HANDLE && output != input;
   if (plan.misunderstood(inputs) != format::Input::kEnd) return;
   format::Values values;
   plan.evaluate(inputs, values);

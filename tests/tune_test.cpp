@@ -7,6 +7,7 @@
 #include "tools/bench/plot.h"
 #include "tools/tune/algorithm_search.h"
 #include "tools/tune/mutation.h"
+#include "tools/tune/rank_search.h"
 #include "tools/tune/tuner.h"
 
 namespace hotsort::test {
@@ -190,6 +191,23 @@ TEST(Tuner, EndsThePartitionTiersWhereHardKeysCostTooMuch) {
   allow(40);
   EXPECT_NEAR(search.times().back(), 30, 0.01);
   EXPECT_NEAR(search.times().front(), 20, 0.01);
+}
+
+TEST(Tuner, GivesTheRankSortTheSizesUntilItLoses) {
+  const Rig rig;
+  DictatedTrials trials(rig.gpu(), {}, 8192, SorterSource::cached_build());
+  trials.dictate = [](auto&&...) { return 10; };
+  const RankSearch search(trials, test_config(R"({"extends": "generic/subgroup8",
+      "rank": {"32": {"up_to": 5, "rows": 2}}})"));
+  const auto up_to = [&](const std::vector<double>& rivals) {
+    Json::Value config;
+    search.write(config, [&](size_t size) { return rivals.at(size); });
+    EXPECT_EQ(config["rank"]["32"]["rows"].asInt(), 2);
+    return config["rank"]["32"]["up_to"].asInt();
+  };
+  EXPECT_EQ(up_to({11, 11, 11, 11}), 8192);
+  EXPECT_EQ(up_to({11, 11, 9, 11}), 2048);
+  EXPECT_EQ(up_to({9, 11, 11, 11}), 0);
 }
 
 // Pairs of 32-bit words share their entries with 64-bit keys.

@@ -3,6 +3,7 @@
 
 #include "gen/algorithms/algorithms.h"
 #include "gen/algorithms/bitonic.h"
+#include "gen/algorithms/rank.h"
 #include "gen/operations/operations.h"
 #include "gen/support/error.h"
 
@@ -102,7 +103,19 @@ void add_sort_plan(Target& target, const std::string& name, const std::vector<Ba
     plan.set_property(format::Property::kBlockCount, stable_block_keys(target));
   }
 
-  const Value scratch_bytes = plan_bands(target, plan, request, bands, 0);
+  // The scratch is the bands' even if they do not run, so that its size depends on no address.
+  std::optional<Value> bytes_of_bands;
+  const auto by_bands = [&] {
+    bytes_of_bands.emplace(plan_bands(target, plan, request, bands, 0));
+  };
+  // For the same reason, the short cut never spares a request a refusal.
+  if (name == "auto" && !bands.back().algorithm->max_count) {
+    plan_rank_sort_or(target, plan, request, !request.no_scratch && request.out_of_place(),
+                      by_bands);
+  } else {
+    by_bands();
+  }
+  const Value scratch_bytes = bytes_of_bands.value();
   plan.set_scratch_bytes(scratch_bytes);
   plan.refuse_when(
       request.no_scratch && scratch_bytes,

@@ -66,6 +66,13 @@ SortRequest::SortRequest(const SortRequest& request, const Value& other_count)
       values_in(request.values_in),
       values_out(request.values_out) {}
 
+Value SortRequest::out_of_place() const {
+  const auto apart = [](const Array& in, const Array& out) {
+    return !in.bytes || !out.bytes || in.address != out.address;
+  };
+  return apart(keys_in, keys_out) && apart(values_in, values_out);
+}
+
 Value SortRequest::word() const {
   return key_kind << kKeyKind | descending << kDescending | argsort << kArgsort |
          key_output << kKeyOutput | ties_by_value << kTiesByValue |

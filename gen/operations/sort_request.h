@@ -35,6 +35,8 @@ struct SortRequest {
   Value whole_key() const { return high_bit - low_bit == element.key_bits; }
   // Whether elements that compare equal can differ, so that their input order shows.
   Value ties_visible() const { return !whole_key() || (element.value_bytes > 0 && !ties_by_value); }
+  // Whether neither the keys nor the values are sorted in place.
+  Value out_of_place() const;
 
   // The options, packed for templates/lib/request.glsl.
   Value word() const;

@@ -11,15 +11,18 @@
 namespace hotsort::tools {
 namespace {
 
-// Both sides of each count at which the plan changes its steps, for a stable sort and a total
-// order.
+// Both sides of each count at which the plan changes its steps: for a stable sort and a total
+// order, in place and out of place.
 std::set<size_t> edge_counts(const ReadySorter& sorter, uint32_t max_count) {
   std::set<size_t> counts = {0, 1, 2, 3, 33, 65, max_count};
   for (const bool by_value : {false, sorter.spec.type.value_bytes > 0}) {
-    format::Inputs inputs;
-    inputs[format::Input::kTiesByValue] = by_value;
-    for (const uint64_t first : find_thresholds(sorter.plan(), inputs, max_count)) {
-      counts.insert({first - 1, first});
+    for (const uint64_t output : {uint64_t{0}, uint64_t{1} << 40}) {
+      format::Inputs inputs;
+      inputs[format::Input::kTiesByValue] = by_value;
+      inputs[format::Input::kKeysOut] = inputs[format::Input::kValuesOut] = output;
+      for (const uint64_t first : find_thresholds(sorter.plan(), inputs, max_count)) {
+        counts.insert({first - 1, first});
+      }
     }
   }
   std::erase_if(counts, [&](size_t count) { return count > max_count; });

@@ -45,7 +45,9 @@ bool Trials::is_legal(const Json::Value& config, const std::string& algorithm) c
 }
 
 SharedSorter Trials::build(const Json::Value& config, const std::string& algorithm) const try {
-  gen::Order order{{as_config(config)}, {type_.name()}, {"sort"}, {algorithm}};
+  // `auto` is built only for its rank sort, and needs one algorithm behind that.
+  gen::Order order{
+      {as_config(config)}, {type_.name()}, {"sort"}, {algorithm == "auto" ? "radix" : algorithm}};
   const auto bundle =
       std::make_shared<const std::string>(gen::build_bundle(gen::plan_targets(order), build_));
   return std::make_shared<const ReadySorter>(make_untested_sorter(

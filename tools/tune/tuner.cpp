@@ -8,9 +8,11 @@
 
 #include "gen/algorithms/algorithms.h"
 #include "gen/algorithms/bitonic.h"
+#include "gen/algorithms/rank.h"
 #include "gen/support/error.h"
 #include "gen/support/parallel.h"
 #include "tools/tune/algorithm_search.h"
+#include "tools/tune/rank_search.h"
 
 namespace hotsort::tools {
 namespace {
@@ -27,6 +29,7 @@ void keep_pairs_as_they_were(const gen::Config& start, Json::Value& config) {
   const gen::Target pairs{start, gen::parse_element_type("u32+u32")};
   Json::Value defaults;
   defaults[gen::kBitonicSort.name] = defaults[gen::kRadixSort.name] = Json::objectValue;
+  defaults[gen::kRankSection] = Json::objectValue;
   defaults[gen::kPartitionSort.name][0] = Json::objectValue;
   defaults["auto"][0]["algorithm"] = gen::kBitonicSort.name;
   defaults["auto"][0]["up_to"] = gen::largest_block(pairs).keys();
@@ -99,6 +102,7 @@ class Tuner {
       throw Error("The starting config's ", search.algorithm(),
                   " sort does not work on this device; see `hotsort check`.");
     }
+    if (options_.algorithms.empty() && !should_stop()) rank_.emplace(trials_, start_);
     return true;
   }
 
@@ -151,6 +155,7 @@ class Tuner {
       result_.config["auto"][element] =
           ladder_as_list(algorithms, best_ladder(algorithms, max_bands), trials_.sizes());
     }
+    if (rank_) rank_->write(result_.config, [this](size_t size) { return best_time(size); });
     keep_pairs_as_they_were(start_, result_.config);
   }
 
@@ -232,6 +237,7 @@ class Tuner {
   std::vector<AlgorithmSearch*> tuned_;  // The radix sort's may be only the partition sort's rival.
   AlgorithmSearch* radix_ = nullptr;
   AlgorithmSearch* partition_ = nullptr;
+  std::optional<RankSearch> rank_;
   std::vector<double> beyond_by_radix_;  // For each size, the ratio of their times.
   TuneResult result_;
   std::vector<Build> builds_;  // Last, since they use the others until they end.
