@@ -104,6 +104,7 @@ TEST(RankSortPlan, TakesOnlySmallSortsOutOfPlace) {
         *std::ranges::find(targets.front().plans, "auto", &gen::PlanBuilder::name);
     format::Inputs inputs;
     inputs[Input::kCount] = 100;
+    inputs[Input::kAlone] = 1;
     for (const Input array : {Input::kKeysIn, Input::kKeysOut, Input::kValuesIn, Input::kValuesOut})
       inputs[array] = static_cast<uint64_t>(array) << 40;
     for (const auto& [input, value] : changes) inputs[input] = value;
@@ -126,6 +127,7 @@ TEST(RankSortPlan, TakesOnlySmallSortsOutOfPlace) {
   EXPECT_THAT(first_kernel({}, {{Input::kKeysIn, 64}, {Input::kKeysOut, 64}}), Not(ranks));
   EXPECT_THAT(first_kernel({}, {{Input::kValuesIn, 64}, {Input::kValuesOut, 64}}), Not(ranks));
   EXPECT_THAT(first_kernel({}, {{Input::kNoScratch, 1}}), Not(ranks));
+  EXPECT_THAT(first_kernel({}, {{Input::kAlone, 0}}), Not(ranks));
   EXPECT_THAT(first_kernel({"bitonic"}, {}), Not(ranks));
 }
 

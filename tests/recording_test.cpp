@@ -53,8 +53,8 @@ class Recording : public testing::Test {
  protected:
   ReadySorter make(const std::string& type, uint32_t max_count = 0,
                    const std::string& algorithm = "auto") const {
-    const auto bundle = std::make_shared<const std::string>(
-        make_bundle({{gen::load_config("generic/subgroup8")}, {type}}));
+    const auto bundle =
+        std::make_shared<const std::string>(make_bundle({{test_config(config_)}, {type}}));
     return make_untested_sorter(rig_.gpu(), rig_.gpu().target_info(), bundle,
                                 {ElementType::parse(type), format::Operation::kSort, algorithm,
                                  max_count, counting_loader});
@@ -84,6 +84,7 @@ class Recording : public testing::Test {
   }
 
   Rig rig_;
+  std::string config_ = "generic/subgroup8";
 };
 
 TEST_F(Recording, RefusesBadRequestsAndRecordsNothing) {
@@ -218,6 +219,15 @@ TEST_F(Recording, ProblemsShareBarriersAndMustBeIndependent) {
   EXPECT_EQ(record(sorter, sorts), "no error");
   sorts[49].keys_in.bytes = 4;
   EXPECT_THAT(record(sorter, sorts), HasSubstr("Problem 49: keys_in is too short"));
+}
+
+TEST_F(Recording, GivesTheRankSortOnlyToASortThatIsAlone) {
+  config_ = R"({"extends": "generic/subgroup8", "rank": {"64": {"up_to": 20000}}})";
+  const ReadySorter sorter = make("u32+u32");
+  ASSERT_EQ(record(sorter, {sound_sort(20'000)}), "no error");
+  EXPECT_EQ(tally.dispatches, 1);
+  ASSERT_EQ(record(sorter, {sound_sort(20'000), sound_sort(20'000, 1)}), "no error");
+  EXPECT_GT(tally.barriers, 0);
 }
 
 TEST_F(Recording, TakesTheStructsOfALaterHeader) {

@@ -110,7 +110,9 @@ void add_sort_plan(Target& target, const std::string& name, const std::vector<Ba
   };
   // For the same reason, the short cut never spares a request a refusal.
   if (name == "auto" && !bands.back().algorithm->max_count) {
-    plan_rank_sort_or(target, plan, request, !request.no_scratch && request.out_of_place(),
+    // It fills the device, so many sorts in one call are better off side by side.
+    const Value alone = plan.flag(format::Input::kAlone);
+    plan_rank_sort_or(target, plan, request, alone && !request.no_scratch && request.out_of_place(),
                       by_bands);
   } else {
     by_bands();

@@ -51,6 +51,7 @@ const char* describe(Input input) {
     case Input::kGridLimitX:
     case Input::kGridLimitY:
     case Input::kGridLimitZ: return "the device's largest grid";
+    case Input::kAlone: return "a call of one problem";
     case Input::kEnd: break;
   }
   return "an unknown input";

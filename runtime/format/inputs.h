@@ -65,6 +65,7 @@ enum class Input : uint32_t {
   kGridLimitX,
   kGridLimitY,
   kGridLimitZ,
+  kAlone,  // The call has no other problem. It is a hint, given only to a plan that takes it.
   kEnd
 };
 

@@ -31,7 +31,7 @@ class Batch {
     if (problems_ != nullptr && size_of(problem(index)) != size_of(problems_)) {
       return reporter.fail(kInvalid, "Its size differs from the first problem's.");
     }
-    HOTSORT_TRY(translator_.translate(sorter_, reporter, problem(index), call));
+    HOTSORT_TRY(translate(reporter, index, call));
     HOTSORT_TRY(check_array_sizes(reporter, call));
     if (call.inputs[Input::kCount] > sorter_.max_count) {
       return reporter.fail(kInvalid, "The count is %llu, but the sorter's max_count is %u.",
@@ -87,6 +87,11 @@ class Batch {
     return {sorter_.reporter.callback, sorter_.reporter.user, count_ > 1 ? int64_t{index} : -1};
   }
 
+  HotSortResult translate(const Reporter& reporter, uint32_t index, Call& call) const {
+    call.inputs[Input::kAlone] = count_ == 1 && plan().limit(Input::kAlone) > 0;
+    return translator_.translate(sorter_, reporter, problem(index), call);
+  }
+
   HotSortResult check_understood(const Reporter& reporter, const Call& call) const {
     if (const Input input = plan().misunderstood(call.inputs); input != Input::kEnd) {
       if (plan().limit(input) == 0) {
@@ -118,7 +123,7 @@ class Batch {
   // Gives `call` the addresses of a problem that passed resolve(), with no evaluation. Its scratch
   // is then all the memory offered.
   void recall(uint32_t index, Call& call) const {
-    translator_.translate(sorter_, Reporter{}, problem(index), call);
+    translate(Reporter{}, index, call);
     call.add(
         {call.scratch_name, call.scratch, Input::kScratch, call.scratch.bytes, 1, Use::kWritten});
     find_addresses(sorter_.device, call);

@@ -154,7 +154,8 @@ std::string check_plan(const PlanBuilder& plan, const format::Inputs& inputs, ui
       if (unplaced.scratch_bytes < least_scratch) throw Error("the scratch size shrinks");
       least_scratch = unplaced.scratch_bytes;
       for (const bool in_place : {false, may_be_in_place}) {
-        const format::Inputs placed = with_addresses(asked, in_place);
+        format::Inputs placed = with_addresses(asked, in_place);
+        placed[Input::kAlone] = encoded.limit(Input::kAlone);
         const tools::Evaluation evaluation = tools::evaluate_plan(encoded, placed);
         if (evaluation.scratch_bytes != least_scratch)
           throw Error("the scratch size depends on an address");

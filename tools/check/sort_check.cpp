@@ -16,10 +16,9 @@ namespace {
 std::set<size_t> edge_counts(const ReadySorter& sorter, uint32_t max_count) {
   std::set<size_t> counts = {0, 1, 2, 3, 33, 65, max_count};
   for (const bool by_value : {false, sorter.spec.type.value_bytes > 0}) {
-    for (const uint64_t output : {uint64_t{0}, uint64_t{1} << 40}) {
-      format::Inputs inputs;
-      inputs[format::Input::kTiesByValue] = by_value;
-      inputs[format::Input::kKeysOut] = inputs[format::Input::kValuesOut] = output;
+    format::Inputs in_place;
+    in_place[format::Input::kTiesByValue] = by_value;
+    for (const format::Inputs& inputs : {in_place, out_of_place(in_place)}) {
       for (const uint64_t first : find_thresholds(sorter.plan(), inputs, max_count)) {
         counts.insert({first - 1, first});
       }

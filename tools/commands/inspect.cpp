@@ -15,8 +15,9 @@ void run();
 
 Command command("inspect", "Show a bundle's targets, kernels and plans", run);
 cl::opt<std::string> path(cl::Positional, cl::Required, cl::sub(command), cl::desc("BUNDLE"));
-cl::opt<std::string> count("count", cl::sub(command), cl::value_desc("N"),
-                           cl::desc("Also show the steps and the scratch of a plain sort of N"));
+cl::opt<std::string> count(
+    "count", cl::sub(command), cl::value_desc("N"),
+    cl::desc("Also show the steps and the scratch of a sort of N, out of place"));
 cl::opt<bool> stats("stats", cl::sub(command),
                     cl::desc("Also show each kernel's registers, spills and instructions, as the "
                              "device's driver reports them"));
@@ -74,7 +75,7 @@ void show_steps(const format::Bundle& bundle, const format::Plan& plan, uint64_t
               << std::endl;
     return;
   }
-  const Evaluation evaluation = evaluate_plan(plan, inputs);
+  const Evaluation evaluation = evaluate_plan(plan, out_of_place(inputs));
   std::cout << (evaluation.refusal.empty()
                     ? with_commas(evaluation.scratch_bytes) + " bytes of scratch"
                     : "refused. " + evaluation.refusal)

@@ -36,6 +36,13 @@ Evaluation evaluate_plan(const format::Plan& plan, const format::Inputs& inputs)
   return evaluation;
 }
 
+format::Inputs out_of_place(format::Inputs inputs) {
+  inputs[format::Input::kKeysOut] = uint64_t{1} << 40;
+  inputs[format::Input::kValuesOut] = uint64_t{2} << 40;
+  inputs[format::Input::kAlone] = 1;
+  return inputs;
+}
+
 std::vector<uint64_t> find_thresholds(const format::Plan& plan, format::Inputs inputs,
                                       uint64_t max_count) {
   const auto steps_at = [&](uint64_t count) {

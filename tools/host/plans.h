@@ -22,6 +22,9 @@ struct Evaluation {
 
 Evaluation evaluate_plan(const format::Plan& plan, const format::Inputs& inputs);
 
+// With no addresses a sort is in place. This one is out of place, and alone in its call.
+format::Inputs out_of_place(format::Inputs inputs);
+
 // The counts up to `max_count` whose steps differ from those of the count before.
 std::vector<uint64_t> find_thresholds(const format::Plan& plan, format::Inputs inputs,
                                       uint64_t max_count);
