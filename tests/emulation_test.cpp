@@ -120,7 +120,8 @@ void check_each_set_of_steps(const Gpu& gpu, const ReadySorter& sorter) {
 
 // The configs that one process runs: a vendor's, if lavapipe can have the same width for all.
 std::string group_of(const gen::Config& config) {
-  const std::string folder = config.name.substr(0, config.name.find('/'));
+  const std::string folder =
+      config.name == "hs_vk/nvidia" ? "nvidia" : config.name.substr(0, config.name.find('/'));
   return config.device.lanes == kLavapipeLanes ? folder + "_native" : folder;
 }
 
@@ -182,10 +183,10 @@ class Emulated : public testing::TestWithParam<std::string> {
       if (shipped.device.lanes != kLavapipeLanes && !thorough()) keep_loops_rolled(config);
       // A config that extends another mostly repeats it, and a shape that several widths share runs
       // with the widest.
-      const bool is_new =
-          width.empty() || thorough()
-              ? seen_.insert(section + spec.type.name() + text_of(config)).second
-              : note_shapes(entry_of(config[section], width), text_of(device) + section, seen_);
+      const bool is_new = width.empty() || thorough()
+                              ? seen_.insert(section + spec.type.name() + text_of(config)).second
+                              : note_shapes(entry_of(config[section], width),
+                                            concat(shipped.device.lanes, section), seen_);
       if (!is_new) continue;
       shrink_to_fit(config, order);
       std::cout << shipped.name << ", " << section << ", " << spec.type.name() << ", tier " << tier
@@ -209,8 +210,9 @@ TEST_P(Emulated, ShapesGiveTheReferenceResults) {
   for (const gen::Config& config : configs_to_run()) {
     if (group_of(config) != GetParam()) continue;
     for (const gen::SortAlgorithm* algorithm : gen::sort_algorithms()) {
-      // Unless a config says otherwise, it sorts with these two.
-      const bool by_default = algorithm == &gen::kBitonicSort || algorithm == &gen::kRadixSort;
+      // Unless a config says otherwise, it sorts with these two; hs_vk has only the first.
+      const bool by_default = algorithm == &gen::kBitonicSort ||
+                              (algorithm == &gen::kRadixSort && !config.name.starts_with("hs_vk/"));
       if (!by_default && !config.root[algorithm->name].present()) continue;
       run_section(config, algorithm->name, {{}, format::Operation::kSort, algorithm->name});
     }
