@@ -3,6 +3,7 @@
 
 #include "gen/support/error.h"
 #include "tests/support/lavapipe.h"
+#include "tests/support/shell.h"
 #include "tools/sort/random_jobs.h"
 #include "tools/sort/sort_run.h"
 
@@ -80,6 +81,16 @@ INSTANTIATE_TEST_SUITE_P(
                  "multiprocessors": 132)",
               ""}),
     [](const auto& info) { return info.param.name; });
+
+TEST(RankSortOnTheStrictDevice, HasNoRace) {
+  use_strict_device();
+  const Shell shell;
+  shell.write("rank.json", config_of(R"("multiprocessors": 7)", R"(, "invocations": 56)"));
+  shell.ok("hotsort-gen rank.json --types=u32+u32 --algorithms=radix -o rank.hsb");
+  EXPECT_THAT(
+      shell.ok("hotsort check --target=rank.hsb --algorithm=auto --cases=60 --max-count=999"),
+      HasSubstr("strict device"));
+}
 
 // An element from beyond the slice is sought as the next larger number.
 TEST(RankSortTies, CarryThroughEveryWord) {

@@ -210,6 +210,21 @@ TEST(Tuner, GivesTheRankSortTheSizesUntilItLoses) {
   EXPECT_EQ(up_to({9, 11, 11, 11}), 0);
 }
 
+TEST(Tuner, GivesARankSortThatIsWrongNoSizes) {
+  const Rig rig;
+  gen::FileSet templates = gen::shipped_templates();
+  std::string& kernel = templates["rank/rank_sort.comp"];
+  kernel.insert(kernel.find("  count_others();"), "if (count <= 1024u)");
+  gen::BuildOptions build = SorterSource::cached_build();
+  build.templates = &templates;
+  Trials trials(rig.gpu(), {}, 2048, build);
+  Json::Value config;
+  RankSearch(trials, test_config("generic/subgroup8")).write(config, [](size_t) {
+    return kUntimed;
+  });
+  EXPECT_EQ(config["rank"]["32"]["up_to"].asInt(), 0);
+}
+
 // Pairs of 32-bit words share their entries with 64-bit keys.
 TEST(Tuner, LeavesOtherTypesAsTheyWere) {
   const gen::Config start =

@@ -17,9 +17,13 @@ RankSearch::RankSearch(Trials& trials, const gen::Config& start) : trials_(trial
   config[gen::kRankSection][element_] = entry_;
 
   const SharedSorter sorter = trials.build(config, "auto");
-  if (!sorter || !trials.sorts_correctly(*sorter, 0)) return;
-  for (size_t size = 0; size < trials.sizes().size() && trials.sizes()[size] <= most; ++size)
-    times_.push_back(trials.time(*sorter, size).usual);
+  if (!sorter) return;
+  std::vector<double> times;
+  for (size_t size = 0; size < trials.sizes().size() && trials.sizes()[size] <= most; ++size) {
+    if (!trials.sorts_correctly(*sorter, size)) return;
+    times.push_back(trials.time(*sorter, size).usual);
+  }
+  times_ = times;
 }
 
 void RankSearch::write(Json::Value& config,
