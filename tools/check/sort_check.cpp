@@ -34,22 +34,23 @@ size_t random_problem_count(Random& random) { return random.one_in(4) ? 2 + rand
 size_t run(const Gpu& gpu, const ReadySorter& sorter, const CheckEffort& effort) {
   Random random(effort.seed);
   size_t cases = 0;
-  const auto check = [&](const std::vector<size_t>& counts) {
-    std::vector<SortJob> jobs;
-    jobs.reserve(counts.size());
-    for (const size_t count : counts) jobs.push_back(random_job(random, sorter, count));
+  const auto check = [&](const std::vector<SortJob>& jobs) {
     check_sorts(gpu, sorter, jobs);
     cases += jobs.size();
   };
   for (const size_t count : edge_counts(sorter, effort.max_count)) {
-    check({count});
-    check({count});
+    for (const bool in_place : {false, true}) {
+      SortJob job = random_job(random, sorter, count);
+      job.keys_in_place = job.values_in_place = in_place;
+      check({job});
+    }
   }
   const size_t end = cases + effort.random_cases;
   while (cases < end) {
-    std::vector<size_t> counts(random_problem_count(random));
-    for (size_t& count : counts) count = random_count(random, effort.max_count);
-    check(counts);
+    std::vector<SortJob> jobs(random_problem_count(random));
+    for (SortJob& job : jobs)
+      job = random_job(random, sorter, random_count(random, effort.max_count));
+    check(jobs);
   }
   return cases;
 }
