@@ -29,7 +29,8 @@ void hs_vk_release(struct hs_vk* hs);
 VkDescriptorSet hs_vk_ds_alloc(const struct hs_vk* hs, VkDescriptorPool pool);
 
 /* Points the set at the whole buffers, and binds it. A null `output`, or `input` again, means in
- * place. The set must not be in use by another recorded sort. */
+ * place; two different buffers must not share memory. The set must not be in use by another
+ * recorded sort. */
 void hs_vk_ds_bind(const struct hs_vk* hs, VkDescriptorSet set, VkCommandBuffer commands,
                    VkBuffer input, VkBuffer output);
 
@@ -38,6 +39,7 @@ void hs_vk_pad(const struct hs_vk* hs, uint32_t count, uint32_t* padded_in, uint
 
 /* Sorts the first `count` keys into the output, and fills that with all-ones keys up to
  * `padded_out`. A separate input is not written. Without `linearize` the output is in slab order.
+ * The buffers must be those that hs_vk_ds_bind() was given.
  *
  * The sort waits for each buffer's source stages, unless they are 0. Add a barrier after it, from
  * compute-stage writes. An output of 4 GiB or more cannot be bound, and records nothing. */
