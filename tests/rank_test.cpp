@@ -60,7 +60,7 @@ class RankSort : public testing::TestWithParam<Shape> {};
 TEST_P(RankSort, MatchesTheReference) {
   const RankSorter sorter(config_of(GetParam().device, GetParam().shape), GetParam().type);
   Random random(1);
-  for (const size_t count : {0, 1, 2, 7, 8, 127, 128, 255, 256, 257, 1025, 2999, 3000})
+  for (const size_t count : {0, 1, 2, 7, 8, 127, 128, 255, 256, 257, 1025, 1500, 2999, 3000})
     sorter.check_random_requests(random, count);
   for (int round = 0; round < 20; ++round)
     sorter.check_random_requests(random, random_count(random, kUpTo));
@@ -101,16 +101,16 @@ TEST(RankSortTies, CarryThroughEveryWord) {
     return kWords[random.below(4)] << 32 | kWords[random.below(4)];
   };
   for (const uint32_t flags : {0U, uint32_t{HOTSORT_SORT_TIES_BY_VALUE}}) {
-    sorter.check({HOTSORT_KEY_U64, Column::generate(8, kUpTo, near_carries),
-                  Column::generate(8, kUpTo, near_carries), flags});
+    sorter.check({HOTSORT_KEY_U64, Column::generate(8, kUpTo / 2, near_carries),
+                  Column::generate(8, kUpTo / 2, near_carries), flags});
   }
 }
 
 TEST(RankSortPlan, TakesOnlySmallSortsOutOfPlace) {
   const auto first_kernel = [](const std::vector<std::string>& algorithms,
                                const std::vector<std::pair<Input, uint64_t>>& changes) {
-    const std::deque<gen::Target> targets =
-        gen::plan_targets({{test_config(config_of("", ""))}, {"u32+u32"}, {"sort"}, algorithms});
+    const std::deque<gen::Target> targets = gen::plan_targets(
+        {{test_config(config_of("", R"(, "above": 99)"))}, {"u32+u32"}, {"sort"}, algorithms});
     const gen::PlanBuilder& plan =
         *std::ranges::find(targets.front().plans, "auto", &gen::PlanBuilder::name);
     format::Inputs inputs;
@@ -134,6 +134,10 @@ TEST(RankSortPlan, TakesOnlySmallSortsOutOfPlace) {
                                 {Input::kKeysOut, 0},
                                 {Input::kValuesIn, 0}}),
               ranks);
+  EXPECT_THAT(first_kernel({}, {{Input::kCount, 99}}), Not(ranks));
+  EXPECT_THAT(first_kernel({}, {{Input::kTiesByValue, 1}, {Input::kCount, kUpTo / 2}}), ranks);
+  EXPECT_THAT(first_kernel({}, {{Input::kTiesByValue, 1}, {Input::kCount, kUpTo / 2 + 1}}),
+              Not(ranks));
   EXPECT_THAT(first_kernel({}, {{Input::kCount, kUpTo + 1}}), Not(ranks));
   EXPECT_THAT(first_kernel({}, {{Input::kKeysIn, 64}, {Input::kKeysOut, 64}}), Not(ranks));
   EXPECT_THAT(first_kernel({}, {{Input::kValuesIn, 64}, {Input::kValuesOut, 64}}), Not(ranks));

@@ -193,21 +193,74 @@ TEST(Tuner, EndsThePartitionTiersWhereHardKeysCostTooMuch) {
   EXPECT_NEAR(search.times().front(), 20, 0.01);
 }
 
-TEST(Tuner, GivesTheRankSortTheSizesUntilItLoses) {
+TEST(Tuner, KeepsTheStartsTiersThroughOneDisturbedTiming) {
+  const Rig rig;
+  DictatedTrials trials(rig.gpu(), {}, 1 << 14, SorterSource::cached_build());
+  const size_t sizes = trials.sizes().size();
+  AlgorithmSearch untimed(trials, "partition", test_config(kTiny), true);
+  untimed.set_beyond(std::vector(sizes, Beyond{30, 38}));
+  Candidate first = untimed.first_candidate();
+  first.sorter = trials.build(first.config, "partition");
+  for (const char* disturbed : {"uniform", "clumps"}) {
+    bool is_first = false;
+    trials.dictate = [&](auto&&, const std::string& keys) {
+      return keys == disturbed && (is_first = !is_first) ? 900 : 20;
+    };
+    AlgorithmSearch search = untimed;
+    ASSERT_TRUE(search.begin(first));
+    EXPECT_THAT(search.times(), testing::Each(testing::DoubleNear(20, 0.01))) << disturbed;
+  }
+}
+
+TEST(Tuner, ProposesTheLargestTileOfOtherInvocations) {
+  const Rig rig;
+  Trials trials(rig.gpu(), {}, 1024, SorterSource::cached_build());
+  const AlgorithmSearch search(trials, "radix", test_config(R"({"extends": "nvidia/hopper",
+      "radix": {"32": {"tiles": [{"invocations": 1024}]}}})"),
+                               true);
+  Random random(1);
+  int most_rows = 0;
+  for (int round = 0; round < 300; ++round) {
+    const std::optional<Candidate> candidate = search.propose(random, 0);
+    if (candidate && candidate->tier && (*candidate->tier)["invocations"].asInt() == 512)
+      most_rows = std::max(most_rows, (*candidate->tier)["rows"].asInt());
+  }
+  EXPECT_EQ(most_rows, 23);  // With its other needs, that fills 48 KiB.
+}
+
+TEST(Tuner, GivesTheRankSortTheBandWhereItGainsMost) {
   const Rig rig;
   DictatedTrials trials(rig.gpu(), {}, 8192, SorterSource::cached_build());
   trials.dictate = [](auto&&...) { return 10; };
-  const RankSearch search(trials, test_config(R"({"extends": "generic/subgroup8",
-      "rank": {"32": {"up_to": 5, "rows": 2}}})"));
-  const auto up_to = [&](const std::vector<double>& rivals) {
+  RankSearch search(trials, test_config(R"({"extends": "generic/subgroup8",
+      "rank": {"32": {"above": 4, "up_to": 5, "rows": 2}}})"));
+  const auto band = [&](const std::vector<double>& rivals) {
     Json::Value config;
-    search.write(config, [&](size_t size) { return rivals.at(size); });
-    EXPECT_EQ(config["rank"]["32"]["rows"].asInt(), 2);
-    return config["rank"]["32"]["up_to"].asInt();
+    search.choose([&](size_t size) { return rivals.at(size); });
+    search.write(config);
+    const Json::Value& entry = config["rank"]["32"];
+    EXPECT_EQ(entry["rows"].asInt(), 2);
+    return std::pair(entry["above"].asInt(), entry["up_to"].asInt());
   };
-  EXPECT_EQ(up_to({11, 11, 11, 11}), 8192);
-  EXPECT_EQ(up_to({11, 11, 9, 11}), 2048);
-  EXPECT_EQ(up_to({9, 11, 11, 11}), 0);
+  EXPECT_EQ(band({11, 11, 11, 11}), std::pair(0, 8192));
+  EXPECT_EQ(band({9, 11, 11, 9}), std::pair(1024, 4096));
+  EXPECT_EQ(band({11, 11, 9, 11}), std::pair(0, 2048));
+  EXPECT_EQ(band({11, 11, 9, 20}), std::pair(0, 8192));
+  EXPECT_EQ(band({11, 5, 9, 20}), std::pair(4096, 8192));
+  EXPECT_EQ(band({9, 9, 9, 9}), std::pair(0, 0));
+}
+
+TEST(Tuner, TunesTheRankSortAloneAndThenEnds) {
+  use_lavapipe();
+  const Shell shell;
+  shell.write("tiny.json", kTiny);
+  shell.ok(
+      "hotsort tune --config=tiny.json --algorithm=rank --max-count=1024 --budget=3000 -o t.json");
+  const Json::Value tuned = gen::config_from_text(shell.read("t.json")).root.json();
+  EXPECT_TRUE(tuned["rank"]["32"].isMember("up_to"));
+  const Json::Value start = test_config(kTiny).root.json();
+  for (const char* section : {"auto", "bitonic", "radix", "partition"})
+    EXPECT_EQ(config_text(tuned[section]), config_text(start[section])) << section;
 }
 
 TEST(Tuner, GivesARankSortThatIsWrongNoSizes) {
@@ -219,9 +272,9 @@ TEST(Tuner, GivesARankSortThatIsWrongNoSizes) {
   build.templates = &templates;
   Trials trials(rig.gpu(), {}, 2048, build);
   Json::Value config;
-  RankSearch(trials, test_config("generic/subgroup8")).write(config, [](size_t) {
-    return kUntimed;
-  });
+  RankSearch search(trials, test_config("generic/subgroup8"));
+  search.choose([](size_t) { return kUntimed; });
+  search.write(config);
   EXPECT_EQ(config["rank"]["32"]["up_to"].asInt(), 0);
 }
 

@@ -45,10 +45,12 @@ void plan_rank_sort(const Target& target, PlanBuilder& plan, const SortRequest& 
 void plan_rank_sort_or(const Target& target, PlanBuilder& plan, const SortRequest& request,
                        const Value& allowed, const std::function<void()>& otherwise) {
   const Setting setting = target.settings(kRankSection);
-  const uint32_t up_to = setting["up_to"].number(0);
-  if (up_to == 0) return otherwise();
-  const Value ranked = allowed && request.count <= up_to;
-  plan.when(ranked && request.count, [&] { plan_rank_sort(target, plan, request, setting); });
+  const uint32_t above = setting["above"].number(0), up_to = setting["up_to"].number(0);
+  if (up_to <= above) return otherwise();
+  // Ties by value give it more words to compare, and cost its rivals little.
+  const Value most = select(request.ties_by_value, up_to / 2, up_to);
+  const Value ranked = allowed && request.count > above && request.count <= most;
+  plan.when(ranked, [&] { plan_rank_sort(target, plan, request, setting); });
   plan.when(!ranked, otherwise);
 }
 

@@ -7,6 +7,7 @@
 #include <future>
 #include <iostream>
 
+#include "gen/algorithms/rank.h"
 #include "gen/support/error.h"
 #include "gen/support/files.h"
 #include "gen/support/progress.h"
@@ -32,7 +33,7 @@ cl::list<std::string> types("types", cl::CommaSeparated, cl::sub(command),
                             cl::value_desc("u32,u64+u32,..."),
                             cl::desc("Element types (default: u32)"));
 cl::list<std::string> algorithms("algorithm", cl::CommaSeparated, cl::sub(command),
-                                 cl::value_desc("radix,..."),
+                                 cl::value_desc("radix,rank,..."),
                                  cl::desc("Only these, and not the bands of auto"));
 cl::opt<unsigned> max_count(
     "max-count", cl::sub(command), cl::value_desc("N"),
@@ -150,7 +151,9 @@ void run() {
   if (!source.config()) throw Error("A bundle cannot be tuned; give --config instead of --target.");
   const std::vector<std::string> names = types.empty() ? std::vector<std::string>{"u32"} : types;
   // Refuses wrong names and an unfit config now, with the reason.
-  gen::plan_targets({{*source.config()}, names, {"sort"}, algorithms});
+  std::vector<std::string> named = algorithms;
+  std::erase(named, gen::kRankSection);
+  gen::plan_targets({{*source.config()}, names, {"sort"}, named});
   if (source.make(*gpu, {ElementType::parse(names[0]), format::Operation::kSort, "bitonic", 1})
           .target.config_name != source.config()->name) {
     throw Error("Start from generic/portable on this device.");

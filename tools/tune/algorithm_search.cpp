@@ -154,7 +154,7 @@ Candidate AlgorithmSearch::common_candidate(size_t size) const {
 
 bool AlgorithmSearch::begin(const Candidate& first) {
   for (size_t size = 0; size < ladder_.size(); ++size) {
-    const Timing timing = trials_.time(*first.sorter, size, is_contested(size));
+    const Timing timing = trials_.time_twice(*first.sorter, size, is_contested(size));
     if (timing.usual == kUntimed || is_hopeless(timing.usual, size)) return size > 0;
     Tier& tier = pool_[ladder_[size]];
     if (!tier.sorter && !trials_.sorts_correctly(*first.sorter, size)) return false;
@@ -172,9 +172,27 @@ void AlgorithmSearch::mutate_common(Random& random, Json::Value& config) const {
     std::erase_if(elements, [](const std::string& key) { return std::isdigit(key[0]) == 0; });
     // It acts only beyond the tiers, which no candidate is timed on.
     elements.emplace_back("prefix");
-    mutate(random, section, config[algorithm_], elements);
+    // One at a time, or a harmful one could ride on another's gain.
+    mutate(random, section, config[algorithm_], elements, /*most_turns=*/1);
   } else if (!tiers_key_.empty()) {
     mutate(random, rule_, config[algorithm_][element_], {tiers_key_});
+  }
+}
+
+void AlgorithmSearch::set_tier_alone(Candidate& candidate) const {
+  Json::Value alone;
+  alone.append(*candidate.tier);
+  set_endless_tiers(candidate.config, alone);
+}
+
+// The largest tile that fits is often the best, and for other invocations it lies beyond a valley
+// of smaller ones.
+void AlgorithmSearch::fill_tile(Candidate& candidate) const {
+  if (!tiers_rule().item().json()["properties"].isMember("invocations")) return;
+  for (int rows = kMostRows; rows > 0; --rows) {
+    (*candidate.tier)["rows"] = rows;
+    set_tier_alone(candidate);
+    if (trials_.is_legal(candidate.config, algorithm_)) return;
   }
 }
 
@@ -196,9 +214,8 @@ std::optional<Candidate> AlgorithmSearch::propose(Random& random, size_t size) c
                           2;
       candidate.tier = std::min_element(pool_.begin(), pool_.end(), faster(from))->item;
       mutate(random, tiers_rule().item(), *candidate.tier);
-      Json::Value alone;
-      alone.append(*candidate.tier);
-      set_endless_tiers(candidate.config, alone);
+      set_tier_alone(candidate);
+      if (random.one_in(4)) fill_tile(candidate);
     }
     if (candidate.config != unchanged.config && trials_.is_legal(candidate.config, algorithm_))
       return candidate;

@@ -77,6 +77,9 @@ class AlgorithmSearch {
   gen::SchemaRule tiers_rule() const;
   void set_endless_tiers(Json::Value& config, Json::Value tiers) const;
   void mutate_common(Random& random, Json::Value& config) const;
+  void set_tier_alone(Candidate& candidate) const;
+  // Gives a tier that is a tile as many rows as are legal.
+  void fill_tile(Candidate& candidate) const;
 
   // Whether the tiers have rivals there. A smaller count beyond them may fit one workgroup.
   bool is_contested(size_t size) const;

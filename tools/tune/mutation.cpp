@@ -7,9 +7,6 @@
 namespace hotsort::tools {
 namespace {
 
-// A kernel of more rows takes minutes to compile, and spills.
-constexpr int kMostRows = 32;
-
 struct Knob {
   Json::Value* holder;
   std::string key;
@@ -75,11 +72,11 @@ void turn(Random& random, const Knob& knob, double factor) {
 }  // namespace
 
 void mutate(Random& random, const gen::SchemaRule& rule, Json::Value& value,
-            const std::vector<std::string>& skipped) {
+            const std::vector<std::string>& skipped, uint32_t most_turns) {
   // One factor, up or down for each knob, so that shapes can trade rows for slabs.
   constexpr double kFactors[] = {2, 2, 2, 1.5, 1.25, 1.1};
   const double factor = kFactors[random.below(std::size(kFactors))];
-  for (uint32_t turns = 1 + random.below(3); turns > 0; --turns) {
+  for (uint32_t turns = 1 + random.below(most_turns); turns > 0; --turns) {
     if (const auto knob = pick_knob(random, rule, value, skipped)) {
       turn(random, *knob, random.one_in(2) ? factor : 1 / factor);
     }

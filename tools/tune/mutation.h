@@ -9,10 +9,13 @@
 
 namespace hotsort::tools {
 
-// Turns one to three knobs under `value`, each within its own legal range. They may not go
+// A kernel of more rows takes minutes to compile, and spills.
+constexpr int kMostRows = 32;
+
+// Turns one or more knobs under `value`, each within its own legal range. They may not go
 // together; only the generator can tell. Thresholds and test switches are left alone, as are
 // `skipped` keys.
 void mutate(Random& random, const gen::SchemaRule& rule, Json::Value& value,
-            const std::vector<std::string>& skipped = {});
+            const std::vector<std::string>& skipped = {}, uint32_t most_turns = 3);
 
 }  // namespace hotsort::tools

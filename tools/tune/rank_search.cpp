@@ -1,37 +1,79 @@
 #include "tools/tune/rank_search.h"
 
+#include <algorithm>
+#include <cmath>
+
 #include "gen/algorithms/rank.h"
 #include "gen/config/schema.h"
 
 namespace hotsort::tools {
+namespace {
 
-RankSearch::RankSearch(Trials& trials, const gen::Config& start) : trials_(trials) {
-  const gen::Target target{start, gen::parse_element_type(trials.type().name())};
-  element_ = target.element.name();
-  entry_ = target.settings(gen::kRankSection).json();
-  const uint64_t most =
-      gen::SchemaRule()[gen::kRankSection][element_]["up_to"].json()["maximum"].asUInt64();
-  entry_["up_to"] = Json::UInt64{most};
-  Json::Value config = start.root.json();
-  config.removeMember("extends");
-  config[gen::kRankSection][element_] = entry_;
-
-  const SharedSorter sorter = trials.build(config, "auto");
-  if (!sorter) return;
-  std::vector<double> times;
-  for (size_t size = 0; size < trials.sizes().size() && trials.sizes()[size] <= most; ++size) {
-    if (!trials.sorts_correctly(*sorter, size)) return;
-    times.push_back(trials.time(*sorter, size).usual);
-  }
-  times_ = times;
+uint64_t most_count() {
+  return gen::SchemaRule()[gen::kRankSection]["32"]["up_to"].json()["maximum"].asUInt64();
 }
 
-void RankSearch::write(Json::Value& config,
-                       const std::function<double(size_t size)>& rival_time) const {
-  Json::Value& entry = config[gen::kRankSection][element_] = entry_;
-  entry["up_to"] = 0;
-  for (size_t size = 0; size < times_.size() && times_[size] < rival_time(size); ++size)
-    entry["up_to"] = Json::UInt64{trials_.sizes()[size]};
+gen::Target target_of(const Trials& trials, const gen::Config& config) {
+  return {config, gen::parse_element_type(trials.type().name())};
+}
+
+// Times `auto` with a rank sort of all counts up to `up_to`. Empty if that is refused, or wrong.
+std::vector<double> time_auto(Trials& trials, const gen::Config& start, uint64_t up_to) {
+  const gen::Target target = target_of(trials, start);
+  Json::Value config = start.root.json();
+  config.removeMember("extends");
+  Json::Value& entry = config[gen::kRankSection][target.element.name()] =
+      target.settings(gen::kRankSection).json();
+  entry["above"] = 0;
+  entry["up_to"] = Json::UInt64{up_to};
+  const SharedSorter sorter = trials.build_now(config, "auto");
+  if (!sorter) return {};
+
+  std::vector<double> times(std::ranges::upper_bound(trials.sizes(), most_count()) -
+                            trials.sizes().begin());
+  for (size_t size = 0; size < times.size(); ++size) {
+    if (!trials.sorts_correctly(*sorter, size)) return {};
+  }
+  for (size_t size = 0; size < times.size(); ++size)
+    times[size] = trials.time_twice(*sorter, size).usual;
+  return times;
+}
+
+}  // namespace
+
+RankSearch::RankSearch(Trials& trials, const gen::Config& start)
+    : trials_(trials), times_(time_auto(trials, start, most_count())) {
+  const gen::Target target = target_of(trials, start);
+  element_ = target.element.name();
+  entry_ = target.settings(gen::kRankSection).json();
+}
+
+void RankSearch::choose(const std::function<double(size_t size)>& rival_time) {
+  entry_.removeMember("above");
+  entry_["up_to"] = 0;
+  double most_gain = 0;
+  for (size_t first = 0; first < times_.size(); ++first) {
+    double gain = 0;
+    for (size_t last = first; last < times_.size(); ++last) {
+      gain += std::log(rival_time(last) / times_[last]);
+      if (!(gain > most_gain)) continue;
+      most_gain = gain;
+      if (first > 0) entry_["above"] = Json::UInt64{trials_.sizes()[first - 1]};
+      entry_["up_to"] = Json::UInt64{trials_.sizes()[last]};
+    }
+  }
+}
+
+double RankSearch::time(size_t size) const {
+  const uint64_t count = trials_.sizes()[size];
+  const bool in_band = count > entry_["above"].asUInt64() && count <= entry_["up_to"].asUInt64();
+  return in_band && size < times_.size() ? times_[size] : kUntimed;
+}
+
+void RankSearch::write(Json::Value& config) const { config[gen::kRankSection][element_] = entry_; }
+
+std::vector<double> time_rank_rival(Trials& trials, const gen::Config& config) {
+  return time_auto(trials, config, 0);
 }
 
 }  // namespace hotsort::tools

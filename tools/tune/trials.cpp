@@ -44,12 +44,22 @@ bool Trials::is_legal(const Json::Value& config, const std::string& algorithm) c
   return false;
 }
 
-SharedSorter Trials::build(const Json::Value& config, const std::string& algorithm) const try {
-  // `auto` is built only for its rank sort, and needs one algorithm behind that.
-  gen::Order order{
-      {as_config(config)}, {type_.name()}, {"sort"}, {algorithm == "auto" ? "radix" : algorithm}};
+SharedSorter Trials::build(const Json::Value& config, const std::string& algorithm) const {
+  return build(config, algorithm, build_);
+}
+
+SharedSorter Trials::build_now(const Json::Value& config, const std::string& algorithm) const {
+  gen::BuildOptions options = build_;
+  options.threads = 0;
+  return build(config, algorithm, options);
+}
+
+SharedSorter Trials::build(const Json::Value& config, const std::string& algorithm,
+                           const gen::BuildOptions& options) const try {
+  gen::Order order{{as_config(config)}, {type_.name()}, {"sort"}};
+  if (algorithm != "auto") order.algorithms = {algorithm};
   const auto bundle =
-      std::make_shared<const std::string>(gen::build_bundle(gen::plan_targets(order), build_));
+      std::make_shared<const std::string>(gen::build_bundle(gen::plan_targets(order), options));
   return std::make_shared<const ReadySorter>(make_untested_sorter(
       gpu_, gpu_.target_info(), bundle,
       {type_, format::Operation::kSort, algorithm, static_cast<uint32_t>(sizes_.back())}));
@@ -113,6 +123,13 @@ Timing Trials::time(const ReadySorter& sorter, size_t size, bool with_hard_keys)
   for (const char* keys : kHardKeys)
     timing.worst = std::max(timing.worst, time_us(sorter, size, keys));
   return timing;
+}
+
+Timing Trials::time_twice(const ReadySorter& sorter, size_t size, bool with_hard_keys) {
+  const Timing first = time(sorter, size, with_hard_keys);
+  const Timing second = time(sorter, size, with_hard_keys);
+  return {std::min(first.usual, second.usual), std::min(first.uniform, second.uniform),
+          std::min(first.worst, second.worst)};
 }
 
 bool Trials::sorts_correctly(const ReadySorter& sorter, size_t size) try {

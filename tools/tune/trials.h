@@ -42,6 +42,8 @@ class Trials {
   bool is_legal(const Json::Value& config, const std::string& algorithm) const;
   // Null if the generator or the device refuses it. Threads may call this at once.
   SharedSorter build(const Json::Value& config, const std::string& algorithm) const;
+  // The same on all cores, for a sorter that the search waits for.
+  SharedSorter build_now(const Json::Value& config, const std::string& algorithm) const;
 
   // Equal for two sorters that would record the same work at that size.
   uint64_t fingerprint(const ReadySorter& sorter, size_t size) const;
@@ -49,12 +51,16 @@ class Trials {
   // watchdog. One call on a smaller count mostly shows that.
   bool crawls(const ReadySorter& sorter, size_t size, double best_us);
   Timing time(const ReadySorter& sorter, size_t size, bool with_hard_keys = false);
+  // The lesser of two, for a timing that nothing will repeat. A disturbance only ever adds time.
+  Timing time_twice(const ReadySorter& sorter, size_t size, bool with_hard_keys = false);
   // On the usual keys, and on random requests of about that size.
   bool sorts_correctly(const ReadySorter& sorter, size_t size);
 
   void free_memory() { loads_.clear(); }
 
  private:
+  SharedSorter build(const Json::Value& config, const std::string& algorithm,
+                     const gen::BuildOptions& options) const;
   virtual double time_us(const ReadySorter& sorter, size_t size, const std::string& distribution);
   SortLoad& load(size_t size, const std::string& distribution);
 

@@ -58,10 +58,11 @@ class Tuner {
     if (!begin()) return result_;
     const double first_score = score();
     while (true) {
+      if (rank_) rank_->choose([this](size_t size) { return best_time(size); });
       result_.speedup = std::exp(first_score - score());
       write_config();
       options_.report(result_);
-      if (!judge_one()) break;
+      if (tuned_.empty() || !judge_one()) break;
       follow_radix();
     }
     trials_.free_memory();
@@ -92,7 +93,7 @@ class Tuner {
       firsts.push_back(search.first_candidate());
     }
     parallel_for(firsts.size(), 0, [&](size_t index) {
-      firsts[index].sorter = trials_.build(firsts[index].config, searches_[index].algorithm());
+      firsts[index].sorter = trials_.build_now(firsts[index].config, searches_[index].algorithm());
     });
     for (size_t index = 0; index < firsts.size(); ++index) {
       if (should_stop()) return false;
@@ -102,7 +103,13 @@ class Tuner {
       throw Error("The starting config's ", search.algorithm(),
                   " sort does not work on this device; see `hotsort check`.");
     }
-    if (options_.algorithms.empty() && !should_stop()) rank_.emplace(trials_, start_);
+    if (!is_tuned(gen::kRankSection) || should_stop()) return true;
+    if (!options_.algorithms.empty()) {
+      start_times_ = time_rank_rival(trials_, start_);
+      if (start_times_.empty())
+        throw Error("The starting config does not work on this device; see `hotsort check`.");
+    }
+    rank_.emplace(trials_, start_);
     return true;
   }
 
@@ -114,19 +121,20 @@ class Tuner {
       return start_;
     Json::Value config = result_.config;
     config[section]["prefix"] = Json::objectValue;
-    const SharedSorter sorter = trials_.build(config, section);
+    const SharedSorter sorter = trials_.build_now(config, section);
     if (!sorter || !trials_.sorts_correctly(*sorter, trials_.sizes().size() - 1)) return start_;
     return as_config(config);
   }
 
   void time_beyond_tiers() {
-    const SharedSorter sorter = trials_.build(partition_->without_tiers(), partition_->algorithm());
+    const SharedSorter sorter =
+        trials_.build_now(partition_->without_tiers(), partition_->algorithm());
     beyond_by_radix_.assign(trials_.sizes().size(), kUntimed);
     for (size_t size = 0; sorter && size < beyond_by_radix_.size(); ++size) {
       const Tier& radix = radix_->best_tier(size);
       if (radix.timings[size].usual == kUntimed) break;
-      beyond_by_radix_[size] = kBeyondTiersBonus * trials_.time(*sorter, size).usual /
-                               trials_.time(*radix.sorter, size).usual;
+      beyond_by_radix_[size] = kBeyondTiersBonus * trials_.time_twice(*sorter, size).usual /
+                               trials_.time_twice(*radix.sorter, size).usual;
     }
     follow_radix();
   }
@@ -155,12 +163,13 @@ class Tuner {
       result_.config["auto"][element] =
           ladder_as_list(algorithms, best_ladder(algorithms, max_bands), trials_.sizes());
     }
-    if (rank_) rank_->write(result_.config, [this](size_t size) { return best_time(size); });
+    if (rank_) rank_->write(result_.config);
     keep_pairs_as_they_were(start_, result_.config);
   }
 
+  // Without the rank sort.
   double best_time(size_t size) const {
-    double best = kUntimed;
+    double best = size < start_times_.size() ? start_times_[size] : kUntimed;
     for (const AlgorithmSearch* search : tuned_) best = std::min(best, search->times()[size]);
     return best;
   }
@@ -169,8 +178,10 @@ class Tuner {
   double score() const {
     double sum = 0;
     size_t timed = 0;
-    for (; timed < trials_.sizes().size() && best_time(timed) != kUntimed; ++timed)
-      sum += std::log(best_time(timed));
+    for (; timed < trials_.sizes().size() && best_time(timed) != kUntimed; ++timed) {
+      const double ranked = rank_ ? rank_->time(timed) : kUntimed;
+      sum += std::log(ranked != kUntimed ? ranked : best_time(timed));
+    }
     return sum / static_cast<double>(std::max<size_t>(timed, 1));
   }
 
@@ -238,6 +249,7 @@ class Tuner {
   AlgorithmSearch* radix_ = nullptr;
   AlgorithmSearch* partition_ = nullptr;
   std::optional<RankSearch> rank_;
+  std::vector<double> start_times_;  // Of `auto`, if the rank sort is tuned and the bands are not.
   std::vector<double> beyond_by_radix_;  // For each size, the ratio of their times.
   TuneResult result_;
   std::vector<Build> builds_;  // Last, since they use the others until they end.
