@@ -79,7 +79,7 @@ INSTANTIATE_TEST_SUITE_P(
         Shape{"Nvidia", "u64",
               R"("lanes": 32, "subgroups": "emulated", "int64": true, "max_invocations": 1024,
                  "multiprocessors": 132)",
-              ""}),
+              R"(, "rows": 2)"}),
     [](const auto& info) { return info.param.name; });
 
 TEST(RankSortOnTheStrictDevice, HasNoRace) {

@@ -67,7 +67,8 @@ void RankSearch::choose(const std::function<double(size_t size)>& rival_time) {
 double RankSearch::time(size_t size) const {
   const uint64_t count = trials_.sizes()[size];
   const bool in_band = count > entry_["above"].asUInt64() && count <= entry_["up_to"].asUInt64();
-  return in_band && size < times_.size() ? times_[size] : kUntimed;
+  if (!in_band || size >= times_.size()) return kUntimed;
+  return times_[size];
 }
 
 void RankSearch::write(Json::Value& config) const { config[gen::kRankSection][element_] = entry_; }

@@ -169,7 +169,8 @@ class Tuner {
 
   // Without the rank sort.
   double best_time(size_t size) const {
-    double best = size < start_times_.size() ? start_times_[size] : kUntimed;
+    double best = kUntimed;
+    if (size < start_times_.size()) best = start_times_[size];
     for (const AlgorithmSearch* search : tuned_) best = std::min(best, search->times()[size]);
     return best;
   }
