@@ -39,11 +39,13 @@ size_t run(const Gpu& gpu, const ReadySorter& sorter, const CheckEffort& effort)
     cases += jobs.size();
   };
   for (const size_t count : edge_counts(sorter, effort.max_count)) {
-    for (const bool in_place : {false, true}) {
-      SortJob job = random_job(random, sorter, count);
-      job.keys_in_place = job.values_in_place = in_place;
-      check({job});
-    }
+    SortJob job = random_job(random, sorter, count);
+    job.keys_in_place = job.values_in_place = false;
+    check({job});
+    // And with the keys, the values or both in place.
+    job = random_job(random, sorter, count);
+    job.keys_in_place |= job.values.width == 0 || !job.values_in_place;
+    check({job});
   }
   const size_t end = cases + effort.random_cases;
   while (cases < end) {

@@ -26,7 +26,7 @@ std::vector<double> time_auto(Trials& trials, const gen::Config& start, uint64_t
       target.settings(gen::kRankSection).json();
   entry["above"] = 0;
   entry["up_to"] = Json::UInt64{up_to};
-  const SharedSorter sorter = trials.build_now(config, "auto");
+  const SharedSorter sorter = trials.build(config, "auto");
   if (!sorter) return {};
 
   std::vector<double> times(std::ranges::upper_bound(trials.sizes(), most_count()) -

@@ -44,18 +44,10 @@ bool Trials::is_legal(const Json::Value& config, const std::string& algorithm) c
   return false;
 }
 
-SharedSorter Trials::build(const Json::Value& config, const std::string& algorithm) const {
-  return build(config, algorithm, build_);
-}
-
-SharedSorter Trials::build_now(const Json::Value& config, const std::string& algorithm) const {
-  gen::BuildOptions options = build_;
-  options.threads = 0;
-  return build(config, algorithm, options);
-}
-
 SharedSorter Trials::build(const Json::Value& config, const std::string& algorithm,
-                           const gen::BuildOptions& options) const try {
+                           bool in_background) const try {
+  gen::BuildOptions options = build_;
+  if (!in_background) options.threads = 0;
   gen::Order order{{as_config(config)}, {type_.name()}, {"sort"}};
   if (algorithm != "auto") order.algorithms = {algorithm};
   const auto bundle =

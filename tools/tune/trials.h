@@ -40,10 +40,10 @@ class Trials {
 
   // Whether the generator's planners take it. This compiles nothing.
   bool is_legal(const Json::Value& config, const std::string& algorithm) const;
-  // Null if the generator or the device refuses it. Threads may call this at once.
-  SharedSorter build(const Json::Value& config, const std::string& algorithm) const;
-  // The same on all cores, for a sorter that the search waits for.
-  SharedSorter build_now(const Json::Value& config, const std::string& algorithm) const;
+  // Null if the generator or the device refuses it. Threads may call this at once. A sorter
+  // that the search waits for takes all cores.
+  SharedSorter build(const Json::Value& config, const std::string& algorithm,
+                     bool in_background = false) const;
 
   // Equal for two sorters that would record the same work at that size.
   uint64_t fingerprint(const ReadySorter& sorter, size_t size) const;
@@ -59,8 +59,6 @@ class Trials {
   void free_memory() { loads_.clear(); }
 
  private:
-  SharedSorter build(const Json::Value& config, const std::string& algorithm,
-                     const gen::BuildOptions& options) const;
   virtual double time_us(const ReadySorter& sorter, size_t size, const std::string& distribution);
   SortLoad& load(size_t size, const std::string& distribution);
 

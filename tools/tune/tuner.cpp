@@ -93,7 +93,7 @@ class Tuner {
       firsts.push_back(search.first_candidate());
     }
     parallel_for(firsts.size(), 0, [&](size_t index) {
-      firsts[index].sorter = trials_.build_now(firsts[index].config, searches_[index].algorithm());
+      firsts[index].sorter = trials_.build(firsts[index].config, searches_[index].algorithm());
     });
     for (size_t index = 0; index < firsts.size(); ++index) {
       if (should_stop()) return false;
@@ -121,14 +121,13 @@ class Tuner {
       return start_;
     Json::Value config = result_.config;
     config[section]["prefix"] = Json::objectValue;
-    const SharedSorter sorter = trials_.build_now(config, section);
+    const SharedSorter sorter = trials_.build(config, section);
     if (!sorter || !trials_.sorts_correctly(*sorter, trials_.sizes().size() - 1)) return start_;
     return as_config(config);
   }
 
   void time_beyond_tiers() {
-    const SharedSorter sorter =
-        trials_.build_now(partition_->without_tiers(), partition_->algorithm());
+    const SharedSorter sorter = trials_.build(partition_->without_tiers(), partition_->algorithm());
     beyond_by_radix_.assign(trials_.sizes().size(), kUntimed);
     for (size_t size = 0; sorter && size < beyond_by_radix_.size(); ++size) {
       const Tier& radix = radix_->best_tier(size);
@@ -207,7 +206,9 @@ class Tuner {
       const auto build = [this, size = size, seed = random_.bits()](const AlgorithmSearch& parent) {
         Random random(seed);
         std::optional<Candidate> candidate = parent.propose(random, size);
-        if (candidate) candidate->sorter = trials_.build(candidate->config, parent.algorithm());
+        if (!candidate) return candidate;
+        candidate->sorter =
+            trials_.build(candidate->config, parent.algorithm(), /*in_background=*/true);
         return candidate;
       };
       builds_.push_back({search, std::async(std::launch::async, build, *search)});
