@@ -18,10 +18,12 @@ using testing::HasSubstr;
 // Windows of 256 elements begin 224 apart, and runs of more than 64 are long.
 constexpr size_t kStride = 224, kWindow = 256, kLongest = 64;
 
-std::string config_of(uint32_t lanes, uint32_t skip_digits, const std::string& radix = "") {
+std::string config_of(uint32_t lanes, uint32_t skip_digits, const std::string& radix = "",
+                      uint32_t multiprocessors = 32) {
   const char* tiers = R"([{"up_to": 9, "split": {"invocations": 64}, "finish": {"rows": 2}}])";
-  return concat(R"({"extends": "generic/subgroup)", lanes, R"(", "radix": {)", radix,
-                R"(}, "partition": {"64": )", tiers, R"(, "96": )", tiers, R"(, "128": )", tiers,
+  return concat(R"({"extends": "generic/subgroup)", lanes, R"(", "device": {"multiprocessors": )",
+                multiprocessors, R"(}, "radix": {)", radix, R"(}, "partition": {"64": )", tiers,
+                R"(, "96": )", tiers, R"(, "128": )", tiers,
                 R"(, "prefix": {"invocations": 64, "rows": 4, "long_tile": {"rows": 8})",
                 skip_digits > 0 ? concat(R"(, "test": {"skip_digits": )", skip_digits, "}") : "",
                 "}}}");
@@ -100,6 +102,7 @@ TEST(Prefix, SortsRunsOfEveryLengthAtEveryEdgeOfAWindow) {
     };
     return sort.check(Column::generate(8, count, key)).long_runs;
   };
+  constexpr size_t kLongTile = 1024;  // A longer run goes through memory at each pass.
   // All bits; only those of the second round; and none, which leaves the places to decide.
   for (const uint64_t changes : {low_bits(40), low_bits(3), uint64_t{0}}) {
     EXPECT_EQ(long_runs(0, kLongest, changes), 0);
@@ -107,6 +110,8 @@ TEST(Prefix, SortsRunsOfEveryLengthAtEveryEdgeOfAWindow) {
     EXPECT_EQ(long_runs(kStride - 1, kWindow - kStride, changes), 0);
     EXPECT_EQ(long_runs(kStride - 1, kWindow - kStride + 1, changes), 1);
     EXPECT_EQ(long_runs(kStride, kLongest, changes, 0), 0);
+    EXPECT_EQ(long_runs(5, kLongTile, changes, 0), 1);
+    EXPECT_EQ(long_runs(5, kLongTile + 1, changes), 1);
     EXPECT_EQ(long_runs(5, 3000, changes, 0), 1);
   }
   // More long runs than the sure path has workgroups.
@@ -134,6 +139,23 @@ TEST(Prefix, AllowsForARider) {
       check_sorts(rig.gpu(), sorter, {job});
     }
   }
+}
+
+// 16 workgroups take 36 runs, some in one tile of 512 and some through memory.
+TEST(Prefix, TakesLongRunsOfBothKindsInTurn) {
+  use_strict_device();
+  const Rig rig(config_of(8, 4, R"("ranking": "checked_atomics")", 1));
+  const ReadySorter sorter = rig.sorter("u64+u32", "partition");
+  // Two runs of 100, then one of 600, and so on.
+  const auto key = [](size_t i) {
+    return (i / 800 * 3 + std::min<size_t>(i % 800 / 100, 2)) << 32 | (scramble(i) & 0x81030207);
+  };
+  constexpr size_t kCount = 9600;
+  SortJob job{HOTSORT_KEY_I64, Column::generate(8, kCount, key),
+              Column::generate(4, kCount, std::identity())};
+  check_sorts(rig.gpu(), sorter, {job});
+  job.keys_in_place = true;
+  check_sorts(rig.gpu(), sorter, {job});
 }
 
 TEST(Prefix, HasNoRaceAtAnySubgroupSize) {

@@ -1,8 +1,6 @@
-// In: at most one tile of the caller's elements. Out: the same, sorted for any request.
-//
-// Every pass is a stable ranking by one digit, from the least significant up, and the elements stay
-// in the workgroup between them. So it needs no scratch.
-#include "radix/rows.glsl"
+// In: at most one tile of the caller's elements. Out: the same, sorted for any request. It needs no
+// scratch.
+#include "lib/request.glsl"
 
 layout(push_constant) uniform Push {
   REQUEST_MEMBERS
@@ -12,8 +10,9 @@ layout(push_constant) uniform Push {
   Address values_out;
 };
 
+#include "radix/sort_rows.glsl"
+
 shared uint varying_passes;
-shared uint disordered_passes;
 
 // A bit for each pass whose digit is not the same in all elements.
 uint find_varying_passes(uint passes, Key first_key, Value first_value) {
@@ -35,12 +34,6 @@ uint find_varying_passes(uint passes, Key first_key, Value first_value) {
   return varying_passes;
 }
 
-bool ranks_are_stable(uint pass) {
-  if (sees_unstable_ranks()) atomicOr(disordered_passes, 1u << pass);
-  barrier();
-  return (disordered_passes >> pass & 1u) == 0u;
-}
-
 void main() {
   uint live = live_count(request, count, count_address);
   if (live == 0u) return;
@@ -58,26 +51,6 @@ void main() {
   barrier();
 
   uint passes = value_passes(request) + key_passes(request);
-  uint left = find_varying_passes(passes, map_key(order, first_key), first_value);
-  bool surely = RANK_BY_ATOMICS == 0;
-  while (left != 0u) {
-    uint pass = findLSB(left);
-    take_digits(digit_of_pass(request, pass), live);
-    rank_tile(surely);
-    if (RANK_BY_ATOMICS == 0 || surely || ranks_are_stable(pass)) {
-      move_to_ranks(row_key);
-      if (VALUE_WORDS != 0u) move_to_ranks(row_value);
-      barrier();
-      left &= left - 1u;
-    } else {
-      surely = true;
-    }
-  }
-
-  FOR_EACH_ROW(r) {
-    if (tile_place(r) < live) {
-      if (has_key_output(request)) store(keys_out, tile_place(r), unmap_key(order, row_key[r]));
-      store_value(values_out, tile_place(r), row_value[r]);
-    }
-  }
+  sort_rows(find_varying_passes(passes, map_key(order, first_key), first_value), live);
+  store_rows(order, keys_out, values_out, live);
 }
