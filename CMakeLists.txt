@@ -76,7 +76,7 @@ endif()
 if(HOTSORT_BUILD_TOOLS)
   add_subdirectory(examples)
   # It compiles slowly, so only on request: --target hotsort-cub.
-  add_subdirectory(comparison EXCLUDE_FROM_ALL)
+  add_subdirectory(tools/comparison EXCLUDE_FROM_ALL)
 endif()
 if(HOTSORT_BUILD_TESTS)
   enable_testing()

@@ -11,10 +11,10 @@
 
 #include "gen/support/error.h"
 #include "gen/support/program.h"
-#include "tools/bench/timer.h"
-#include "tools/host/buffer.h"
-#include "tools/host/random.h"
-#include "tools/host/table.h"
+#include "tools/harness/buffer.h"
+#include "tools/harness/random.h"
+#include "tools/harness/table.h"
+#include "tools/harness/timer.h"
 
 namespace hotsort::tools {
 namespace {

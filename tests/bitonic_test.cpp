@@ -4,10 +4,10 @@
 #include "gen/support/error.h"
 #include "tests/support/hard_inputs.h"
 #include "tests/support/lavapipe.h"
-#include "tools/host/plans.h"
-#include "tools/host/random.h"
-#include "tools/host/runtime_error.h"
-#include "tools/sort/sort_run.h"
+#include "tools/harness/plans.h"
+#include "tools/harness/random.h"
+#include "tools/harness/runtime_error.h"
+#include "tools/operations/sort/sort_run.h"
 
 namespace hotsort::test {
 namespace {

@@ -4,9 +4,9 @@
 #include "gen/support/files.h"
 #include "tests/support/lavapipe.h"
 #include "tests/support/shell.h"
-#include "tools/bench/sort_load.h"
-#include "tools/check/check.h"
-#include "tools/host/random.h"
+#include "tools/harness/check.h"
+#include "tools/harness/random.h"
+#include "tools/operations/sort/sort_load.h"
 
 namespace hotsort::test {
 namespace {

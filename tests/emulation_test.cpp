@@ -13,10 +13,10 @@
 #include "gen/config/document.h"
 #include "gen/support/error.h"
 #include "tests/support/lavapipe.h"
-#include "tools/check/check.h"
-#include "tools/host/plans.h"
-#include "tools/sort/random_jobs.h"
-#include "tools/sort/sort_run.h"
+#include "tools/harness/check.h"
+#include "tools/harness/plans.h"
+#include "tools/operations/sort/random_cases.h"
+#include "tools/operations/sort/sort_run.h"
 
 namespace hotsort::test {
 namespace {

@@ -3,9 +3,9 @@
 
 #include "gen/plan/encode.h"
 #include "tests/support/lavapipe.h"
-#include "tools/host/column.h"
-#include "tools/host/plans.h"
-#include "tools/host/random.h"
+#include "tools/harness/column.h"
+#include "tools/harness/plans.h"
+#include "tools/harness/random.h"
 
 namespace hotsort::test {
 namespace {

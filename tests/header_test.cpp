@@ -8,11 +8,11 @@
 #include "gen/support/error.h"
 #include "tests/support/lavapipe.h"
 #include "tests/support/shell.h"
-#include "tools/host/app_shader.h"
-#include "tools/host/guarded_arrays.h"
-#include "tools/sort/random_jobs.h"
-#include "tools/sort/reference.h"
-#include "tools/sort/sort_run.h"
+#include "tools/harness/app_shader.h"
+#include "tools/harness/guarded_arrays.h"
+#include "tools/operations/sort/random_cases.h"
+#include "tools/operations/sort/reference.h"
+#include "tools/operations/sort/sort_run.h"
 
 namespace hotsort::test {
 namespace {

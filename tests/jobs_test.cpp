@@ -6,11 +6,11 @@
 #include "tests/support/lavapipe.h"
 #include "tests/support/shell.h"
 #include "tests/support/small_segments.h"
-#include "tools/host/runtime_error.h"
-#include "tools/jobs/model.h"
-#include "tools/jobs/random_script.h"
-#include "tools/jobs/script_run.h"
-#include "tools/sort/reference.h"
+#include "tools/harness/runtime_error.h"
+#include "tools/operations/jobs/model.h"
+#include "tools/operations/jobs/random_script.h"
+#include "tools/operations/jobs/script_run.h"
+#include "tools/operations/sort/reference.h"
 
 namespace hotsort::test {
 namespace {

@@ -8,7 +8,7 @@
 #include <memory>
 #include <set>
 
-#include "tools/host/random.h"
+#include "tools/harness/random.h"
 
 namespace hotsort::test {
 namespace {

@@ -3,10 +3,10 @@
 #include <gmock/gmock.h>
 
 #include "tests/support/lavapipe.h"
-#include "tools/host/buffer.h"
-#include "tools/host/random.h"
-#include "tools/host/runtime_error.h"
-#include "tools/sort/sort_run.h"
+#include "tools/harness/buffer.h"
+#include "tools/harness/random.h"
+#include "tools/harness/runtime_error.h"
+#include "tools/operations/sort/sort_run.h"
 
 namespace hotsort::test {
 namespace {

@@ -6,11 +6,11 @@
 #include "tests/support/plan_checker.h"
 #include "tests/support/shell.h"
 #include "tests/support/small_segments.h"
-#include "tools/host/npy.h"
-#include "tools/host/plans.h"
-#include "tools/host/runtime_error.h"
-#include "tools/segmented/run_table_job.h"
-#include "tools/segmented/segmented_run.h"
+#include "tools/harness/npy.h"
+#include "tools/harness/plans.h"
+#include "tools/harness/runtime_error.h"
+#include "tools/operations/runs/case.h"
+#include "tools/operations/segmented/segmented_run.h"
 
 namespace hotsort::test {
 namespace {

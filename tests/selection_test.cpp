@@ -8,7 +8,7 @@
 #include "gen/support/error.h"
 #include "tests/support/lavapipe.h"
 #include "tests/support/mock_vulkan.h"
-#include "tools/host/config_fit.h"
+#include "tools/harness/config_fit.h"
 
 namespace hotsort::test {
 namespace {

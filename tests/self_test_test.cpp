@@ -6,8 +6,8 @@
 #include "gen/operations/operations.h"
 #include "tests/support/lavapipe.h"
 #include "tests/support/shell.h"
-#include "tools/host/npy.h"
-#include "tools/host/random.h"
+#include "tools/harness/npy.h"
+#include "tools/harness/random.h"
 
 namespace hotsort::test {
 namespace {

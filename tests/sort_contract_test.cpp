@@ -8,9 +8,9 @@
 
 #include "gen/algorithms/algorithms.h"
 #include "tests/support/lavapipe.h"
-#include "tools/host/plans.h"
-#include "tools/sort/reference.h"
-#include "tools/sort/sort_run.h"
+#include "tools/harness/plans.h"
+#include "tools/operations/sort/reference.h"
+#include "tools/operations/sort/sort_run.h"
 
 namespace hotsort::test {
 namespace {

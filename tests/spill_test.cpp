@@ -8,8 +8,8 @@
 #include "gen/support/error.h"
 #include "tests/support/lavapipe.h"
 #include "tests/support/shell.h"
-#include "tools/check/check.h"
-#include "tools/host/plans.h"
+#include "tools/harness/check.h"
+#include "tools/harness/plans.h"
 
 namespace hotsort::test {
 namespace {

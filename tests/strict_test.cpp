@@ -5,8 +5,8 @@
 #include "gen/support/error.h"
 #include "tests/support/lavapipe.h"
 #include "tests/support/shell.h"
-#include "tools/host/app_shader.h"
-#include "tools/host/buffer.h"
+#include "tools/harness/app_shader.h"
+#include "tools/harness/buffer.h"
 
 namespace hotsort::test {
 namespace {

@@ -3,7 +3,7 @@
 
 #include "tests/support/lavapipe.h"
 #include "tests/support/shell.h"
-#include "tools/host/npy.h"
+#include "tools/harness/npy.h"
 
 namespace hotsort::test {
 namespace {

@@ -6,9 +6,9 @@
 
 #include "gen/support/error.h"
 #include "tests/support/lavapipe.h"
-#include "tools/host/random.h"
-#include "tools/top_k/scores.h"
-#include "tools/top_k/top_k_run.h"
+#include "tools/harness/random.h"
+#include "tools/operations/top_k/scores.h"
+#include "tools/operations/top_k/top_k_run.h"
 
 namespace hotsort::test {
 namespace {

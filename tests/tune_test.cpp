@@ -4,7 +4,7 @@
 #include "gen/support/error.h"
 #include "tests/support/lavapipe.h"
 #include "tests/support/shell.h"
-#include "tools/bench/plot.h"
+#include "tools/harness/plot.h"
 #include "tools/tune/algorithm_search.h"
 #include "tools/tune/mutation.h"
 #include "tools/tune/rank_search.h"

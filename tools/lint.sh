@@ -37,7 +37,7 @@ together() {
 shopt -s extglob
 {
   together tests/spill_test.cpp tests/support/*.cpp tests/!(spill_test).cpp # It has one more macro.
-  together tools/*/!(main).cpp
+  together tools/{cli,harness,tune,operations/*}/!(main).cpp
   together gen/!(main).cpp gen/*/!(utf8).cpp # That one is C++17.
   sources -name '*.c' -o -name '*.cpp' | tr '\0' '\n' | cut -c3- | grep -Fxvf build/lint/together
 } | xargs -L 1 -P "$(nproc)" clang-tidy -p build/lint --quiet --extra-arg=-fno-caret-diagnostics

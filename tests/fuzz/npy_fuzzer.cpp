@@ -1,7 +1,7 @@
 // Any bytes as a .npy file.
 #include "gen/support/error.h"
 #include "tests/support/require.h"
-#include "tools/host/npy.h"
+#include "tools/harness/npy.h"
 
 namespace hotsort::test {
 namespace {

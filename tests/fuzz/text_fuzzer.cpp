@@ -4,8 +4,8 @@
 #include "gen/support/error.h"
 #include "gen/target.h"
 #include "tests/support/require.h"
-#include "tools/bench/plot.h"
-#include "tools/host/flag_values.h"
+#include "tools/harness/flag_values.h"
+#include "tools/harness/plot.h"
 
 namespace hotsort::test {
 namespace {

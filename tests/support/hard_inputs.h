@@ -1,6 +1,6 @@
 #pragma once
 
-#include "tools/sort/sort_run.h"
+#include "tools/operations/sort/sort_run.h"
 
 namespace hotsort::test {
 

@@ -3,7 +3,7 @@
 #include <cstdlib>
 
 #include "gen/support/error.h"
-#include "tools/check/check.h"
+#include "tools/harness/check.h"
 
 namespace hotsort::test {
 namespace {

@@ -3,7 +3,7 @@
 
 #include <gtest/gtest.h>
 
-#include "tools/host/sorter_source.h"
+#include "tools/harness/sorter_source.h"
 
 namespace hotsort::test {
 

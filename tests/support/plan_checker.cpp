@@ -5,7 +5,7 @@
 
 #include "gen/plan/encode.h"
 #include "gen/support/error.h"
-#include "tools/host/plans.h"
+#include "tools/harness/plans.h"
 
 namespace hotsort::test {
 namespace {

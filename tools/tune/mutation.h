@@ -5,7 +5,7 @@
 #include <json/value.h>
 
 #include "gen/config/schema.h"
-#include "tools/host/random.h"
+#include "tools/harness/random.h"
 
 namespace hotsort::tools {
 

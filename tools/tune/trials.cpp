@@ -4,11 +4,11 @@
 
 #include <cmath>
 
-#include "tools/host/plans.h"
-#include "tools/host/runtime_error.h"
-#include "tools/sort/distributions.h"
-#include "tools/sort/random_jobs.h"
-#include "tools/sort/sort_run.h"
+#include "tools/harness/plans.h"
+#include "tools/harness/runtime_error.h"
+#include "tools/operations/sort/distributions.h"
+#include "tools/operations/sort/random_cases.h"
+#include "tools/operations/sort/sort_run.h"
 
 namespace hotsort::tools {
 namespace {

@@ -5,8 +5,8 @@
 
 #include <map>
 
-#include "tools/bench/sort_load.h"
-#include "tools/host/random.h"
+#include "tools/harness/random.h"
+#include "tools/operations/sort/sort_load.h"
 #include "tools/tune/ladder.h"
 
 namespace hotsort::tools {

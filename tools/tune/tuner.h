@@ -5,7 +5,7 @@
 #include <chrono>
 #include <functional>
 
-#include "tools/host/sorter_source.h"
+#include "tools/harness/sorter_source.h"
 
 namespace hotsort::tools {
 

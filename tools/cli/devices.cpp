@@ -1,0 +1,42 @@
+#include <iostream>
+
+#include "gen/support/error.h"
+#include "tools/cli/command.h"
+#include "tools/harness/config_fit.h"
+#include "tools/harness/table.h"
+
+namespace hotsort::tools {
+namespace {
+
+void list_configs(const runtime::Abilities& device) {
+  bool first = true;
+  for (const ConfigFit& fit : rank_shipped_configs(device)) {
+    const std::string verdict = !fit.refusal.empty() ? "does not fit: " + fit.refusal
+                                : first              ? "chosen"
+                                                     : "fits, but is a less close match";
+    print_row({1, -20}, {"", fit.config.name, verdict});
+    first = false;
+  }
+}
+
+void run() {
+  const Instance instance;
+  for (size_t index = 0; index < instance.devices().size(); ++index) {
+    const VkPhysicalDeviceProperties properties = instance.properties(index);
+    std::cout << index << ": " << properties.deviceName
+              << concat(std::hex, std::uppercase, " (vendor 0x", properties.vendorID, ", device 0x",
+                        properties.deviceID, ")")
+              << (index == instance.default_device() ? ", the default" : "") << std::endl;
+    try {
+      list_configs(instance.abilities(index));
+    } catch (const Error& error) {
+      std::cout << "   " << error.what() << std::endl;
+    }
+  }
+}
+
+Command command("devices", "List each device, the config it gets, and why the others do not fit",
+                run);
+
+}  // namespace
+}  // namespace hotsort::tools

@@ -1,8 +1,0 @@
-#include "gen/support/program.h"
-#include "tools/commands/command.h"
-
-int main(int argc, char** argv) {
-  return hotsort::run_program(argc, argv, "hotsort",
-                              "Sorts, checks and times on a Vulkan device.\n",
-                              hotsort::tools::Command::run_chosen);
-}

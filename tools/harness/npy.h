@@ -1,0 +1,32 @@
+// NumPy's .npy files, holding plain numbers.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "runtime/vulkan/key_types.h"
+#include "tools/harness/column.h"
+
+namespace hotsort::tools {
+
+struct NpyArray {
+  char kind = 'u';  // NumPy's letter: u, i, f, and so on.
+  std::vector<uint64_t> shape;
+  Column elements;  // Little-endian and row-major, however the file had them.
+
+  std::string type_name() const;   // Such as "f32".
+  std::string shape_name() const;  // Such as "(3, 4)".
+};
+
+// `name` is for messages.
+NpyArray parse_npy(const std::string& name, std::string bytes);
+NpyArray read_npy(const std::string& path);
+std::string npy_bytes(const NpyArray& array);
+
+// Throws if the elements of the file `name` are of no type that sorts.
+const runtime::KeyType& key_type_of(const std::string& name, const NpyArray& array);
+
+// The elements of any integer type. Throws, naming the first that is negative or above `limit`.
+std::vector<uint32_t> offsets_of(const std::string& name, const NpyArray& array, uint32_t limit);
+
+}  // namespace hotsort::tools

@@ -1,0 +1,161 @@
+#include "tools/harness/sorter_source.h"
+
+#include <llvm/ADT/SmallString.h>
+#include <llvm/Support/Path.h>
+
+#include <algorithm>
+#include <iostream>
+
+#include "gen/algorithms/algorithms.h"
+#include "gen/support/parallel.h"
+#include "runtime/vulkan/selection.h"
+#include "tools/harness/buffer.h"
+#include "tools/harness/plans.h"
+#include "tools/harness/runtime_error.h"
+
+namespace hotsort::tools {
+namespace {
+
+bool holds(const format::Target& target, const ElementType& type) {
+  return target.key_bits == type.key->bits && target.value_bytes == type.value_bytes;
+}
+
+void run_tasks(void* /*user*/, uint32_t count, void (*task)(void*, uint32_t), void* work) {
+  parallel_for(count, 0, [&](size_t index) { task(work, static_cast<uint32_t>(index)); });
+}
+
+}  // namespace
+
+ElementType ElementType::parse(const std::string& name) {
+  ElementType type{nullptr, gen::parse_element_type(name).value_bytes};
+  for (const runtime::KeyType& key : runtime::kKeyTypes) {
+    if (name.substr(0, name.find('+')) == key.name) type.key = &key;
+  }
+  return type;
+}
+
+format::Plan ReadySorter::plan() const {
+  const char* name = spec.operation == format::Operation::kSort ? spec.algorithm.c_str() : nullptr;
+  format::Plan plan;
+  packed.find_plan(spec.operation, name, plan);
+  return plan;
+}
+
+HotSortTargetInfo asking_for(HotSortTargetInfo info, const std::string& bundle,
+                             const SorterSpec& spec) {
+  info.bundle = bundle.data();
+  info.bundle_bytes = bundle.size();
+  info.get_instance_proc_addr = spec.loader;
+  info.key_type = spec.type.key->id;
+  info.value_bytes = spec.type.value_bytes;
+  info.operations = runtime::operation_bit(spec.operation);
+  return info;
+}
+
+ReadySorter make_untested_sorter(const Gpu& gpu, HotSortTargetInfo info,
+                                 std::shared_ptr<const std::string> bundle,
+                                 const SorterSpec& spec) {
+  ReadySorter ready{spec, {}, sized<HotSortTarget>(), std::move(bundle)};
+  info = asking_for(info, *ready.bundle, spec);
+  check_runtime(hotsort_pick_target(&info, &ready.target));
+  for (const format::Target target : open_bundle(*ready.bundle).targets()) {
+    if (holds(target, spec.type) && std::string_view(target.name) == ready.target.config_name) {
+      ready.packed = target;
+    }
+  }
+
+  auto sorter_info = sized<HotSortSorterInfo>();
+  sorter_info.max_count = spec.max_count;
+  sorter_info.target_info = &info;
+  sorter_info.device = gpu.device();
+  sorter_info.pipeline_cache = spec.pipeline_cache;
+  sorter_info.algorithm = spec.algorithm.c_str();
+  if (spec.on_all_cores) sorter_info.parallel_for = run_tasks;
+  check_runtime(ready.sorter.create(sorter_info));
+  return ready;
+}
+
+bool passes_self_test(const Gpu& gpu, const ReadySorter& sorter) {
+  const Buffer verdict(gpu, 4, Buffer::Place::kHost);
+  uint32_t word = 0;
+  std::memcpy(verdict.mapped(), &word, sizeof word);
+  gpu.run([&](VkCommandBuffer commands) {
+    check_runtime(sorter.sorter.record_self_test(commands, verdict.whole()));
+  });
+  std::memcpy(&word, verdict.mapped(), sizeof word);
+  return word == HOTSORT_SELF_TEST_PASSED;
+}
+
+SorterSource SorterSource::from_bundle(std::string bytes) {
+  open_bundle(bytes);
+  SorterSource source;
+  source.bundle_ = std::make_shared<const std::string>(std::move(bytes));
+  return source;
+}
+
+SorterSource SorterSource::from_config(gen::Config config, gen::BuildOptions options) {
+  SorterSource source;
+  source.config_ = std::move(config);
+  source.options_ = std::move(options);
+  return source;
+}
+
+gen::BuildOptions SorterSource::cached_build() {
+  gen::BuildOptions options;
+  if (llvm::SmallString<128> folder; llvm::sys::path::cache_directory(folder)) {
+    options.cache_folder = std::string(folder) + "/hotsort";
+  }
+  return options;
+}
+
+std::shared_ptr<const std::string> SorterSource::bundle_for(const gen::Config& config,
+                                                            const SorterSpec& spec) const {
+  gen::Order order{{config}, {spec.type.name()}, {format::name_of(spec.operation)}};
+  if (spec.algorithm != "auto") order.algorithms = {spec.algorithm};
+  return std::make_shared<const std::string>(gen::build_bundle(gen::plan_targets(order), options_));
+}
+
+std::shared_ptr<const std::string> SorterSource::bundle(const SorterSpec& spec) const {
+  return config_ ? bundle_for(*config_, spec) : bundle_;
+}
+
+ReadySorter SorterSource::make(const Gpu& gpu, const SorterSpec& spec) const {
+  HotSortTargetInfo info = gpu.target_info();
+  ReadySorter ready = make_untested_sorter(gpu, info, bundle(spec), spec);
+  if (passes_self_test(gpu, ready)) return ready;
+
+  std::cerr << "hotsort: " << ready.target.config_name
+            << " failed its self-test: the driver does not run the " << ready.target.subgroup_lanes
+            << " lanes that it reports. Taking the portable target.\n";
+  info.flags = HOTSORT_TARGET_PORTABLE;
+  ready = make_untested_sorter(
+      gpu, info, config_ ? bundle_for(gen::load_config("generic/portable"), spec) : bundle_, spec);
+  if (!passes_self_test(gpu, ready)) throw Error("The portable target failed its self-test too.");
+  return ready;
+}
+
+bool SorterSource::has(const ElementType& type, format::Operation operation) const {
+  if (config_) return true;
+  format::Plan plan;
+  for (const format::Target target : open_bundle(*bundle_).targets()) {
+    if (holds(target, type) && target.find_plan(operation, nullptr, plan)) return true;
+  }
+  return false;
+}
+
+std::vector<std::string> SorterSource::algorithms(const ElementType& type) const {
+  std::vector<std::string> names = {"auto"};
+  if (config_) {
+    for (const gen::SortAlgorithm* algorithm : gen::sort_algorithms())
+      names.emplace_back(algorithm->name);
+    return names;
+  }
+  for (const format::Target target : open_bundle(*bundle_).targets()) {
+    if (!holds(target, type)) continue;
+    for (const std::string& name : algorithms_of(target)) names.push_back(name);
+    break;
+  }
+  return names;
+}
+
+}  // namespace hotsort::tools

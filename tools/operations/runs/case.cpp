@@ -1,0 +1,121 @@
+#include "tools/operations/runs/case.h"
+
+#include "tools/harness/guarded_arrays.h"
+#include "tools/harness/runtime_error.h"
+#include "tools/operations/sort/random_cases.h"
+
+namespace hotsort::tools {
+
+uint64_t RunTableJob::field_of(uint64_t key) const {
+  return options.low_bit < 64 ? (key & low_bits(options.high_bit)) >> options.low_bit : 0;
+}
+
+HotSortRunTable RunTableJob::request() const {
+  HotSortRunTable request = options;
+  request.count = static_cast<uint32_t>(keys.size());
+  if (device_count) request.flags |= HOTSORT_RUN_TABLE_COUNT_ON_DEVICE;
+  return request;
+}
+
+std::string RunTableJob::describe() const {
+  return concat(keys.size(), " keys (", live_count(), " live), field ", options.low_bit, ":",
+                options.high_bit);
+}
+
+Column reference_run_table(const RunTableJob& job) {
+  const HotSortRunTable& options = job.options;
+  std::vector<HotSortRun> runs(job.table_bytes() / sizeof(HotSortRun));
+  for (size_t i = 0; i < job.live_count(); ++i) {
+    const uint64_t key = job.keys[i];
+    HotSortRun& run = runs[job.field_of(key)];
+    if (run.count++ == 0) {
+      run.start = static_cast<uint32_t>(i);
+    } else {
+      const uint64_t change = key ^ job.keys[i - 1];
+      run.steps += (change & options.same_mask) == 0 && (change & options.differ_mask) != 0;
+    }
+    run.matches += (options.flags & HOTSORT_RUN_TABLE_MATCHES) &&
+                   (key & options.match_mask) == options.match_value;
+  }
+  return {4, std::string(reinterpret_cast<const char*>(runs.data()), job.table_bytes())};
+}
+
+std::vector<Column> run_tables(const Gpu& gpu, const ReadySorter& sorter,
+                               const std::vector<RunTableJob>& jobs) {
+  struct Ids {
+    GuardedArrays::Id keys, table, scratch, count;
+  };
+  GuardedArrays arrays(gpu);
+  std::vector<Ids> ids;
+  for (const RunTableJob& job : jobs) {
+    VkDeviceSize scratch_bytes = 0;
+    check_runtime(sorter.sorter.scratch_bytes(job.request(), scratch_bytes));
+    const Column count(4, std::vector<uint64_t>{job.device_count.value_or(0)});
+    ids.push_back({arrays.add("keys", job.keys.bytes.size(), job.keys.width, job.keys.bytes),
+                   arrays.add("table", job.table_bytes(), 4),
+                   arrays.add("scratch", scratch_bytes, HOTSORT_SCRATCH_ALIGNMENT),
+                   arrays.add("device_count", job.device_count ? 4 : 0, 4, count.bytes)});
+  }
+  arrays.allocate();
+  arrays.upload();
+  std::vector<HotSortRunTable> requests;
+  for (size_t i = 0; i < jobs.size(); ++i) {
+    HotSortRunTable& request = requests.emplace_back(jobs[i].request());
+    request.keys = arrays.memory(ids[i].keys);
+    request.table = arrays.memory(ids[i].table);
+    request.scratch = arrays.memory(ids[i].scratch);
+    request.device_count = arrays.memory(ids[i].count);
+    arrays.allow_all(ids[i].table);
+    arrays.allow_all(ids[i].scratch);
+  }
+  gpu.run([&](VkCommandBuffer commands) {
+    check_runtime(
+        sorter.sorter.record(commands, requests.data(), static_cast<uint32_t>(requests.size())));
+  });
+  arrays.download();
+  std::vector<Column> tables;
+  tables.reserve(ids.size());
+  for (const Ids& job : ids) tables.emplace_back(4, std::string(arrays.downloaded(job.table)));
+  return tables;
+}
+
+RunTableJob random_run_table_job(Random& random, uint32_t key_bits, size_t count) {
+  RunTableJob job;
+  HotSortRunTable& options = job.options;
+  const uint32_t field_bits = random.below(17);
+  options.low_bit = random.below(key_bits - field_bits + 1);
+  options.high_bit = options.low_bit + field_bits;
+  // Masks of a few bits, so that the tests go both ways.
+  const auto mask = [&] {
+    return uint64_t{1} << random.below(key_bits) | uint64_t{1} << random.below(key_bits);
+  };
+  if (!random.one_in(4)) {
+    options.flags = HOTSORT_RUN_TABLE_MATCHES;
+    options.match_mask = random.one_in(8) ? 0 : mask();
+    options.match_value = options.match_mask & random.bits();
+  }
+  if (!random.one_in(4)) {
+    options.same_mask = random.one_in(4) ? 0 : mask();
+    options.differ_mask = random.one_in(4) ? ~uint64_t{0} : mask();
+  }
+  if (random.one_in(3)) job.device_count = random.one_in(4) ? ~0U : random.below(count + 2);
+
+  // An odd stride visits every value of the field once, in no order.
+  const uint64_t stride = random.bits() | 1;
+  const uint64_t first = random.bits();
+  const size_t longest = 1 + random_count(random, count);
+  const uint64_t field_mask = low_bits(options.high_bit) & ~low_bits(options.low_bit);
+  uint64_t run = 0;
+  size_t run_end = random_count(random, longest);
+  job.keys = Column::generate(key_bits / 8, count, [&](size_t i) {
+    if (i > run_end && run < low_bits(field_bits)) {
+      ++run;
+      run_end = i + random_count(random, longest);
+    }
+    return (random.bits() & ~field_mask) |
+           ((first + run * stride) << options.low_bit % 64 & field_mask);
+  });
+  return job;
+}
+
+}  // namespace hotsort::tools

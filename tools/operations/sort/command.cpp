@@ -1,0 +1,168 @@
+#include "tools/cli/command.h"
+#include "gen/support/error.h"
+#include "gen/support/files.h"
+#include "tools/harness/npy.h"
+#include "tools/harness/random.h"
+#include "tools/operations/segmented/segmented_run.h"
+#include "tools/operations/sort/sort_run.h"
+
+namespace hotsort::tools {
+namespace {
+
+void run();
+
+Command command("sort", "Sort a .npy file, along its last axis or by segments", run);
+DeviceFlags device_flags(command);
+OrderFlags order_flags(command);
+cl::opt<std::string> keys_path(cl::Positional, cl::Required, cl::sub(command),
+                               cl::desc("KEYS.npy"));
+cl::opt<std::string> output(
+    "o", cl::Required, cl::sub(command), cl::value_desc("OUT.npy"),
+    cl::desc("The sorted keys; or the positions, for --argsort without --values-out"));
+cl::opt<std::string> values_path("values", cl::sub(command), cl::value_desc("V.npy"),
+                                 cl::desc("Values of 4 or 8 bytes, which follow their keys"));
+cl::opt<std::string> values_output("values-out", cl::sub(command), cl::value_desc("OUT2.npy"),
+                                   cl::desc("The sorted values, or the positions"));
+cl::opt<bool> in_place("in-place", cl::sub(command),
+                       cl::desc("Sort within the input's memory on the device"));
+cl::opt<std::string> device_count("device-count", cl::sub(command), cl::value_desc("N"),
+                                  cl::desc("Sort the first N, with N given only to the device"));
+cl::opt<std::string> segments_path(
+    "segments", cl::sub(command), cl::value_desc("OFFSETS.npy"),
+    cl::desc("Sort each segment: a list of boundaries, or rows of a begin and an end"));
+cl::opt<std::string> algorithm("algorithm", cl::init("auto"), cl::sub(command),
+                               cl::value_desc("NAME"),
+                               cl::desc("auto (default), or one that `hotsort inspect` lists"));
+
+void check_flags(bool argsort) {
+  if (argsort && !values_path.empty())
+    throw Error("--argsort makes its own values, so it takes no --values.");
+  if (!values_path.empty() && values_output.empty()) throw Error("--values needs --values-out.");
+  if (!values_output.empty() && values_path.empty() && !argsort) {
+    throw Error("--values-out needs --values or --argsort.");
+  }
+}
+
+NpyArray read_values(const NpyArray& keys, uint32_t value_bits) {
+  NpyArray values = read_npy(values_path);
+  if (values.elements.width < 4) {
+    throw Error(values_path, " holds ", values.type_name(), ", but values must have 4 or 8 bytes.");
+  }
+  if (values.shape != keys.shape) {
+    throw Error(values_path, " has shape ", values.shape_name(), ", but the keys have ",
+                keys.shape_name(), ".");
+  }
+  for (size_t i = 0; value_bits != 0 && i < values.elements.size(); ++i) {
+    if (values.elements[i] <= low_bits(value_bits)) continue;
+    throw Error("Value ", i, " is ", values.elements[i],
+                ", which does not fit --value-bits=", value_bits, ".");
+  }
+  return values;
+}
+
+SortJob make_job(const HotSortSort& request, const NpyArray& keys, const NpyArray& values) {
+  SortJob job{key_type_of(keys_path, keys).id,
+              keys.elements,
+              values.elements,
+              request.flags,
+              request.low_bit,
+              request.high_bit,
+              request.value_bits,
+              in_place,
+              in_place};
+  if (job.has(HOTSORT_SORT_ARGSORT) && values_output.empty())
+    job.flags |= HOTSORT_SORT_NO_KEY_OUTPUT;
+  if (device_count.getNumOccurrences() > 0) {
+    job.device_count = parse_number("--device-count", device_count, UINT32_MAX);
+  }
+  return job;
+}
+
+void read_segments(SegmentedJob& job) {
+  const NpyArray file = read_npy(segments_path);
+  const bool paired = file.shape.size() == 2 && file.shape[1] == 2;
+  if (!paired && file.shape.size() != 1) {
+    throw Error(segments_path, " has shape ", file.shape_name(),
+                ", but must be a list of boundaries, or (segments, 2) begins and ends.");
+  }
+  const std::vector<uint32_t> offsets = offsets_of(segments_path, file, job.sort.request().count);
+  job.layout = paired ? HOTSORT_SEGMENTS_BEGINS_AND_ENDS : HOTSORT_SEGMENTS_BOUNDARIES;
+  for (size_t i = 0; i < offsets.size(); ++i) {
+    (paired && i % 2 == 1 ? job.ends : job.begins).push_back(offsets[i]);
+  }
+}
+
+// Rows, or the segments of --segments.
+SegmentedJob make_segmented_job(SortJob sort, const NpyArray& keys) {
+  SegmentedJob job{std::move(sort)};
+  if (segments_path.getNumOccurrences() == 0) {
+    job.layout = HOTSORT_SEGMENTS_ROWS;
+    job.local_positions = true;
+    if (const uint32_t count = job.sort.request().count; count > 0) {
+      job.row_length = static_cast<uint32_t>(keys.shape.back());
+      job.row_count = count / job.row_length;
+    }
+  } else if (keys.shape.size() == 1) {
+    read_segments(job);
+  } else {
+    throw Error(keys_path, " has shape ", keys.shape_name(),
+                ", but must have one dimension to be sorted by --segments.");
+  }
+  return job;
+}
+
+ReadySorter make_sorter(const Gpu& gpu, const SortJob& job, format::Operation operation) {
+  return device_flags.source(gpu).make(
+      gpu, {job.type(), operation, algorithm, std::max(job.request().count, 1U)});
+}
+
+SortResult sort_whole(SortJob job) {
+  const std::unique_ptr<Gpu> gpu = device_flags.open_gpu();
+  const ReadySorter sorter = make_sorter(*gpu, job, format::Operation::kSort);
+  return run_sort(*gpu, sorter, std::move(job));
+}
+
+SortResult sort_segments(SegmentedJob job) {
+  const std::unique_ptr<Gpu> gpu = device_flags.open_gpu();
+  const ReadySorter sorter = make_sorter(*gpu, job.sort, format::Operation::kSegmentedSort);
+  std::vector<SegmentedJob> jobs;
+  jobs.push_back(std::move(job));
+  return std::move(SegmentedRun(*gpu, sorter, std::move(jobs)).run().front());
+}
+
+// Elements that were not sorted stay as they went in.
+void lay_over(NpyArray& array, const Column& sorted) {
+  array.elements.bytes.replace(0, sorted.bytes.size(), sorted.bytes);
+}
+
+void run() {
+  const HotSortSort request = order_flags.request();
+  const bool argsort = request.flags & HOTSORT_SORT_ARGSORT;
+  check_flags(argsort);
+  NpyArray keys = read_npy(keys_path);
+  if (keys.shape.empty()) throw Error(keys_path, " has shape (), so it has no axis to sort along.");
+  NpyArray values =
+      values_path.empty() ? NpyArray{'u', keys.shape} : read_values(keys, request.value_bits);
+  SortJob job = make_job(request, keys, values);
+  if (argsort) values.elements = Column::generate(4, job.keys.size(), [](size_t i) { return i; });
+  check_writable(output);
+  if (!values_output.empty()) check_writable(values_output);
+
+  const bool segmented = keys.shape.size() > 1 || segments_path.getNumOccurrences() > 0;
+  if (segmented && algorithm != "auto") {
+    throw Error("--algorithm chooses among flat sorts; rows and segments have only \"auto\".");
+  }
+  const SortResult result = segmented ? sort_segments(make_segmented_job(std::move(job), keys))
+                                      : sort_whole(std::move(job));
+  lay_over(keys, result.keys);
+  lay_over(values, result.values);
+
+  if (values_output.empty()) {
+    write_files({{output, npy_bytes(argsort ? values : keys)}});
+  } else {
+    write_files({{output, npy_bytes(keys)}, {values_output, npy_bytes(values)}});
+  }
+}
+
+}  // namespace
+}  // namespace hotsort::tools

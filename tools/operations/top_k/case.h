@@ -1,0 +1,45 @@
+// One top-k problem on the host, and its right result.
+#pragma once
+
+#include <optional>
+
+#include "tools/harness/column.h"
+#include "tools/harness/sorter_source.h"
+
+namespace hotsort::tools {
+
+struct TopKJob {
+  uint32_t key_type = HOTSORT_KEY_F32;
+  Column keys;  // From the first row's start to the last row's end.
+  uint32_t row_count = 0;
+  uint32_t row_length = 0;
+  uint32_t k = 0;
+  uint32_t flags = 0;  // HOTSORT_TOP_K_*, but for the one that `lengths` implies.
+  uint32_t row_stride = 0;
+  std::optional<Column> lengths;
+
+  const runtime::KeyType& type() const { return *runtime::find_key_type(key_type); }
+  bool has(uint32_t flag) const { return (flags & flag) != 0; }
+  size_t row_start(size_t row) const { return row * (row_stride != 0 ? row_stride : row_length); }
+  uint32_t live_length(size_t row) const;
+  // Without its memory.
+  HotSortTopK request() const;
+  std::string describe() const;
+};
+
+// An output that was left out is empty.
+struct TopKResult {
+  Column keys;
+  Column indices;
+};
+
+// The bits of a float type's mantissa; 0 for an integer type.
+uint32_t mantissa_bits(const runtime::KeyType& type);
+
+// Computed plainly on the CPU.
+TopKResult reference_top_k(const TopKJob& job);
+
+// Throws, naming the first element that differs.
+void expect_same(const TopKResult& got, const TopKResult& wanted);
+
+}  // namespace hotsort::tools

@@ -1,0 +1,113 @@
+#include <algorithm>
+
+#include "gen/support/error.h"
+#include "gen/support/files.h"
+#include "tools/cli/command.h"
+#include "tools/harness/npy.h"
+#include "tools/operations/top_k/top_k_run.h"
+
+namespace hotsort::tools {
+namespace {
+
+void run();
+
+Command command("top-k", "Take the best k of each row of a .npy file", run);
+DeviceFlags device_flags(command);
+cl::opt<std::string> rows_path(cl::Positional, cl::Required, cl::sub(command),
+                               cl::desc("ROWS.npy"));
+cl::opt<std::string> k_text("k", cl::Required, cl::sub(command), cl::value_desc("K"),
+                            cl::desc("How many to take along the last axis"));
+cl::opt<std::string> output("o", cl::sub(command), cl::value_desc("VALUES.npy"),
+                            cl::desc("The best keys, best first"));
+cl::opt<std::string> indices_output("indices-out", cl::sub(command), cl::value_desc("I.npy"),
+                                    cl::desc("Their indices within their rows"));
+cl::opt<bool> smallest("smallest", cl::sub(command), cl::desc("The smallest, not the largest"));
+cl::opt<std::string> lengths_path("lengths", cl::sub(command), cl::value_desc("L.npy"),
+                                  cl::desc("The length of each row, given only to the device"));
+cl::opt<bool> image("image", cl::sub(command), cl::desc("Work on images, for f32 or f16"));
+cl::opt<bool> brain_floats("bf16", cl::sub(command),
+                           cl::desc("Read uint16 as bf16, as 2-byte void always is"));
+
+uint32_t find_key_type(const NpyArray& rows) {
+  const std::string name = rows.type_name();
+  if (name == "V16" || (brain_floats && name == "u16")) return HOTSORT_KEY_BF16;
+  if (brain_floats)
+    throw Error("--bf16 takes uint16 or 2-byte void, but ", rows_path, " holds ", name, ".");
+  std::vector<std::string> known;
+  for (const runtime::KeyType& type : runtime::kKeyTypes) {
+    if (type.name == name) return type.id;
+    known.emplace_back(type.name);
+  }
+  throw Error(rows_path, " holds ", name, ", but keys must be one of ", join(known),
+              name == "u16" ? "; for bf16, add --bf16." : ".");
+}
+
+uint32_t count_rows(const NpyArray& rows) {
+  if (rows.shape.empty()) throw Error(rows_path, " holds a single number, but must have an axis.");
+  uint64_t count = 1;
+  for (size_t axis = 0; axis < rows.shape.size(); ++axis) {
+    const uint64_t extent = rows.shape[axis];
+    if (axis + 1 < rows.shape.size()) count *= extent;
+    if (extent > UINT32_MAX || count > UINT32_MAX) {
+      throw Error(rows_path, " has shape ", rows.shape_name(), ", which passes 32 bits.");
+    }
+  }
+  return static_cast<uint32_t>(count);
+}
+
+// Lengths past 32 bits saturate; the device clamps them further.
+Column read_lengths(uint32_t row_count) {
+  const NpyArray file = read_npy(lengths_path);
+  const Column& lengths = file.elements;
+  if (file.kind != 'u' && file.kind != 'i') {
+    throw Error(lengths_path, " holds ", file.type_name(), ", but lengths must be integers.");
+  }
+  if (lengths.size() != row_count) {
+    throw Error(lengths_path, " has ", lengths.size(), " lengths, but there are ", row_count,
+                " rows.");
+  }
+  return Column::generate(4, row_count, [&](size_t row) {
+    if (file.kind == 'i' && lengths[row] >> (lengths.width * 8 - 1) != 0) {
+      throw Error("Length ", row, " of ", lengths_path, " is negative.");
+    }
+    return std::min<uint64_t>(lengths[row], UINT32_MAX);
+  });
+}
+
+void run() {
+  if (output.empty() && indices_output.empty()) throw Error("Give -o, --indices-out or both.");
+  const auto k = static_cast<uint32_t>(parse_number("-k", k_text, UINT32_MAX));
+  NpyArray rows = read_npy(rows_path);
+  TopKJob job{find_key_type(rows), {}, count_rows(rows)};
+  job.keys = std::move(rows.elements);
+  job.row_length = static_cast<uint32_t>(rows.shape.back());
+  job.k = k;
+  job.flags = (smallest ? HOTSORT_TOP_K_SMALLEST : 0) |
+              (output.empty() ? HOTSORT_TOP_K_NO_KEY_OUTPUT : 0) |
+              (indices_output.empty() ? HOTSORT_TOP_K_NO_INDEX_OUTPUT : 0);
+  if (!lengths_path.empty()) job.lengths = read_lengths(job.row_count);
+  if (image && job.key_type != HOTSORT_KEY_F32 && job.key_type != HOTSORT_KEY_F16) {
+    throw Error("--image takes f32 or f16, but ", rows_path, " holds ", job.type().name, ".");
+  }
+  if (!output.empty()) check_writable(output);
+  if (!indices_output.empty()) check_writable(indices_output);
+
+  const std::unique_ptr<Gpu> gpu = device_flags.open_gpu();
+  const ReadySorter sorter = device_flags.source(*gpu).make(
+      *gpu, {{&job.type()},
+             image ? format::Operation::kTopKImages : format::Operation::kTopK,
+             "auto",
+             std::max(job.row_length, 1U)});
+  const std::vector<TopKResult> results = TopKRun(*gpu, sorter, {&job, 1}, 0).run();
+
+  rows.shape.back() = k;
+  const std::string keys = npy_bytes({rows.kind, rows.shape, results.front().keys});
+  const std::string indices = npy_bytes({'u', rows.shape, results.front().indices});
+  std::vector<OutputFile> files;
+  if (!output.empty()) files.push_back({output, keys});
+  if (!indices_output.empty()) files.push_back({indices_output, indices});
+  write_files(files);
+}
+
+}  // namespace
+}  // namespace hotsort::tools
