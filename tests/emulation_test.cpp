@@ -115,7 +115,8 @@ void check_each_set_of_steps(const Gpu& gpu, const ReadySorter& sorter) {
   std::vector<uint64_t> ends = find_thresholds(sorter.plan(), inputs, kMaxCount);
   ends.push_back(kMaxCount);
   Random random(sorter.packed.requirements.invocations);
-  for (const uint64_t end : ends) check_sorts(gpu, sorter, {random_job(random, sorter, end - 1)});
+  for (const uint64_t end : ends)
+    check_sorts(gpu, sorter, {random_sort_case(random, sorter, end - 1)});
 }
 
 // The configs that one process runs: a vendor's, if lavapipe can have the same width for all.

@@ -130,7 +130,7 @@ TEST_P(Headers, SortAnyCountAcrossASubgroupOrAWorkgroup) {
       const uint32_t flags =
           HOTSORT_SORT_TIES_BY_VALUE | (descending ? HOTSORT_SORT_DESCENDING : 0);
       expect_same(part(out, first, live),
-                  reference_sort(SortJob{type.key->id, given.keys, given.values, flags}));
+                  reference_sort(SortCase{type.key->id, given.keys, given.values, flags}));
     };
     expect_sorted(shader.run(kSortWorkgroup, in, count, descending), 0, count);
     const SortResult slabs = shader.run(kSortSubgroups, in, count % (slab + 1), descending);
@@ -158,7 +158,7 @@ TEST(Header, WalksAndTransposesTheSortersSlabOrder) {
   const Rig rig(config);
   const ReadySorter sorter = rig.sorter("u64", "bitonic");
   const size_t slab = size_t{sorter.target.slab_lanes} * sorter.target.slab_rows;
-  SortJob job{HOTSORT_KEY_U64, Column::generate(8, 2 * slab, scramble)};
+  SortCase job{HOTSORT_KEY_U64, Column::generate(8, 2 * slab, scramble)};
   const SortResult linear = reference_sort(job);
   job.flags = HOTSORT_SORT_SLAB_ORDER;
   const SortResult slabs = run_sort(rig.gpu(), sorter, job);

@@ -69,7 +69,7 @@ TEST_P(PartitionSort, MatchesTheReference) {
   Random random(1);
   for (int turn = 0; turn < 20; ++turn) {
     const size_t count = GetParam().max_count - random.below(GetParam().max_count * 3 / 4);
-    check_sorts(rig.gpu(), sorter, {random_job(random, sorter, count)});
+    check_sorts(rig.gpu(), sorter, {random_sort_case(random, sorter, count)});
   }
 }
 
@@ -86,8 +86,8 @@ INSTANTIATE_TEST_SUITE_P(
         Case{"RadixBeyondTheLastTier", config_with(lanes(8), kSmall), "u32", 3000}),
     [](const auto& info) { return info.param.name; });
 
-SortJob pairs_of(const Distribution& distribution, uint32_t key_bits, size_t count) {
-  SortJob job;
+SortCase pairs_of(const Distribution& distribution, uint32_t key_bits, size_t count) {
+  SortCase job;
   job.key_type = key_bits == 64 ? HOTSORT_KEY_U64 : HOTSORT_KEY_U32;
   job.keys = Column::generate(key_bits / 8, count, [&](size_t i) {
     return distribution.key({i, count, key_bits});
@@ -101,8 +101,8 @@ TEST(PartitionKeys, OfEveryDistributionSortWithBothKindsOfTies) {
   const ReadySorter sorter = rig.sorter("u64+u32", "partition");
   for (const Distribution& distribution : distributions()) {
     SCOPED_TRACE(distribution.name);
-    const SortJob stable = pairs_of(distribution, 64, 9000);
-    SortJob by_value = stable;
+    const SortCase stable = pairs_of(distribution, 64, 9000);
+    SortCase by_value = stable;
     by_value.flags = HOTSORT_SORT_TIES_BY_VALUE;
     check_sorts(rig.gpu(), sorter, {stable, by_value});
   }
@@ -112,7 +112,7 @@ TEST(PartitionKeys, OfEveryDistributionSortWithBothKindsOfTies) {
 TEST(PartitionReplay, GivesTheSameBitsForAnyScratchAndDeviceCount) {
   const Rig rig(config_with(lanes(8), kManyTiles));
   const ReadySorter sorter = rig.sorter("u64+u32", "partition");
-  SortJob job = pairs_of(find_distribution("zipf"), 64, 10000);
+  SortCase job = pairs_of(find_distribution("zipf"), 64, 10000);
   job.device_count = 0;
   SortRun run(rig.gpu(), sorter, {job});
   run.fill_scratch('\xFF');
@@ -144,7 +144,7 @@ TEST(PartitionSurePath, FinishesTheLargestCountThatItTakesByDefault) {
   const size_t most = gen::read_partition_tiers(plan(config, "u32+u32").front()).back().up_to;
   ASSERT_GE(most, 1024);
   const Rig rig(config);
-  SortJob job = pairs_of(find_distribution("sparse-bits"), 32, most);
+  SortCase job = pairs_of(find_distribution("sparse-bits"), 32, most);
   job.flags = HOTSORT_SORT_TIES_BY_VALUE | HOTSORT_SORT_BIT_RANGE;
   job.high_bit = 31;
   check_sorts(rig.gpu(), rig.sorter("u32+u32", "partition"), {job});

@@ -44,7 +44,7 @@ class PrefixSort {
   explicit PrefixSort(const std::string& config) : config_(config), rig_(config) {}
 
   Notes check(const Column& keys) const {
-    const SortJob job{HOTSORT_KEY_U64, keys, Column::generate(4, keys.size(), std::identity())};
+    const SortCase job{HOTSORT_KEY_U64, keys, Column::generate(4, keys.size(), std::identity())};
     SortRun run(rig_.gpu(), sorter_, {job});
     run.fill_scratch('\0');
     expect_same(run.run().front(), reference_sort(job));
@@ -128,10 +128,10 @@ TEST(Prefix, AllowsForARider) {
     const ReadySorter sorter = rig.sorter("u64", "partition");
     for (const uint64_t top_bytes : {8, 9}) {
       // Half of the keys are in one tile, and so in long runs.
-      SortJob job{HOTSORT_KEY_U64, Column::generate(8, 1500, [&](size_t i) {
-                    const uint64_t tile = i % 2 * scramble(~i) << 32;
-                    return tile | (0x3E + i % top_bytes) << 24 | scramble(i) >> 40;
-                  })};
+      SortCase job{HOTSORT_KEY_U64, Column::generate(8, 1500, [&](size_t i) {
+                     const uint64_t tile = i % 2 * scramble(~i) << 32;
+                     return tile | (0x3E + i % top_bytes) << 24 | scramble(i) >> 40;
+                   })};
       job.flags = HOTSORT_SORT_BIT_RANGE;
       job.high_bit = 45;
       check_sorts(rig.gpu(), sorter, {job});
@@ -151,8 +151,8 @@ TEST(Prefix, TakesLongRunsOfBothKindsInTurn) {
     return (i / 800 * 3 + std::min<size_t>(i % 800 / 100, 2)) << 32 | (scramble(i) & 0x81030207);
   };
   constexpr size_t kCount = 9600;
-  SortJob job{HOTSORT_KEY_I64, Column::generate(8, kCount, key),
-              Column::generate(4, kCount, std::identity())};
+  SortCase job{HOTSORT_KEY_I64, Column::generate(8, kCount, key),
+               Column::generate(4, kCount, std::identity())};
   check_sorts(rig.gpu(), sorter, {job});
   job.keys_in_place = true;
   check_sorts(rig.gpu(), sorter, {job});

@@ -57,9 +57,9 @@ void check_riders(const Gpu& gpu, const ReadySorter& sorter) {
   for (uint32_t seat_bits = 1; seat_bits < 8; ++seat_bits) {
     for (const uint32_t turn : {0, 1, 2, 3}) {
       const uint64_t lowest = turn / 2 * 0x3D, values = (1U << seat_bits) + turn % 2;
-      SortJob job{HOTSORT_KEY_U64, Column::generate(8, 5 * kTile + 3, [&](size_t i) {
-                    return (scramble(i) & ~uint64_t{0xFF000000}) | (lowest + i % values) << 24;
-                  })};
+      SortCase job{HOTSORT_KEY_U64, Column::generate(8, 5 * kTile + 3, [&](size_t i) {
+                     return (scramble(i) & ~uint64_t{0xFF000000}) | (lowest + i % values) << 24;
+                   })};
       job.values = Column::generate(sorter.spec.type.value_bytes, job.keys.size(), scramble);
       job.flags = HOTSORT_SORT_BIT_RANGE | (seat_bits % 2 == 0 ? HOTSORT_SORT_DESCENDING : 0);
       job.low_bit = 24;
@@ -97,15 +97,15 @@ INSTANTIATE_TEST_SUITE_P(
 // 32-bit keys, with their positions as values if the type has any.
 class RadixCases : public testing::TestWithParam<Variant> {
  protected:
-  SortJob job(size_t count, const std::function<uint64_t(size_t)>& key) const {
-    SortJob made;
+  SortCase job(size_t count, const std::function<uint64_t(size_t)>& key) const {
+    SortCase made;
     made.keys = Column::generate(4, count, key);
     made.values =
         Column::generate(sorter_.spec.type.value_bytes, count, [](size_t i) { return i; });
     return made;
   }
-  void check(const SortJob& sort) const { check_sorts(rig_.gpu(), sorter_, {sort}); }
-  void check_in_every_place(SortJob sort) const {
+  void check(const SortCase& sort) const { check_sorts(rig_.gpu(), sorter_, {sort}); }
+  void check_in_every_place(SortCase sort) const {
     for (const int places : {0, 1, 2, 3}) {
       sort.keys_in_place = (places & 1) != 0;
       sort.values_in_place = (places & 2) != 0;
@@ -122,7 +122,7 @@ class RadixCases : public testing::TestWithParam<Variant> {
     for (const size_t count : {kTile - 1, kTile + 1, 2 * kTile - 3}) {
       check(job(count, [](size_t) { return 0xFFFFFFFF; }));
       check(job(count, [](size_t i) { return 0xFFFFFFFF - (i % 3 << 24) - (i == 0); }));
-      SortJob zeros = job(count, [](size_t i) { return i == 5; });
+      SortCase zeros = job(count, [](size_t i) { return i == 5; });
       zeros.flags = HOTSORT_SORT_DESCENDING;
       check(zeros);
     }
@@ -132,14 +132,15 @@ class RadixCases : public testing::TestWithParam<Variant> {
   void check_numbers_of_passes() const {
     for (const size_t count : {size_t{10}, 3 * kTile + 5}) {
       for (const auto& [low, high] : {std::pair(0, 0), {0, 1}, {3, 17}, {0, 24}}) {
-        SortJob ranged = job(count, scramble);
+        SortCase ranged = job(count, scramble);
         ranged.flags = HOTSORT_SORT_BIT_RANGE;
         ranged.low_bit = low;
         ranged.high_bit = high;
         check_in_every_place(ranged);
       }
       for (const uint32_t varying : {0U, 0xFFU, 0xFF000000U, 0xFF00FF00U, 0xFFFF00FFU}) {
-        SortJob floats = job(count, [&](size_t i) { return 0x40302010 ^ (scramble(i) & varying); });
+        SortCase floats =
+            job(count, [&](size_t i) { return 0x40302010 ^ (scramble(i) & varying); });
         check_in_every_place(floats);
         floats.key_type = HOTSORT_KEY_F32;
         check(floats);
@@ -151,7 +152,7 @@ class RadixCases : public testing::TestWithParam<Variant> {
 
   void check_replays() const {
     constexpr uint32_t kCapacity = 40 * kTile;
-    SortJob recorded = job(kCapacity, scramble);
+    SortCase recorded = job(kCapacity, scramble);
     recorded.device_count = 0;
     SortRun run(rig_.gpu(), sorter_, {recorded});
     run.fill_scratch('\xFF');
@@ -190,7 +191,7 @@ TEST(Radix, FinishesOnOneDriverThread) {
 TEST(Radix, FinishesOnOneDriverThreadWithTileZeroHeldBack) {
   setenv("LP_NUM_THREADS", "1", 1);
   const Rig rig(kFaultyPairs.config);
-  SortJob job;
+  SortCase job;
   job.keys = Column::generate(4, 64 * kTile, scramble);
   job.flags = HOTSORT_SORT_ARGSORT;
   check_sorts(rig.gpu(), rig.sorter("u32+u32", "radix"), {job});
@@ -198,7 +199,7 @@ TEST(Radix, FinishesOnOneDriverThreadWithTileZeroHeldBack) {
 
 // A lone pass goes straight from the input to the output. Any second one writes the spare keys,
 // which come first in the scratch.
-bool takes_one_pass(const Gpu& gpu, const ReadySorter& sorter, const SortJob& job) {
+bool takes_one_pass(const Gpu& gpu, const ReadySorter& sorter, const SortCase& job) {
   SortRun run(gpu, sorter, {job});
   run.fill_scratch('x');
   expect_same(run.run().front(), reference_sort(job));
@@ -225,7 +226,7 @@ TEST(Radix, SavesThePassOfARiderThatFitsItsSeats) {
     const auto key = [&](size_t i) {
       return scramble(i) % tiles << 32 | (0x3E + i % top_bytes) << 24;
     };
-    SortJob job{HOTSORT_KEY_U64, Column::generate(8, 5 * kTile, key)};
+    SortCase job{HOTSORT_KEY_U64, Column::generate(8, 5 * kTile, key)};
     job.flags = HOTSORT_SORT_BIT_RANGE;
     job.high_bit = high_bit;
     return takes_one_pass(rig.gpu(), sorter, job);

@@ -31,11 +31,11 @@ class RankSorter {
                     .make(rig_.gpu(),
                           {ElementType::parse(type), format::Operation::kSort, "auto", kUpTo})) {}
 
-  void check(const SortJob& job) const { check_sorts(rig_.gpu(), sorter_, {job}); }
+  void check(const SortCase& job) const { check_sorts(rig_.gpu(), sorter_, {job}); }
 
   void check_random_requests(Random& random, size_t count) const {
     for (int round = 0; round < 4; ++round) {
-      SortJob job = random_job(random, sorter_, count);
+      SortCase job = random_sort_case(random, sorter_, count);
       job.keys_in_place = job.values_in_place = false;
       check(job);
     }

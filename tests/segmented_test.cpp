@@ -51,14 +51,14 @@ INSTANTIATE_TEST_SUITE_P(
         Variant{"Emulated32", small_segments_config("generic/portable", kEmulated32), "u32+u32"}),
     [](const auto& info) { return info.param.name; });
 
-SegmentedJob job_of(size_t count, std::vector<uint32_t> boundaries) {
+SegmentedCase job_of(size_t count, std::vector<uint32_t> boundaries) {
   return {{HOTSORT_KEY_U32, Column::generate(4, count, scramble)},
           HOTSORT_SEGMENTS_BOUNDARIES,
           std::move(boundaries)};
 }
 
 // `segments` of `length`, after those of `job`.
-SegmentedJob with(SegmentedJob job, size_t segments, uint32_t length) {
+SegmentedCase with(SegmentedCase job, size_t segments, uint32_t length) {
   for (size_t i = 0; i < segments; ++i) job.begins.push_back(job.begins.back() + length);
   return job_of(job.begins.back(), job.begins);
 }
@@ -66,10 +66,10 @@ SegmentedJob with(SegmentedJob job, size_t segments, uint32_t length) {
 TEST(SegmentedSort, SortsTheHardCases) {
   const Rig rig;
   const ReadySorter sorter = rig.sorter("u32", kSegmented);
-  const auto check = [&](const SegmentedJob& job) {
+  const auto check = [&](const SegmentedCase& job) {
     EXPECT_EQ(error_of([&] { check_segmented_sorts(rig.gpu(), sorter, {job}); }), "no error");
   };
-  SegmentedJob gaps = job_of(1024, {5, 512});
+  SegmentedCase gaps = job_of(1024, {5, 512});
   gaps.layout = HOTSORT_SEGMENTS_BEGINS_AND_ENDS;
   gaps.ends = {128, 640};
   check(gaps);
@@ -78,7 +78,7 @@ TEST(SegmentedSort, SortsTheHardCases) {
   // Each of these lengths has other kernels, which must agree on the order of floats.
   const Numbers specials = {0x7FC00000, 0xFFC00000, 0x7F800000, 0xFF800000,
                             0,          0x80000000, 1,          0x80000001};
-  SegmentedJob floats = job_of(0, {0});
+  SegmentedCase floats = job_of(0, {0});
   for (const uint32_t length : {32, 33, 128, 129, 1025, 2049}) floats = with(floats, 1, length);
   floats.sort = {HOTSORT_KEY_F32, Column::generate(4, floats.begins.back(), [&](size_t i) {
                    return specials[scramble(i) % specials.size()];
@@ -91,7 +91,7 @@ TEST(SegmentedSort, SortsTheHardCases) {
     check(job_of(count, {}));
     check(job_of(count, {3, 6000, UINT32_MAX}));
   }
-  const SegmentedJob none = job_of(0, {0});
+  const SegmentedCase none = job_of(0, {0});
   check(none);
   check(with(none, 70'000, 3));
   check(with(none, 4, 120'000));
@@ -108,7 +108,7 @@ TEST(SegmentedSort, ListsEachWholeSegmentOnce) {
                                 SorterSource::cached_build())
           .make(gpu, {{}, kSegmented});
   for (const uint32_t length : {192, 193, 384, 385}) {
-    const SegmentedJob alike = with(job_of(0, {0}), 4, length);
+    const SegmentedCase alike = with(job_of(0, {0}), 4, length);
     check_segmented_sorts(gpu, sorter, {alike});
     // Twice four entries would pass for all eight segments.
     check_segmented_sorts(gpu, sorter, {with(alike, 4, 3)});
@@ -152,7 +152,7 @@ TEST(SegmentedSort, SortsASegmentPastTheDriversLoopLimit) {
                     "segmented": {"32": {"blocks": [{"rows": 2, "slabs": 16}]}}})");
   // One pass over keys whose sorted order is known, which spares the host a sort of them.
   constexpr uint32_t kCount = 20'000'000;
-  SegmentedJob job = job_of(0, {0, kCount});
+  SegmentedCase job = job_of(0, {0, kCount});
   job.sort.keys = Column::generate(4, kCount, [](size_t i) { return i; });
   job.sort.flags = HOTSORT_SORT_BIT_RANGE;
   job.sort.high_bit = 8;
@@ -168,17 +168,17 @@ TEST(SegmentedSort, FoldsItsGridsReplaysAndSurvivesOverlaps) {
                      "whole_tile": {"invocations": 32, "rows": 3}}}})");
   const ReadySorter sorter = rig.sorter("u32", kSegmented);
   // A workgroup each, by the list and then as rows.
-  SegmentedJob many = with(with(job_of(0, {0}), 70'000, 9), 1, 2);
+  SegmentedCase many = with(with(job_of(0, {0}), 70'000, 9), 1, 2);
   check_segmented_sorts(rig.gpu(), sorter, {many});
-  SegmentedJob rows{many.sort, HOTSORT_SEGMENTS_ROWS, {}, {}, 70'000, 9};
+  SegmentedCase rows{many.sort, HOTSORT_SEGMENTS_ROWS, {}, {}, 70'000, 9};
   check_segmented_sorts(rig.gpu(), sorter, {rows});
 
-  SegmentedJob job = with(job_of(0, {0}), 400, 10);
+  SegmentedCase job = with(job_of(0, {0}), 400, 10);
   job.device_segment_count = 0;
   SegmentedRun replayed(rig.gpu(), sorter, {job});
   Random random(1);
   for (const uint32_t segments : {400U, 0U, 3U, 401U, 1U, ~0U}) {
-    SegmentedJob& next = replayed.job(0);
+    SegmentedCase& next = replayed.job(0);
     for (size_t i = 1; i < next.begins.size(); ++i) {
       next.begins[i] = next.begins[i - 1] + random.below(i % 100 == 1 ? 1500 : 12);
     }
@@ -187,7 +187,7 @@ TEST(SegmentedSort, FoldsItsGridsReplaysAndSurvivesOverlaps) {
   }
 
   // The contents are unspecified, but run() throws at any write outside the segments.
-  SegmentedJob overlapping = job_of(3000, {});
+  SegmentedCase overlapping = job_of(3000, {});
   overlapping.layout = HOTSORT_SEGMENTS_BEGINS_AND_ENDS;
   overlapping.sort.keys_in_place = true;
   for (int i = 0; i < 600; ++i) {
@@ -328,7 +328,7 @@ INSTANTIATE_TEST_SUITE_P(
 TEST(RunTable, TakesTheWidestFieldAndRefusesAWiderOne) {
   const Rig rig;
   const ReadySorter sorter = rig.sorter("u32", kRuns);
-  RunTableJob job{Column(4, Numbers{0xFFFFFF01, 0xFFFFFF02, 0x100})};
+  RunTableCase job{Column(4, Numbers{0xFFFFFF01, 0xFFFFFF02, 0x100})};
   job.options.low_bit = 8;
   job.options.high_bit = 32;
   EXPECT_TRUE(run_tables(rig.gpu(), sorter, {job})[0] == reference_run_table(job));

@@ -30,7 +30,7 @@ TEST(ReferenceSort, OrdersFloatsAsDocumented) {
   const Words rising = {
       bits_of(-infinity), bits_of(-1.0F), 0x80000001, bits_of(-0.0F), bits_of(0.0F), 1,
       bits_of(infinity),  0x7F800001,     0x7FFFFFFF, 0xFFFFFFFF,     0xFF800001};
-  SortJob job{HOTSORT_KEY_F32, {4, Words(rising.rbegin(), rising.rend())}};
+  SortCase job{HOTSORT_KEY_F32, {4, Words(rising.rbegin(), rising.rend())}};
   EXPECT_EQ(reference_sort(job).keys, Column(4, rising));
   job.flags = HOTSORT_SORT_DESCENDING;
   EXPECT_EQ(reference_sort(job).keys, job.keys);
@@ -40,12 +40,12 @@ TEST(ReferenceSort, OrdersFloatsAsDocumented) {
 }
 
 TEST(ReferenceSort, KeepsTiesAsDocumented) {
-  SortJob job{HOTSORT_KEY_U32,
-              {4, Words{0x15, 0x25, 0x04, 0x35}},
-              {4, Words{9, 8, 7, 8}},
-              HOTSORT_SORT_BIT_RANGE | HOTSORT_SORT_DESCENDING,
-              0,
-              4};
+  SortCase job{HOTSORT_KEY_U32,
+               {4, Words{0x15, 0x25, 0x04, 0x35}},
+               {4, Words{9, 8, 7, 8}},
+               HOTSORT_SORT_BIT_RANGE | HOTSORT_SORT_DESCENDING,
+               0,
+               4};
   EXPECT_EQ(reference_sort(job).keys, Column(4, Words{0x15, 0x25, 0x35, 0x04}));
   job.flags |= HOTSORT_SORT_TIES_BY_VALUE;
   EXPECT_EQ(reference_sort(job).keys, Column(4, Words{0x25, 0x35, 0x15, 0x04}));
@@ -54,13 +54,13 @@ TEST(ReferenceSort, KeepsTiesAsDocumented) {
 class Contract : public testing::TestWithParam<std::string> {
  protected:
   // Values are positions, so ties by value gives the stable order too, where a network needs it.
-  SortJob pairs(size_t count, const KeyAt& key, uint32_t flags = 0) const {
+  SortCase pairs(size_t count, const KeyAt& key, uint32_t flags = 0) const {
     if (GetParam() == "bitonic" && count > sorter_.target.block_count)
       flags |= HOTSORT_SORT_TIES_BY_VALUE;
     return {HOTSORT_KEY_U32, Column::generate(4, count, key),
             Column::generate(4, count, std::identity()), flags};
   }
-  void check(const SortJob& job) const { check_sorts(rig_.gpu(), sorter_, {job}); }
+  void check(const SortCase& job) const { check_sorts(rig_.gpu(), sorter_, {job}); }
   static void expect_right(SortRun& run, const std::vector<SortResult>& results) {
     EXPECT_EQ(error_of([&] { expect_same(results[0], reference_sort(run.job(0))); }), "no error")
         << run.job(0).describe();
@@ -96,10 +96,10 @@ void Contract::ties_and_extremes() {
         count, [](size_t) { return 0; }, HOTSORT_SORT_DESCENDING));
   }
   check(pairs(4096, [](size_t i) { return (255 - i % 256) * 0x01010101; }));
-  const SortJob job{HOTSORT_KEY_I32,
-                    {4, Words{0, 0x80000000, 5, 5, 0x7FFFFFFF, 0x80000000}},
-                    {},
-                    HOTSORT_SORT_DESCENDING | HOTSORT_SORT_ARGSORT};
+  const SortCase job{HOTSORT_KEY_I32,
+                     {4, Words{0, 0x80000000, 5, 5, 0x7FFFFFFF, 0x80000000}},
+                     {},
+                     HOTSORT_SORT_DESCENDING | HOTSORT_SORT_ARGSORT};
   EXPECT_EQ(run_sort(rig_.gpu(), sorter_, job).values, Column(4, Words{4, 2, 3, 0, 1, 5}));
 }
 
@@ -119,12 +119,12 @@ void Contract::thresholds() {
 void Contract::bit_ranges() {
   for (const size_t count : {10, 100'000}) {
     for (const auto& [low, high] : {std::pair{0U, 0U}, {0U, 1U}, {3U, 17U}, {0U, 24U}}) {
-      SortJob job{HOTSORT_KEY_U32,
-                  Column::generate(4, count, scramble),
-                  {},
-                  HOTSORT_SORT_BIT_RANGE | HOTSORT_SORT_ARGSORT,
-                  low,
-                  high};
+      SortCase job{HOTSORT_KEY_U32,
+                   Column::generate(4, count, scramble),
+                   {},
+                   HOTSORT_SORT_BIT_RANGE | HOTSORT_SORT_ARGSORT,
+                   low,
+                   high};
       check(job);
       job.keys_in_place = true;
       check(job);
@@ -138,7 +138,7 @@ void Contract::floats() {
   std::vector<size_t> counts = {32, 33, 128, 129};
   for (const size_t tile : kTiles) counts.push_back(tile + 1);
   for (const size_t count : counts) {
-    SortJob job = pairs(count, [&](size_t i) { return specials[scramble(i) % specials.size()]; });
+    SortCase job = pairs(count, [&](size_t i) { return specials[scramble(i) % specials.size()]; });
     job.key_type = HOTSORT_KEY_F32;
     check(job);
   }
@@ -156,7 +156,7 @@ void Contract::stale_scratch() {
 
 void Contract::replayed_counts() {
   constexpr uint32_t kCapacity = 1'000'000;
-  SortJob job = pairs(kCapacity, scramble);
+  SortCase job = pairs(kCapacity, scramble);
   job.device_count = 0;
   SortRun run(rig_.gpu(), sorter_, {job});
   for (const uint32_t count : {0U, 1U, tile() + 1, kCapacity, 7U, kCapacity + 1, UINT32_MAX}) {
@@ -180,7 +180,7 @@ void Contract::threads() {
 }
 
 void Contract::many_problems() {
-  std::vector<SortJob> jobs;
+  std::vector<SortCase> jobs;
   for (size_t problem = 0; problem < 200; ++problem) {
     jobs.push_back(pairs(problem % 50 == 7 ? 9'000 : problem * 5,
                          [&](size_t i) { return scramble(i + problem) % 999; }));

@@ -50,9 +50,9 @@ INSTANTIATE_TEST_SUITE_P(
                     Variant{"HalfImages", tiny("subgroup16"), "f16", Operation::kTopKImages}),
     [](const auto& info) { return info.param.name; });
 
-TopKJob job_of(const char* scores, uint32_t rows, uint32_t length, uint32_t k,
-               uint32_t type = HOTSORT_KEY_F32) {
-  return scored_job(type, find_scores(scores), rows, length, k);
+TopKCase job_of(const char* scores, uint32_t rows, uint32_t length, uint32_t k,
+                uint32_t type = HOTSORT_KEY_F32) {
+  return scored_case(type, find_scores(scores), rows, length, k);
 }
 
 uint64_t bits_of(float score) { return std::bit_cast<uint32_t>(score); }
@@ -63,20 +63,20 @@ Column words(const std::vector<uint64_t>& elements) { return {4, elements}; }
 // because they share its pipelines.
 class TopKHardCases : public testing::Test {
  protected:
-  void check(const TopKJob& job) { EXPECT_NO_THROW(check_top_k(rig_.gpu(), sorter_, {&job, 1})); }
-  TopKResult run(const TopKJob& job) { return TopKRun(rig_.gpu(), sorter_, {&job, 1}).run()[0]; }
+  void check(const TopKCase& job) { EXPECT_NO_THROW(check_top_k(rig_.gpu(), sorter_, {&job, 1})); }
+  TopKResult run(const TopKCase& job) { return TopKRun(rig_.gpu(), sorter_, {&job, 1}).run()[0]; }
 
   void full_lists() {
     check(job_of("narrow", 33, 5000, 2048));
     for (const uint32_t k : {7, 2048}) check(job_of("ascending", 2, 100'000, k));
-    TopKJob spaced = job_of("equal", 1, 40'000, 9);
+    TopKCase spaced = job_of("equal", 1, 40'000, 9);
     for (size_t i = 0; i < 9; ++i) spaced.keys.set(5 + 128 * i, bits_of(2));
     EXPECT_EQ(run(spaced).indices, words({5, 133, 261, 389, 517, 645, 773, 901, 1029}));
   }
 
   void masked_rows() {
-    TopKJob job{HOTSORT_KEY_F32, Column::generate(4, 33, [](size_t) { return bits_of(-INFINITY); }),
-                1, 33, 8};
+    TopKCase job{HOTSORT_KEY_F32,
+                 Column::generate(4, 33, [](size_t) { return bits_of(-INFINITY); }), 1, 33, 8};
     for (const size_t i : {17, 32}) job.keys.set(i, 0);
     EXPECT_EQ(run(job).indices, words({17, 32, 0, 1, 2, 3, 4, 5}));
     // These map to all ones, like the padding.
@@ -98,7 +98,7 @@ class TopKHardCases : public testing::Test {
   void order_of_floats() {
     const std::vector<uint64_t> keys = {0x80000000, 0x7FC00000, 0x00000000, 0xFF800000,
                                         0x7F800000, 0xFFC00000, 0x00000001, 0x00000000};
-    TopKJob job{HOTSORT_KEY_F32, words(keys), 1, 8, 8};
+    TopKCase job{HOTSORT_KEY_F32, words(keys), 1, 8, 8};
     EXPECT_EQ(run(job).indices, words({5, 1, 4, 6, 2, 7, 0, 3}));
     job.flags = HOTSORT_TOP_K_SMALLEST;
     EXPECT_EQ(run(job).indices, words({3, 0, 2, 7, 6, 4, 1, 5}));
@@ -109,7 +109,7 @@ class TopKHardCases : public testing::Test {
   }
 
   void rows_shorter_than_k() {
-    TopKJob job = job_of("descending", 4, 8, 8);
+    TopKCase job = job_of("descending", 4, 8, 8);
     job.lengths = words({0, 1, 7, 8});
     const TopKResult result = run(job);
     for (size_t slot = 0; slot < 32; ++slot) {
@@ -124,7 +124,7 @@ class TopKHardCases : public testing::Test {
   }
 
   void stale_scratch() {
-    const TopKJob jobs[] = {job_of("tied", 3, 60'000, 50), job_of("tied", 2, 9000, 5000)};
+    const TopKCase jobs[] = {job_of("tied", 3, 60'000, 50), job_of("tied", 2, 9000, 5000)};
     TopKRun replayed(rig_.gpu(), sorter_, jobs);
     for (int turn = 0; turn < 3; ++turn) {
       const std::vector<TopKResult> results = replayed.run();
@@ -146,7 +146,7 @@ TEST_F(TopKHardCases, AreExact) {
   for (const uint32_t k : {1023, 1024, 1025, 2051}) check(job_of("normal", 1, 524'299, k));
   check(job_of("normal", 70'000, 8, 2));
   // A workgroup for each row is more than one axis of a grid takes.
-  TopKJob many = job_of("normal", 66'000, 65, 2);
+  TopKCase many = job_of("normal", 66'000, 65, 2);
   many.lengths =
       Column::generate(4, many.row_count, [](size_t row) { return row % 1000 == 0 ? 65 : 0; });
   check(many);
@@ -160,13 +160,14 @@ TEST_F(TopKHardCases, AreExact) {
 TEST(TopKHalves, NeedOnlyTheirOwnAlignment) {
   const Rig rig(tiny("subgroup8"));
   const ReadySorter sorter = rig.sorter("f16", Operation::kTopK);
-  const TopKJob jobs[] = {job_of("normal", 3, 1001, 5, HOTSORT_KEY_F16),
-                          job_of("normal", 3, 1001, 5, HOTSORT_KEY_BF16)};
+  const TopKCase jobs[] = {job_of("normal", 3, 1001, 5, HOTSORT_KEY_F16),
+                           job_of("normal", 3, 1001, 5, HOTSORT_KEY_BF16)};
   for (const uint32_t skipped : {0, 1})
     EXPECT_NO_THROW(check_top_k(rig.gpu(), sorter, jobs, skipped));
 
   // 0x7D00 is a NaN as f16 and a number as bf16; 0xFD00 likewise, with its sign set.
-  TopKJob job{HOTSORT_KEY_F16, {2, std::vector<uint64_t>{0x7C00, 0xFD00, 0x7D00, 0x3C00}}, 1, 4, 4};
+  TopKCase job{
+      HOTSORT_KEY_F16, {2, std::vector<uint64_t>{0x7C00, 0xFD00, 0x7D00, 0x3C00}}, 1, 4, 4};
   EXPECT_EQ(TopKRun(rig.gpu(), sorter, {&job, 1}).run()[0].indices, words({1, 2, 0, 3}));
   job.key_type = HOTSORT_KEY_BF16;
   EXPECT_EQ(TopKRun(rig.gpu(), sorter, {&job, 1}).run()[0].indices, words({2, 0, 3, 1}));
@@ -183,7 +184,7 @@ TEST(TopKRequests, AreRefusedWithTheirCause) {
   };
   const auto request = [](uint32_t rows, uint32_t length, uint32_t k, uint32_t flags = 0,
                           uint32_t stride = 0, uint32_t type = 0) {
-    return TopKJob{type, {}, rows, length, k, flags, stride}.request();
+    return TopKCase{type, {}, rows, length, k, flags, stride}.request();
   };
   EXPECT_THAT(refusal(buffers, request(65'537, 65'536, 1)), HasSubstr("keys_in would have"));
   EXPECT_THAT(refusal(buffers, request(1U << 31, 1U << 31, 0)), HasSubstr("under 4 GiB"));

@@ -9,7 +9,7 @@ namespace hotsort::test {
 inline void check_lane_patterns(const tools::Gpu& gpu, const tools::ReadySorter& sorter,
                                 size_t tile) {
   const tools::ElementType& type = sorter.spec.type;
-  std::vector<tools::SortJob> jobs;
+  std::vector<tools::SortCase> jobs;
   const auto add = [&](size_t count, uint64_t (*key)(size_t)) {
     // Beyond a block, the bitonic sort gives this same order only through ties by value.
     const bool by_value = sorter.spec.algorithm == "bitonic" && count > sorter.target.block_count;

@@ -98,7 +98,7 @@ double median_us(size_t count, const Call& call) {
 }
 
 template <class Key>
-CubOutcome time_keys(CubSort sort, const CubJob& job) {
+CubOutcome time_keys(CubSort sort, const CubCase& job) {
   const auto count = static_cast<int>(job.keys.size());
   const Column positions =
       Column::generate(4, job.with_values ? count : 0, [](size_t index) { return index; });
@@ -142,7 +142,7 @@ std::string cuda_device_name() {
   return properties.name;
 }
 
-CubOutcome time_cub(CubSort sort, const CubJob& job) {
+CubOutcome time_cub(CubSort sort, const CubCase& job) {
   if (job.key_type == "u32") return time_keys<uint32_t>(sort, job);
   if (job.key_type == "u64") return time_keys<uint64_t>(sort, job);
   if (job.key_type == "f32") return time_keys<float>(sort, job);

@@ -10,7 +10,7 @@ namespace hotsort::comparison {
 
 enum class CubSort : uint8_t { kRadix, kMerge };
 
-struct CubJob {
+struct CubCase {
   std::string key_type;  // u32, u64 or f32.
   tools::Column keys;
   bool with_values;  // Their positions, as 4-byte values.
@@ -29,6 +29,6 @@ std::string cuda_device_name();
 
 // Out of place, by the method of `hotsort bench`. The calls are replayed from a graph, which is
 // CUDA's match for a recorded command buffer.
-CubOutcome time_cub(CubSort sort, const CubJob& job);
+CubOutcome time_cub(CubSort sort, const CubCase& job);
 
 }  // namespace hotsort::comparison

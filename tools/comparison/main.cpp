@@ -53,7 +53,7 @@ uint64_t parse_count(const std::string& text) {
 }
 
 // The keys are in order, and the elements are those that went in.
-void verify(const ElementType& type, const CubJob& job, const CubOutcome& outcome) {
+void verify(const ElementType& type, const CubCase& job, const CubOutcome& outcome) {
   HotSortSort request{};
   request.flags = HOTSORT_SORT_BIT_RANGE;
   request.low_bit = job.low_bit;
@@ -73,8 +73,8 @@ void verify(const ElementType& type, const CubJob& job, const CubOutcome& outcom
   if (difference != 0) throw Error("The result does not hold the elements of the input.");
 }
 
-void time_job(const ElementType& type, const std::string& case_name, const CubJob& job,
-              Rows& rows) {
+void time_case(const ElementType& type, const std::string& case_name, const CubCase& job,
+               Rows& rows) {
   for (const auto& [sort, name] :
        {std::pair(CubSort::kRadix, "cub-radix"), std::pair(CubSort::kMerge, "cub-merge")}) {
     if (sort == CubSort::kMerge && !bits.empty()) continue;
@@ -90,7 +90,7 @@ void time_file(Rows& rows) {
   const tools::NpyArray file = tools::read_npy(keys_file);
   if (file.elements.size() - 1 >= 1U << 30) throw Error(keys_file, " must hold 1 to 2^30 keys.");
   const ElementType type{&tools::key_type_of(keys_file, file), 4};
-  CubJob job{type.key->name, file.elements, true, 0, type.key->bits};
+  CubCase job{type.key->name, file.elements, true, 0, type.key->bits};
   if (!bits.empty()) {
     const auto [low, high] = llvm::StringRef(bits).split(':');
     if (low.getAsInteger(0, job.low_bit) || high.getAsInteger(0, job.high_bit) ||
@@ -99,7 +99,7 @@ void time_file(Rows& rows) {
     }
   }
   const std::string stem = std::filesystem::path(keys_file.getValue()).stem().string();
-  time_job(type, type.name() + "/" + stem, job, rows);
+  time_case(type, type.name() + "/" + stem, job, rows);
 }
 
 void time_distribution(const ElementType& type, const tools::Distribution& distribution,
@@ -113,8 +113,8 @@ void time_distribution(const ElementType& type, const tools::Distribution& distr
     Column keys = Column::generate(type.key_bytes(), count, [&](uint64_t index) {
       return distribution.key({index, count, key_bits});
     });
-    time_job(type, plain ? type.name() : type.name() + "/" + distribution.name,
-             {type.key->name, std::move(keys), type.value_bytes > 0, 0, used}, rows);
+    time_case(type, plain ? type.name() : type.name() + "/" + distribution.name,
+              {type.key->name, std::move(keys), type.value_bytes > 0, 0, used}, rows);
   }
 }
 

@@ -134,9 +134,9 @@ bool Trials::sorts_correctly(const ReadySorter& sorter, size_t size) try {
   // Ties by value, and each placement, may have kernels of their own.
   for (const bool by_value : {false, sorter.spec.type.value_bytes > 0}) {
     for (const bool in_place : {false, true}) {
-      SortJob job;
+      SortCase job;
       do {
-        job = random_job(random_, sorter, most - random_.below(most / 2));
+        job = random_sort_case(random_, sorter, most - random_.below(most / 2));
       } while (by_value && (!job.has(HOTSORT_SORT_TIES_BY_VALUE) || job.has(HOTSORT_SORT_ARGSORT)));
       job.keys_in_place = job.values_in_place = in_place;
       check_sorts(gpu_, sorter, {job});

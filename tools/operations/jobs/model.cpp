@@ -83,7 +83,7 @@ void QueueModel::run(Job& job) {
   if (node.action == Node::kSort) {
     const uint32_t key_type = script_.queue.key_type != 0 ? script_.queue.key_type : type_.key->id;
     log_.arrays[job.node] =
-        reference_sort(SortJob{key_type, node.keys, node.values, script_.queue.sort_flags});
+        reference_sort(SortCase{key_type, node.keys, node.values, script_.queue.sort_flags});
   }
   const uint32_t workgroups = node.grid[0] * node.grid[1] * node.grid[2];
   if (node.action != Node::kKernel || workgroups == 0) return;

@@ -16,7 +16,7 @@ class ScriptMaker {
  public:
   ScriptMaker(Random& random, const ElementType& width, uint32_t max_count)
       : random_(random), width_(width), elements_left_(max_count), may_deadlock_(random.one_in(3)) {
-    const SortJob order = random_job(random, width, 0);
+    const SortCase order = random_sort_case(random, width, 0);
     HotSortJobQueue& queue = script_.queue;
     queue.key_type = order.key_type;
     queue.sort_flags = order.flags & (HOTSORT_SORT_DESCENDING | HOTSORT_SORT_TIES_BY_VALUE);
@@ -58,7 +58,7 @@ class ScriptMaker {
     std::vector<uint32_t> jobs;
     for (uint32_t size = 1 + random_.below(3); size > 0; --size) {
       const uint32_t index = script_.add({});
-      Node node = make_job(index, depth);
+      Node node = make_sort_case(index, depth);
       for (uint32_t waits = random_.one_in(20) ? 7 + random_.below(3) : random_.below(3); waits > 0;
            --waits) {
         const std::vector<uint32_t>& known = random_.one_in(2) ? jobs : earlier_;
@@ -78,7 +78,7 @@ class ScriptMaker {
     return list;
   }
 
-  Node make_job(uint32_t index, uint32_t depth) {
+  Node make_sort_case(uint32_t index, uint32_t depth) {
     Node node;
     node.action = random_.one_in(2)   ? Node::kKernel
                   : random_.one_in(3) ? Node::kMarker

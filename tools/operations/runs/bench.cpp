@@ -9,8 +9,8 @@ namespace {
 
 constexpr format::Operation kRunTable = format::Operation::kRunTable;
 
-RunTableJob make_job(const ElementType& type, uint64_t count, uint32_t field_bits) {
-  RunTableJob job;
+RunTableCase make_sort_case(const ElementType& type, uint64_t count, uint32_t field_bits) {
+  RunTableCase job;
   HotSortRunTable& options = job.options;
   options.high_bit = type.key->bits;
   options.low_bit = options.high_bit - field_bits;
@@ -24,8 +24,8 @@ RunTableJob make_job(const ElementType& type, uint64_t count, uint32_t field_bit
   return job;
 }
 
-void time_job(Bench& bench, const std::vector<Contender>& contenders, const std::string& case_name,
-              const RunTableJob& job) {
+void time_case(Bench& bench, const std::vector<Contender>& contenders, const std::string& case_name,
+               const RunTableCase& job) {
   const Gpu& gpu = bench.gpu();
   const Buffer keys(gpu, job.keys.bytes.size());
   const Buffer table(gpu, job.table_bytes());
@@ -58,8 +58,8 @@ void run(Bench& bench) {
     const std::vector<Contender> contenders = bench.contenders(type, kRunTable);
     for (const uint64_t size : sizes.empty() ? std::vector{usual_size} : sizes) {
       for (const uint32_t field_bits : {8, 13}) {
-        time_job(bench, contenders, concat(type.name(), "/runs", field_bits),
-                 make_job(type, size, field_bits));
+        time_case(bench, contenders, concat(type.name(), "/runs", field_bits),
+                  make_sort_case(type, size, field_bits));
       }
     }
   }

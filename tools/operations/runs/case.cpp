@@ -6,23 +6,23 @@
 
 namespace hotsort::tools {
 
-uint64_t RunTableJob::field_of(uint64_t key) const {
+uint64_t RunTableCase::field_of(uint64_t key) const {
   return options.low_bit < 64 ? (key & low_bits(options.high_bit)) >> options.low_bit : 0;
 }
 
-HotSortRunTable RunTableJob::request() const {
+HotSortRunTable RunTableCase::request() const {
   HotSortRunTable request = options;
   request.count = static_cast<uint32_t>(keys.size());
   if (device_count) request.flags |= HOTSORT_RUN_TABLE_COUNT_ON_DEVICE;
   return request;
 }
 
-std::string RunTableJob::describe() const {
+std::string RunTableCase::describe() const {
   return concat(keys.size(), " keys (", live_count(), " live), field ", options.low_bit, ":",
                 options.high_bit);
 }
 
-Column reference_run_table(const RunTableJob& job) {
+Column reference_run_table(const RunTableCase& job) {
   const HotSortRunTable& options = job.options;
   std::vector<HotSortRun> runs(job.table_bytes() / sizeof(HotSortRun));
   for (size_t i = 0; i < job.live_count(); ++i) {
@@ -41,13 +41,13 @@ Column reference_run_table(const RunTableJob& job) {
 }
 
 std::vector<Column> run_tables(const Gpu& gpu, const ReadySorter& sorter,
-                               const std::vector<RunTableJob>& jobs) {
+                               const std::vector<RunTableCase>& jobs) {
   struct Ids {
     GuardedArrays::Id keys, table, scratch, count;
   };
   GuardedArrays arrays(gpu);
   std::vector<Ids> ids;
-  for (const RunTableJob& job : jobs) {
+  for (const RunTableCase& job : jobs) {
     VkDeviceSize scratch_bytes = 0;
     check_runtime(sorter.sorter.scratch_bytes(job.request(), scratch_bytes));
     const Column count(4, std::vector<uint64_t>{job.device_count.value_or(0)});
@@ -79,8 +79,8 @@ std::vector<Column> run_tables(const Gpu& gpu, const ReadySorter& sorter,
   return tables;
 }
 
-RunTableJob random_run_table_job(Random& random, uint32_t key_bits, size_t count) {
-  RunTableJob job;
+RunTableCase random_run_table_case(Random& random, uint32_t key_bits, size_t count) {
+  RunTableCase job;
   HotSortRunTable& options = job.options;
   const uint32_t field_bits = random.below(17);
   options.low_bit = random.below(key_bits - field_bits + 1);

@@ -9,7 +9,7 @@
 
 namespace hotsort::tools {
 
-struct RunTableJob {
+struct RunTableCase {
   Column keys;
   HotSortRunTable options = sized<HotSortRunTable>();  // Its field and its tests.
   std::optional<uint32_t> device_count;                // The number of keys is then the capacity.
@@ -26,13 +26,13 @@ struct RunTableJob {
 };
 
 // A table is its words, four to a row.
-Column reference_run_table(const RunTableJob& job);
+Column reference_run_table(const RunTableCase& job);
 
 // Runs the jobs in one call. Throws if anything was written but the tables and the scratch.
 std::vector<Column> run_tables(const Gpu& gpu, const ReadySorter& sorter,
-                               const std::vector<RunTableJob>& jobs);
+                               const std::vector<RunTableCase>& jobs);
 
 // Grouped keys, though not sorted, with any field and tests.
-RunTableJob random_run_table_job(Random& random, uint32_t key_bits, size_t count);
+RunTableCase random_run_table_case(Random& random, uint32_t key_bits, size_t count);
 
 }  // namespace hotsort::tools

@@ -16,9 +16,9 @@ size_t run(const Gpu& gpu, const ReadySorter& sorter, const CheckEffort& effort)
   }
   for (size_t next = 0; next < counts.size();) {
     // Some calls have several problems.
-    std::vector<RunTableJob> jobs;
+    std::vector<RunTableCase> jobs;
     do {
-      jobs.push_back(random_run_table_job(random, sorter.spec.type.key->bits, counts[next++]));
+      jobs.push_back(random_run_table_case(random, sorter.spec.type.key->bits, counts[next++]));
     } while (next < counts.size() && random.one_in(4));
     const std::vector<Column> tables = run_tables(gpu, sorter, jobs);
     for (size_t i = 0; i < jobs.size(); ++i) {

@@ -25,8 +25,8 @@ cl::opt<std::string> steps(
 cl::opt<std::string> device_count("device-count", cl::sub(command), cl::value_desc("N"),
                                   cl::desc("Take the first N, with N given only to the device"));
 
-RunTableJob make_job(Column keys) {
-  RunTableJob job{std::move(keys)};
+RunTableCase make_sort_case(Column keys) {
+  RunTableCase job{std::move(keys)};
   HotSortRunTable& options = job.options;
   const uint32_t key_bits = job.keys.width * 8;
   const auto [low, high] = parse_number_pair("--field", field, key_bits);
@@ -49,7 +49,7 @@ RunTableJob make_job(Column keys) {
 }
 
 // The device would give a table of nonsense.
-void check_grouped(const RunTableJob& job) {
+void check_grouped(const RunTableCase& job) {
   std::vector<bool> ended(job.table_bytes() / sizeof(HotSortRun));
   for (size_t i = 1; i < job.live_count(); ++i) {
     const uint64_t value = job.field_of(job.keys[i]);
@@ -67,7 +67,7 @@ void run() {
   if (keys.shape.size() != 1) {
     throw Error(keys_path, " has shape ", keys.shape_name(), ", but must have one dimension.");
   }
-  const std::vector<RunTableJob> jobs = {make_job(std::move(keys.elements))};
+  const std::vector<RunTableCase> jobs = {make_sort_case(std::move(keys.elements))};
   check_grouped(jobs[0]);
   check_writable(output);
 

@@ -25,7 +25,7 @@ std::vector<uint32_t> random_boundaries(Random& random, size_t count) {
 }
 
 // In any order, with gaps, and with some ends before their begins.
-void choose_begins_and_ends(Random& random, size_t count, SegmentedJob& job) {
+void choose_begins_and_ends(Random& random, size_t count, SegmentedCase& job) {
   const std::vector<uint32_t> boundaries = random_boundaries(random, count);
   for (size_t i = 0; i + 1 < boundaries.size(); ++i) {
     job.begins.push_back(boundaries[i] + (random.one_in(4) ? random.below(4) : 0));
@@ -36,7 +36,7 @@ void choose_begins_and_ends(Random& random, size_t count, SegmentedJob& job) {
   }
 }
 
-void choose_rows(Random& random, size_t count, SegmentedJob& job) {
+void choose_rows(Random& random, size_t count, SegmentedCase& job) {
   job.row_length = static_cast<uint32_t>(1 + random_count(random, count));
   if (random.one_in(2)) job.row_stride = job.row_length + random.below(5);
   job.row_count =
@@ -49,13 +49,13 @@ Column slice(const Column& column, const Span& span) {
 
 }  // namespace
 
-uint32_t SegmentedJob::segment_count() const {
+uint32_t SegmentedCase::segment_count() const {
   if (layout == HOTSORT_SEGMENTS_ROWS) return row_count;
   const bool boundaries = layout == HOTSORT_SEGMENTS_BOUNDARIES && !begins.empty();
   return static_cast<uint32_t>(begins.size() - (boundaries ? 1 : 0));
 }
 
-std::vector<Span> SegmentedJob::spans() const {
+std::vector<Span> SegmentedCase::spans() const {
   std::vector<Span> spans;
   for (size_t i = 0; i < std::min(segment_count(), device_segment_count.value_or(~0U)); ++i) {
     size_t begin = i * (row_stride != 0 ? row_stride : row_length);
@@ -70,7 +70,7 @@ std::vector<Span> SegmentedJob::spans() const {
   return spans;
 }
 
-SortResult SegmentedJob::unsorted() const {
+SortResult SegmentedCase::unsorted() const {
   SortResult result{sort.has(HOTSORT_SORT_NO_KEY_OUTPUT) ? Column() : sort.keys, sort.values};
   if (sort.has(HOTSORT_SORT_ARGSORT)) {
     const size_t period = local_positions && row_length > 0 ? row_length : sort.keys.size();
@@ -79,7 +79,7 @@ SortResult SegmentedJob::unsorted() const {
   return result;
 }
 
-HotSortSegmentedSort SegmentedJob::request() const {
+HotSortSegmentedSort SegmentedCase::request() const {
   auto request = sized<HotSortSegmentedSort>();
   request.flags = (device_segment_count ? HOTSORT_SEGMENTED_COUNT_ON_DEVICE : 0) |
                   (local_positions ? HOTSORT_SEGMENTED_LOCAL_POSITIONS : 0);
@@ -90,7 +90,7 @@ HotSortSegmentedSort SegmentedJob::request() const {
   return request;
 }
 
-std::string SegmentedJob::describe() const {
+std::string SegmentedCase::describe() const {
   std::string text = concat(sort.describe(), ", in ", segment_count());
   if (layout == HOTSORT_SEGMENTS_ROWS) {
     text += concat(" rows of ", row_length, " (stride ", row_stride, ")");
@@ -101,9 +101,9 @@ std::string SegmentedJob::describe() const {
   return local_positions ? text + ", local positions" : text;
 }
 
-SortResult reference_sort(const SegmentedJob& job) {
+SortResult reference_sort(const SegmentedCase& job) {
   SortResult result = job.unsorted();
-  SortJob part = job.sort;
+  SortCase part = job.sort;
   part.device_count.reset();
   for (const Span& span : job.spans()) {
     part.keys = slice(job.sort.keys, span);
@@ -118,8 +118,8 @@ SortResult reference_sort(const SegmentedJob& job) {
   return result;
 }
 
-SegmentedJob random_segmented_job(Random& random, const ElementType& width, size_t count) {
-  SegmentedJob job{random_job(random, width, count), random.below(3)};
+SegmentedCase random_segmented_case(Random& random, const ElementType& width, size_t count) {
+  SegmentedCase job{random_sort_case(random, width, count), random.below(3)};
   job.sort.flags &= ~HOTSORT_SORT_SLAB_ORDER;
   if (job.layout == HOTSORT_SEGMENTS_BOUNDARIES) job.begins = random_boundaries(random, count);
   if (job.layout == HOTSORT_SEGMENTS_BEGINS_AND_ENDS) choose_begins_and_ends(random, count, job);

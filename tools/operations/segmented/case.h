@@ -11,8 +11,8 @@ struct Span {
   size_t size;
 };
 
-struct SegmentedJob {
-  SortJob sort;  // The whole array.
+struct SegmentedCase {
+  SortCase sort;  // The whole array.
   uint32_t layout = HOTSORT_SEGMENTS_BOUNDARIES;
   std::vector<uint32_t> begins;  // Or the boundaries.
   std::vector<uint32_t> ends;
@@ -34,9 +34,9 @@ struct SegmentedJob {
 };
 
 // Whole arrays, as in unsorted() outside the segments.
-SortResult reference_sort(const SegmentedJob& job);
+SortResult reference_sort(const SegmentedCase& job);
 
 // Any request over `count` elements of that width, with segments that do not overlap.
-SegmentedJob random_segmented_job(Random& random, const ElementType& width, size_t count);
+SegmentedCase random_segmented_case(Random& random, const ElementType& width, size_t count);
 
 }  // namespace hotsort::tools

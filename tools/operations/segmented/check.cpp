@@ -6,14 +6,14 @@ namespace hotsort::tools {
 namespace {
 
 // Segments of both sides of each power of two, which is where their kernel or their group changes.
-SegmentedJob job_of_every_class(Random& random, const ElementType& width, size_t max_count) {
+SegmentedCase job_of_every_class(Random& random, const ElementType& width, size_t max_count) {
   std::vector<uint32_t> boundaries = {0};
   for (uint32_t power = 1; boundaries.back() + 2 * power < max_count; power *= 2) {
     boundaries.push_back(boundaries.back() + power);
     boundaries.push_back(boundaries.back() + power + 1);
   }
-  SegmentedJob job{random_job(random, width, boundaries.back()), HOTSORT_SEGMENTS_BOUNDARIES,
-                   boundaries};
+  SegmentedCase job{random_sort_case(random, width, boundaries.back()), HOTSORT_SEGMENTS_BOUNDARIES,
+                    boundaries};
   job.sort.flags &= ~HOTSORT_SORT_SLAB_ORDER;
   job.sort.device_count.reset();
   return job;
@@ -30,11 +30,11 @@ size_t run(const Gpu& gpu, const ReadySorter& sorter, const CheckEffort& effort)
   // Every fourth call has several problems. Half of the counts are large, to have room for long
   // segments.
   while (cases < kCasesOfEveryClass + effort.random_cases) {
-    std::vector<SegmentedJob> jobs(random.one_in(4) ? 2 + random.below(3) : 1);
-    for (SegmentedJob& job : jobs) {
+    std::vector<SegmentedCase> jobs(random.one_in(4) ? 2 + random.below(3) : 1);
+    for (SegmentedCase& job : jobs) {
       const size_t count = random.one_in(2) ? random.below(effort.max_count + uint64_t{1})
                                             : random_count(random, effort.max_count);
-      job = random_segmented_job(random, width, count);
+      job = random_segmented_case(random, width, count);
     }
     check_segmented_sorts(gpu, sorter, jobs);
     cases += jobs.size();

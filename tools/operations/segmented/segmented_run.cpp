@@ -12,9 +12,9 @@ std::string_view bytes_of(const std::vector<uint32_t>& words) {
 }  // namespace
 
 SegmentedRun::SegmentedRun(const Gpu& gpu, const ReadySorter& sorter,
-                           std::vector<SegmentedJob> jobs)
+                           std::vector<SegmentedCase> jobs)
     : gpu_(gpu), jobs_(std::move(jobs)), arrays_(gpu) {
-  for (const SegmentedJob& job : jobs_) ids_.push_back(add_arrays(sorter, job));
+  for (const SegmentedCase& job : jobs_) ids_.push_back(add_arrays(sorter, job));
   arrays_.allocate();
   std::vector<HotSortSort> wholes(jobs_.size());
   std::vector<HotSortSegmentedSort> sorts;
@@ -38,8 +38,8 @@ SegmentedRun::SegmentedRun(const Gpu& gpu, const ReadySorter& sorter,
   });
 }
 
-SegmentedRun::Ids SegmentedRun::add_arrays(const ReadySorter& sorter, const SegmentedJob& job) {
-  const SortJob& sort = job.sort;
+SegmentedRun::Ids SegmentedRun::add_arrays(const ReadySorter& sorter, const SegmentedCase& job) {
+  const SortCase& sort = job.sort;
   const HotSortSort whole = sort.request();
   HotSortSegmentedSort request = job.request();
   request.sort = &whole;
@@ -63,7 +63,7 @@ SegmentedRun::Ids SegmentedRun::add_arrays(const ReadySorter& sorter, const Segm
   return ids;
 }
 
-void SegmentedRun::set_inputs(const SegmentedJob& job, const Ids& ids) {
+void SegmentedRun::set_inputs(const SegmentedCase& job, const Ids& ids) {
   arrays_.set(ids.keys_in, job.sort.keys.bytes);
   arrays_.set(ids.values_in, job.sort.values.bytes);
   arrays_.set(ids.count, bytes_of({job.sort.device_count.value_or(0)}));
@@ -79,7 +79,7 @@ std::vector<SortResult> SegmentedRun::run() {
 
   std::vector<SortResult> results;
   results.reserve(jobs_.size());
-  for (const SegmentedJob& job : jobs_) results.push_back(job.unsorted());
+  for (const SegmentedCase& job : jobs_) results.push_back(job.unsorted());
   const auto for_each_output = [&](const auto& visit) {
     for (size_t i = 0; i < jobs_.size(); ++i) {
       for (const Span& span : jobs_[i].spans()) {
@@ -103,7 +103,7 @@ std::vector<SortResult> SegmentedRun::run() {
 }
 
 void check_segmented_sorts(const Gpu& gpu, const ReadySorter& sorter,
-                           const std::vector<SegmentedJob>& jobs) {
+                           const std::vector<SegmentedCase>& jobs) {
   std::string blamed = jobs.size() == 1 ? jobs[0].describe() : "Several sorts in one call";
   try {
     const std::vector<SortResult> results = SegmentedRun(gpu, sorter, jobs).run();

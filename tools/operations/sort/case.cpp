@@ -4,7 +4,7 @@
 
 namespace hotsort::tools {
 
-HotSortSort SortJob::request() const {
+HotSortSort SortCase::request() const {
   if (keys.size() > UINT32_MAX) throw Error("There are more than 2^32 keys.");
   auto sort = sized<HotSortSort>();
   sort.flags = flags | (device_count ? HOTSORT_SORT_COUNT_ON_DEVICE : 0);
@@ -17,7 +17,7 @@ HotSortSort SortJob::request() const {
   return sort;
 }
 
-std::string SortJob::describe() const {
+std::string SortCase::describe() const {
   std::vector<std::string> parts = {concat(keys.size(), " of ", type().name())};
   const auto mention = [&](bool wanted, const std::string& part) {
     if (wanted) parts.push_back(part);

@@ -8,7 +8,7 @@
 
 namespace hotsort::tools {
 
-struct SortJob {
+struct SortCase {
   uint32_t key_type = HOTSORT_KEY_U32;
   Column keys;
   Column values;       // None for keys alone, or for an argsort.

@@ -34,24 +34,24 @@ size_t random_problem_count(Random& random) { return random.one_in(4) ? 2 + rand
 size_t run(const Gpu& gpu, const ReadySorter& sorter, const CheckEffort& effort) {
   Random random(effort.seed);
   size_t cases = 0;
-  const auto check = [&](const std::vector<SortJob>& jobs) {
+  const auto check = [&](const std::vector<SortCase>& jobs) {
     check_sorts(gpu, sorter, jobs);
     cases += jobs.size();
   };
   for (const size_t count : edge_counts(sorter, effort.max_count)) {
-    SortJob job = random_job(random, sorter, count);
+    SortCase job = random_sort_case(random, sorter, count);
     job.keys_in_place = job.values_in_place = false;
     check({job});
     // And with the keys, the values or both in place.
-    job = random_job(random, sorter, count);
+    job = random_sort_case(random, sorter, count);
     job.keys_in_place |= job.values.width == 0 || !job.values_in_place;
     check({job});
   }
   const size_t end = cases + effort.random_cases;
   while (cases < end) {
-    std::vector<SortJob> jobs(random_problem_count(random));
-    for (SortJob& job : jobs)
-      job = random_job(random, sorter, random_count(random, effort.max_count));
+    std::vector<SortCase> jobs(random_problem_count(random));
+    for (SortCase& job : jobs)
+      job = random_sort_case(random, sorter, random_count(random, effort.max_count));
     check(jobs);
   }
   return cases;
@@ -81,11 +81,11 @@ CheckTally check_sorts_from_threads(const Gpu& gpu, const std::vector<ReadySorte
     const ReadySorter& sorter = sorters[index * sorters.size() / calls.size()];
     progress.advance(concat(sorter.spec.type.name(), " ", sorter.spec.algorithm));
     Random random(calls[index].seed);
-    std::vector<SortJob> jobs(calls[index].problems);
-    for (SortJob& job : jobs) {
+    std::vector<SortCase> jobs(calls[index].problems);
+    for (SortCase& job : jobs) {
       // The reference of the largest sorts takes most of the time, so they are made rarer.
       const size_t most = random.one_in(4) ? effort.max_count : effort.max_count / 32;
-      job = random_job(random, sorter, random_count(random, most));
+      job = random_sort_case(random, sorter, random_count(random, most));
     }
     try {
       check_sorts(gpu, sorter, jobs);
@@ -94,7 +94,7 @@ CheckTally check_sorts_from_threads(const Gpu& gpu, const std::vector<ReadySorte
                   sorter.target.config_name, ", failed: ", error.what());
     }
     const std::lock_guard lock(counting);
-    for (const SortJob& job : jobs) {
+    for (const SortCase& job : jobs) {
       ++tally.sorts;
       tally.keys += job.live_count();
       tally.largest_count = std::max(tally.largest_count, job.live_count());

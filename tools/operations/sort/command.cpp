@@ -60,16 +60,16 @@ NpyArray read_values(const NpyArray& keys, uint32_t value_bits) {
   return values;
 }
 
-SortJob make_job(const HotSortSort& request, const NpyArray& keys, const NpyArray& values) {
-  SortJob job{key_type_of(keys_path, keys).id,
-              keys.elements,
-              values.elements,
-              request.flags,
-              request.low_bit,
-              request.high_bit,
-              request.value_bits,
-              in_place,
-              in_place};
+SortCase make_sort_case(const HotSortSort& request, const NpyArray& keys, const NpyArray& values) {
+  SortCase job{key_type_of(keys_path, keys).id,
+               keys.elements,
+               values.elements,
+               request.flags,
+               request.low_bit,
+               request.high_bit,
+               request.value_bits,
+               in_place,
+               in_place};
   if (job.has(HOTSORT_SORT_ARGSORT) && values_output.empty())
     job.flags |= HOTSORT_SORT_NO_KEY_OUTPUT;
   if (device_count.getNumOccurrences() > 0) {
@@ -78,7 +78,7 @@ SortJob make_job(const HotSortSort& request, const NpyArray& keys, const NpyArra
   return job;
 }
 
-void read_segments(SegmentedJob& job) {
+void read_segments(SegmentedCase& job) {
   const NpyArray file = read_npy(segments_path);
   const bool paired = file.shape.size() == 2 && file.shape[1] == 2;
   if (!paired && file.shape.size() != 1) {
@@ -93,8 +93,8 @@ void read_segments(SegmentedJob& job) {
 }
 
 // Rows, or the segments of --segments.
-SegmentedJob make_segmented_job(SortJob sort, const NpyArray& keys) {
-  SegmentedJob job{std::move(sort)};
+SegmentedCase make_segmented_case(SortCase sort, const NpyArray& keys) {
+  SegmentedCase job{std::move(sort)};
   if (segments_path.getNumOccurrences() == 0) {
     job.layout = HOTSORT_SEGMENTS_ROWS;
     job.local_positions = true;
@@ -111,21 +111,21 @@ SegmentedJob make_segmented_job(SortJob sort, const NpyArray& keys) {
   return job;
 }
 
-ReadySorter make_sorter(const Gpu& gpu, const SortJob& job, format::Operation operation) {
+ReadySorter make_sorter(const Gpu& gpu, const SortCase& job, format::Operation operation) {
   return device_flags.source(gpu).make(
       gpu, {job.type(), operation, algorithm, std::max(job.request().count, 1U)});
 }
 
-SortResult sort_whole(SortJob job) {
+SortResult sort_whole(SortCase job) {
   const std::unique_ptr<Gpu> gpu = device_flags.open_gpu();
   const ReadySorter sorter = make_sorter(*gpu, job, format::Operation::kSort);
   return run_sort(*gpu, sorter, std::move(job));
 }
 
-SortResult sort_segments(SegmentedJob job) {
+SortResult sort_segments(SegmentedCase job) {
   const std::unique_ptr<Gpu> gpu = device_flags.open_gpu();
   const ReadySorter sorter = make_sorter(*gpu, job.sort, format::Operation::kSegmentedSort);
-  std::vector<SegmentedJob> jobs;
+  std::vector<SegmentedCase> jobs;
   jobs.push_back(std::move(job));
   return std::move(SegmentedRun(*gpu, sorter, std::move(jobs)).run().front());
 }
@@ -143,7 +143,7 @@ void run() {
   if (keys.shape.empty()) throw Error(keys_path, " has shape (), so it has no axis to sort along.");
   NpyArray values =
       values_path.empty() ? NpyArray{'u', keys.shape} : read_values(keys, request.value_bits);
-  SortJob job = make_job(request, keys, values);
+  SortCase job = make_sort_case(request, keys, values);
   if (argsort) values.elements = Column::generate(4, job.keys.size(), [](size_t i) { return i; });
   check_writable(output);
   if (!values_output.empty()) check_writable(values_output);
@@ -152,7 +152,7 @@ void run() {
   if (segmented && algorithm != "auto") {
     throw Error("--algorithm chooses among flat sorts; rows and segments have only \"auto\".");
   }
-  const SortResult result = segmented ? sort_segments(make_segmented_job(std::move(job), keys))
+  const SortResult result = segmented ? sort_segments(make_segmented_case(std::move(job), keys))
                                       : sort_whole(std::move(job));
   lay_over(keys, result.keys);
   lay_over(values, result.values);

@@ -24,7 +24,7 @@ uint32_t random_key_type(Random& random, uint32_t bits) {
   }
 }
 
-void choose_values(Random& random, uint32_t value_bytes, SortJob& job) {
+void choose_values(Random& random, uint32_t value_bytes, SortCase& job) {
   if (value_bytes == 4 && random.one_in(3)) {
     job.flags |= HOTSORT_SORT_ARGSORT | (random.one_in(2) ? HOTSORT_SORT_NO_KEY_OUTPUT : 0);
     return;
@@ -40,7 +40,7 @@ void choose_values(Random& random, uint32_t value_bytes, SortJob& job) {
 
 // As a tile above a depth: the range ends in the high word, and the low word's top byte takes few
 // values.
-void choose_two_numbers(Random& random, SortJob& job) {
+void choose_two_numbers(Random& random, SortCase& job) {
   job.flags |= HOTSORT_SORT_BIT_RANGE;
   job.low_bit = random.one_in(2) ? 0 : 8 * random.below(4);
   job.high_bit = 33 + random.below(31);
@@ -50,7 +50,7 @@ void choose_two_numbers(Random& random, SortJob& job) {
   });
 }
 
-void choose_device_count(Random& random, SortJob& job) {
+void choose_device_count(Random& random, SortCase& job) {
   const size_t capacity = job.keys.size();
   const size_t counts[] = {capacity,
                            capacity + 1,
@@ -64,7 +64,7 @@ void choose_device_count(Random& random, SortJob& job) {
 }
 
 // What docs/sorting.md says that the bitonic sort serves.
-bool needs_no_scratch(const SortJob& job, size_t block_count) {
+bool needs_no_scratch(const SortCase& job, size_t block_count) {
   const bool whole_key =
       !job.has(HOTSORT_SORT_BIT_RANGE) || job.high_bit - job.low_bit == job.keys.width * 8;
   if (job.keys.size() <= block_count) return true;
@@ -101,8 +101,8 @@ size_t random_count(Random& random, size_t max_count) {
   return static_cast<size_t>(std::pow(static_cast<double>(max_count) + 2, random.fraction())) - 1;
 }
 
-SortJob random_job(Random& random, const ElementType& width, size_t count) {
-  SortJob job;
+SortCase random_sort_case(Random& random, const ElementType& width, size_t count) {
+  SortCase job;
   job.key_type = random_key_type(random, width.key->bits);
   job.keys = random_keys(random, *runtime::find_key_type(job.key_type), count);
   choose_values(random, width.value_bytes, job);
@@ -121,7 +121,7 @@ SortJob random_job(Random& random, const ElementType& width, size_t count) {
   return job;
 }
 
-SortJob random_job(Random& random, const ReadySorter& sorter, size_t count) {
+SortCase random_sort_case(Random& random, const ReadySorter& sorter, size_t count) {
   const std::string& algorithm = sorter.spec.algorithm;
   const uint32_t block_count = sorter.target.block_count;
   // A bundle may have been generated with the bitonic sort alone, or without it.
@@ -130,7 +130,7 @@ SortJob random_job(Random& random, const ReadySorter& sorter, size_t count) {
   const bool may_forbid_scratch = std::count(used.begin(), used.end(), "bitonic") > 0;
   const bool only_bitonic = may_forbid_scratch && used.size() == 1;
   while (true) {
-    SortJob job = random_job(random, sorter.spec.type, count);
+    SortCase job = random_sort_case(random, sorter.spec.type, count);
     const bool scratch_free = needs_no_scratch(job, block_count);
     if (scratch_free && may_forbid_scratch && random.one_in(4))
       job.flags |= HOTSORT_SORT_NO_SCRATCH;

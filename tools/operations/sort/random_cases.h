@@ -13,9 +13,9 @@ Column random_keys(Random& random, const runtime::KeyType& type, size_t count);
 size_t random_count(Random& random, size_t max_count);
 
 // Any request for elements of that width, with any key type of it.
-SortJob random_job(Random& random, const ElementType& width, size_t count);
+SortCase random_sort_case(Random& random, const ElementType& width, size_t count);
 
 // The same, among the requests that the sorter's algorithm is bound to serve.
-SortJob random_job(Random& random, const ReadySorter& sorter, size_t count);
+SortCase random_sort_case(Random& random, const ReadySorter& sorter, size_t count);
 
 }  // namespace hotsort::tools

@@ -36,7 +36,7 @@ uint64_t KeyRank::last_key() const {
   return flipped ^ (flipped & sign_ ? positive_flip_ : negative_flip_);
 }
 
-SortResult reference_sort(const SortJob& job) {
+SortResult reference_sort(const SortCase& job) {
   const KeyRank rank(*job.type().key, job.request());
   const bool argsort = job.has(HOTSORT_SORT_ARGSORT);
   const bool by_value = job.has(HOTSORT_SORT_TIES_BY_VALUE) && job.values.width > 0;
@@ -52,7 +52,7 @@ SortResult reference_sort(const SortJob& job) {
                            [&](size_t i) { return argsort ? source(i) : job.values[source(i)]; })};
 }
 
-SortResult reference_sort(const SortJob& job, const HotSortTarget& target) {
+SortResult reference_sort(const SortCase& job, const HotSortTarget& target) {
   SortResult sorted = reference_sort(job);
   if (!job.has(HOTSORT_SORT_SLAB_ORDER)) return sorted;
   return {to_slab_order(sorted.keys, KeyRank(*job.type().key, job.request()).last_key(), target),

@@ -31,9 +31,9 @@ class KeyRank {
 };
 
 // Always in linear order.
-SortResult reference_sort(const SortJob& job);
+SortResult reference_sort(const SortCase& job);
 
 // The same, and in the target's slab order if the job asks for it.
-SortResult reference_sort(const SortJob& job, const HotSortTarget& target);
+SortResult reference_sort(const SortCase& job, const HotSortTarget& target);
 
 }  // namespace hotsort::tools

@@ -5,9 +5,9 @@
 
 namespace hotsort::tools {
 
-SortRun::SortRun(const Gpu& gpu, const ReadySorter& sorter, std::vector<SortJob> jobs)
+SortRun::SortRun(const Gpu& gpu, const ReadySorter& sorter, std::vector<SortCase> jobs)
     : gpu_(gpu), sorter_(sorter), jobs_(std::move(jobs)), arrays_(gpu) {
-  for (const SortJob& job : jobs_) ids_.push_back(add_arrays(job));
+  for (const SortCase& job : jobs_) ids_.push_back(add_arrays(job));
   arrays_.allocate();
   std::vector<HotSortSort> sorts;
   for (size_t i = 0; i < jobs_.size(); ++i) {
@@ -25,13 +25,13 @@ SortRun::SortRun(const Gpu& gpu, const ReadySorter& sorter, std::vector<SortJob>
   });
 }
 
-size_t SortRun::room(const SortJob& job, size_t count) const {
+size_t SortRun::room(const SortCase& job, size_t count) const {
   if (!job.has(HOTSORT_SORT_SLAB_ORDER)) return count;
   const size_t slab = size_t{sorter_.target.slab_lanes} * sorter_.target.slab_rows;
   return (count + slab - 1) / slab * slab;
 }
 
-SortRun::Ids SortRun::add_arrays(const SortJob& job) {
+SortRun::Ids SortRun::add_arrays(const SortCase& job) {
   VkDeviceSize scratch_bytes = 0;
   check_runtime(sorter_.sorter.scratch_bytes(job.request(), scratch_bytes));
   const size_t count = room(job, job.keys.size());
@@ -64,7 +64,7 @@ void SortRun::upload() {
 }
 
 std::vector<SortResult> SortRun::download() {
-  const auto key_width = [](const SortJob& job) {
+  const auto key_width = [](const SortCase& job) {
     return job.has(HOTSORT_SORT_NO_KEY_OUTPUT) ? 0 : job.keys.width;
   };
   for (size_t i = 0; i < jobs_.size(); ++i) {
@@ -94,14 +94,14 @@ std::vector<SortResult> SortRun::run() {
   return download();
 }
 
-SortResult run_sort(const Gpu& gpu, const ReadySorter& sorter, SortJob job) {
-  std::vector<SortJob> jobs;
+SortResult run_sort(const Gpu& gpu, const ReadySorter& sorter, SortCase job) {
+  std::vector<SortCase> jobs;
   jobs.push_back(std::move(job));
   return std::move(SortRun(gpu, sorter, std::move(jobs)).run().front());
 }
 
-void check_sorts(const Gpu& gpu, const ReadySorter& sorter, const std::vector<SortJob>& jobs) {
-  const SortJob* blamed = jobs.size() == 1 ? &jobs.front() : nullptr;
+void check_sorts(const Gpu& gpu, const ReadySorter& sorter, const std::vector<SortCase>& jobs) {
+  const SortCase* blamed = jobs.size() == 1 ? &jobs.front() : nullptr;
   try {
     const std::vector<SortResult> results = SortRun(gpu, sorter, jobs).run();
     for (size_t i = 0; i < jobs.size(); ++i) {

@@ -9,10 +9,10 @@ namespace hotsort::tools {
 // be run many times; each run finds the scratch as the last one left it.
 class SortRun {
  public:
-  SortRun(const Gpu& gpu, const ReadySorter& sorter, std::vector<SortJob> jobs);
+  SortRun(const Gpu& gpu, const ReadySorter& sorter, std::vector<SortCase> jobs);
 
   // Change only `device_count`, and the contents of `keys` and `values`.
-  SortJob& job(size_t index) { return jobs_[index]; }
+  SortCase& job(size_t index) { return jobs_[index]; }
   void fill_scratch(char byte);
 
   // Throws if anything was written but the live outputs and the scratch.
@@ -30,20 +30,20 @@ class SortRun {
   struct Ids {
     GuardedArrays::Id keys_in, keys_out, values_in, values_out, scratch, count;
   };
-  Ids add_arrays(const SortJob& job);
-  size_t room(const SortJob& job, size_t count) const;
+  Ids add_arrays(const SortCase& job);
+  size_t room(const SortCase& job, size_t count) const;
 
   const Gpu& gpu_;
   const ReadySorter& sorter_;
-  std::vector<SortJob> jobs_;
+  std::vector<SortCase> jobs_;
   GuardedArrays arrays_;
   std::vector<Ids> ids_;
   std::optional<Commands> commands_;
 };
 
-SortResult run_sort(const Gpu& gpu, const ReadySorter& sorter, SortJob job);
+SortResult run_sort(const Gpu& gpu, const ReadySorter& sorter, SortCase job);
 
 // Runs the jobs in one call, and throws unless each result is the reference's.
-void check_sorts(const Gpu& gpu, const ReadySorter& sorter, const std::vector<SortJob>& jobs);
+void check_sorts(const Gpu& gpu, const ReadySorter& sorter, const std::vector<SortCase>& jobs);
 
 }  // namespace hotsort::tools

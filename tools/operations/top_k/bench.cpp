@@ -54,13 +54,13 @@ struct Case {
   std::string name;
   Shape shape;
   const Scores* scores;
-  TopKJob job;
+  TopKCase job;
   TopKResult wanted;
 };
 
 void time_case(Bench& bench, const std::vector<Contender>& contenders, const Case& timed) {
   const Gpu& gpu = bench.gpu();
-  const TopKJob& job = timed.job;
+  const TopKCase& job = timed.job;
   const bool on_images = contenders.front().sorter.spec.operation == Operation::kTopKImages;
   const Buffer keys_in(gpu, on_images ? 0 : job.keys.bytes.size());
   const Buffer keys_out(gpu, timed.wanted.keys.bytes.size());
@@ -98,7 +98,8 @@ void time_cases(Bench& bench, const std::vector<Contender>& contenders, std::spa
   const uint32_t key_type = contenders.front().sorter.spec.type.key->id;
   parallel_for(cases.size(), 0, [&](size_t index) {
     Case& made = cases[cases.size() - 1 - index];  // The large ones first.
-    made.job = scored_job(key_type, *made.scores, made.shape.rows, made.shape.length, made.shape.k);
+    made.job =
+        scored_case(key_type, *made.scores, made.shape.rows, made.shape.length, made.shape.k);
     made.wanted = reference_top_k(made.job);
   });
   for (const Case& timed : cases) time_case(bench, contenders, timed);

@@ -19,12 +19,12 @@ uint64_t rank_of(const runtime::KeyType& type, uint64_t key) {
 
 }  // namespace
 
-uint32_t TopKJob::live_length(size_t row) const {
+uint32_t TopKCase::live_length(size_t row) const {
   return lengths ? static_cast<uint32_t>(std::min<uint64_t>((*lengths)[row], row_length))
                  : row_length;
 }
 
-HotSortTopK TopKJob::request() const {
+HotSortTopK TopKCase::request() const {
   auto request = sized<HotSortTopK>();
   request.flags = flags | (lengths ? HOTSORT_TOP_K_LENGTHS_ON_DEVICE : 0);
   request.key_type = key_type;
@@ -35,7 +35,7 @@ HotSortTopK TopKJob::request() const {
   return request;
 }
 
-std::string TopKJob::describe() const {
+std::string TopKCase::describe() const {
   return concat(has(HOTSORT_TOP_K_SMALLEST) ? "the smallest " : "the largest ", k, " of ",
                 row_count, " rows of ", row_length, " ", type().name,
                 row_stride != 0 ? concat(", stride ", row_stride) : "",
@@ -48,7 +48,7 @@ uint32_t mantissa_bits(const runtime::KeyType& type) {
   return type.bits == 16 ? 10 : type.bits == 32 ? 23 : 52;
 }
 
-TopKResult reference_top_k(const TopKJob& job) {
+TopKResult reference_top_k(const TopKCase& job) {
   const runtime::KeyType& type = job.type();
   const uint64_t direction = job.has(HOTSORT_TOP_K_SMALLEST) ? 0 : ~uint64_t{0};
   TopKResult result{{job.keys.width, ""}, {4, ""}};

@@ -8,7 +8,7 @@
 
 namespace hotsort::tools {
 
-struct TopKJob {
+struct TopKCase {
   uint32_t key_type = HOTSORT_KEY_F32;
   Column keys;  // From the first row's start to the last row's end.
   uint32_t row_count = 0;
@@ -37,7 +37,7 @@ struct TopKResult {
 uint32_t mantissa_bits(const runtime::KeyType& type);
 
 // Computed plainly on the CPU.
-TopKResult reference_top_k(const TopKJob& job);
+TopKResult reference_top_k(const TopKCase& job);
 
 // Throws, naming the first element that differs.
 void expect_same(const TopKResult& got, const TopKResult& wanted);

@@ -40,19 +40,19 @@ class Cases {
   Random& random() { return random_; }
   uint32_t max_length() const { return max_length_; }
 
-  TopKJob next() {
+  TopKCase next() {
     const uint32_t length = random_size(random_, max_length_ >> random_.below(2));
     const uint32_t fairly_long = std::max(length, random_size(random_, max_length_));
     return next(fairly_long, random_size(random_, std::min(max_length_, 2 * fairly_long + 8)));
   }
 
-  TopKJob next(uint32_t length, uint32_t k) {
+  TopKCase next(uint32_t length, uint32_t k) {
     const uint32_t fitting = std::min(max_keys_ / std::max({length, k, 1U}), max_rows_);
     const uint32_t rows = random_.one_in(40) ? 0 : std::max(random_size(random_, fitting), 1U);
     const uint32_t gap = images_ || random_.one_in(2) ? 0 : random_.below(9);
-    TopKJob job = scored_job(types_[random_.below(types_.size())],
-                             all_scores()[random_.below(all_scores().size())], rows, length + gap,
-                             k, random_.bits());
+    TopKCase job = scored_case(types_[random_.below(types_.size())],
+                               all_scores()[random_.below(all_scores().size())], rows, length + gap,
+                               k, random_.bits());
     if (gap > 0) {
       job.row_stride = std::exchange(job.row_length, length);
       if (rows > 0) job.keys.bytes.resize(job.keys.bytes.size() - size_t{gap} * job.keys.width);
@@ -70,7 +70,7 @@ class Cases {
   }
 
  private:
-  void sprinkle(TopKJob& job) {
+  void sprinkle(TopKCase& job) {
     const uint32_t rarity = 1 + random_size(random_, 1000);
     const bool edges = random_.one_in(2);
     for (size_t i = 0; i < job.keys.size(); ++i) {
@@ -79,7 +79,7 @@ class Cases {
     }
   }
 
-  Column random_lengths(const TopKJob& job) {
+  Column random_lengths(const TopKCase& job) {
     return Column::generate(4, job.row_count, [&](size_t) {
       const uint32_t lengths[] = {random_size(random_, job.row_length),
                                   random_.below(job.row_length + 2), job.k, UINT32_MAX};
@@ -108,7 +108,7 @@ std::set<uint32_t> edge_lengths(const ReadySorter& sorter, uint32_t k, uint32_t 
 size_t run(const Gpu& gpu, const ReadySorter& sorter, const CheckEffort& effort) {
   Cases cases(gpu, sorter, effort);
   size_t done = 0;
-  const auto check = [&](const std::vector<TopKJob>& jobs) {
+  const auto check = [&](const std::vector<TopKCase>& jobs) {
     check_top_k(gpu, sorter, jobs, cases.random().below(2));
     done += jobs.size();
   };
@@ -119,8 +119,8 @@ size_t run(const Gpu& gpu, const ReadySorter& sorter, const CheckEffort& effort)
   }
   // Every fourth call has several problems.
   for (size_t made = 0; made < effort.random_cases;) {
-    std::vector<TopKJob> jobs(cases.random().one_in(4) ? 2 + cases.random().below(3) : 1);
-    for (TopKJob& job : jobs) job = cases.next();
+    std::vector<TopKCase> jobs(cases.random().one_in(4) ? 2 + cases.random().below(3) : 1);
+    for (TopKCase& job : jobs) job = cases.next();
     check(jobs);
     made += jobs.size();
   }

@@ -78,7 +78,7 @@ void run() {
   if (output.empty() && indices_output.empty()) throw Error("Give -o, --indices-out or both.");
   const auto k = static_cast<uint32_t>(parse_number("-k", k_text, UINT32_MAX));
   NpyArray rows = read_npy(rows_path);
-  TopKJob job{find_key_type(rows), {}, count_rows(rows)};
+  TopKCase job{find_key_type(rows), {}, count_rows(rows)};
   job.keys = std::move(rows.elements);
   job.row_length = static_cast<uint32_t>(rows.shape.back());
   job.k = k;

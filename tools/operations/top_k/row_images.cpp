@@ -11,7 +11,7 @@ namespace {
 constexpr VkImageSubresourceRange kWholeImage{VK_IMAGE_ASPECT_COLOR_BIT, 0, 1, 0, 1};
 constexpr uint64_t kUnwritten = 0x5A5A5A5A;
 
-VkFormat key_format(const TopKJob& job) {
+VkFormat key_format(const TopKCase& job) {
   return job.keys.width == 2 ? VK_FORMAT_R16G16B16A16_SFLOAT : VK_FORMAT_R32G32B32A32_SFLOAT;
 }
 
@@ -111,7 +111,7 @@ Column RowImage::download(uint64_t spare) const {
   return elements;
 }
 
-TopKImages::TopKImages(const Gpu& gpu, const ReadySorter& sorter, const TopKJob& job)
+TopKImages::TopKImages(const Gpu& gpu, const ReadySorter& sorter, const TopKCase& job)
     : input_(gpu, key_format(job), job.keys.width, VK_IMAGE_USAGE_SAMPLED_BIT, job.row_count,
              job.row_length),
       keys_(gpu, key_format(job), job.keys.width, VK_IMAGE_USAGE_STORAGE_BIT, job.row_count, job.k),
@@ -156,7 +156,7 @@ TopKImages::TopKImages(const Gpu& gpu, const ReadySorter& sorter, const TopKJob&
   }
 }
 
-TopKResult TopKImages::download(const TopKJob& job) const {
+TopKResult TopKImages::download(const TopKCase& job) const {
   return {
       download_output("unwanted keys", keys_, job.keys.width, job.has(HOTSORT_TOP_K_NO_KEY_OUTPUT)),
       download_output("unwanted indices", indices_, 4, job.has(HOTSORT_TOP_K_NO_INDEX_OUTPUT))};

@@ -37,11 +37,11 @@ class RowImage {
 class TopKImages {
  public:
   // Uploads the job's rows, and fills the outputs with a pattern.
-  TopKImages(const Gpu& gpu, const ReadySorter& sorter, const TopKJob& job);
+  TopKImages(const Gpu& gpu, const ReadySorter& sorter, const TopKCase& job);
 
   VkDescriptorSet set() const { return set_; }
   // Throws if an output that `job` leaves out was written.
-  TopKResult download(const TopKJob& job) const;
+  TopKResult download(const TopKCase& job) const;
 
  private:
   RowImage input_, keys_, indices_;

@@ -76,9 +76,9 @@ uint64_t key_from_score(const runtime::KeyType& type, double score) {
   return (middle + steps) & low_bits(type.bits);
 }
 
-TopKJob scored_job(uint32_t key_type, const Scores& scores, uint32_t rows, uint32_t row_length,
-                   uint32_t k, uint64_t seed) {
-  TopKJob job{key_type, {}, rows, row_length, k};
+TopKCase scored_case(uint32_t key_type, const Scores& scores, uint32_t rows, uint32_t row_length,
+                     uint32_t k, uint64_t seed) {
+  TopKCase job{key_type, {}, rows, row_length, k};
   const runtime::KeyType& type = job.type();
   job.keys = Column::generate(type.bits / 8, size_t{rows} * row_length, [&](size_t i) {
     return key_from_score(type,

@@ -27,7 +27,7 @@ const Scores& find_scores(const std::string& name);
 uint64_t key_from_score(const runtime::KeyType& type, double score);
 
 // The k largest of packed rows.
-TopKJob scored_job(uint32_t key_type, const Scores& scores, uint32_t rows, uint32_t row_length,
-                   uint32_t k, uint64_t seed = 0);
+TopKCase scored_case(uint32_t key_type, const Scores& scores, uint32_t rows, uint32_t row_length,
+                     uint32_t k, uint64_t seed = 0);
 
 }  // namespace hotsort::tools

@@ -25,10 +25,10 @@ void record_top_k(const ReadySorter& sorter, VkCommandBuffer commands,
                                   : sorter.sorter.record(commands, requests.data(), count));
 }
 
-TopKRun::TopKRun(const Gpu& gpu, const ReadySorter& sorter, std::span<const TopKJob> jobs,
+TopKRun::TopKRun(const Gpu& gpu, const ReadySorter& sorter, std::span<const TopKCase> jobs,
                  uint32_t skipped_keys)
     : gpu_(gpu), jobs_(jobs), arrays_(gpu) {
-  for (const TopKJob& job : jobs) {
+  for (const TopKCase& job : jobs) {
     // This comes first, since it refuses sizes that nothing should allocate.
     const uint64_t scratch_bytes = top_k_scratch_bytes(sorter, job.request());
     if (on_images(sorter)) images_.emplace_back(gpu, sorter, job);
@@ -83,9 +83,9 @@ std::vector<TopKResult> TopKRun::run() {
   return results;
 }
 
-void check_top_k(const Gpu& gpu, const ReadySorter& sorter, std::span<const TopKJob> jobs,
+void check_top_k(const Gpu& gpu, const ReadySorter& sorter, std::span<const TopKCase> jobs,
                  uint32_t skipped_keys) {
-  const TopKJob* blamed = jobs.size() == 1 ? &jobs.front() : nullptr;
+  const TopKCase* blamed = jobs.size() == 1 ? &jobs.front() : nullptr;
   try {
     const std::vector<TopKResult> results = TopKRun(gpu, sorter, jobs, skipped_keys).run();
     for (size_t i = 0; i < jobs.size(); ++i) {

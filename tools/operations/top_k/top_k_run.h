@@ -16,7 +16,7 @@ void record_top_k(const ReadySorter& sorter, VkCommandBuffer commands,
 class TopKRun {
  public:
   // `jobs` must outlive it. Arrays of keys begin `skipped_keys` past a multiple of 256 bytes.
-  TopKRun(const Gpu& gpu, const ReadySorter& sorter, std::span<const TopKJob> jobs,
+  TopKRun(const Gpu& gpu, const ReadySorter& sorter, std::span<const TopKCase> jobs,
           uint32_t skipped_keys = 1);
 
   // Submits the one recorded command buffer; scratch holds what the last run left. Throws if it
@@ -29,7 +29,7 @@ class TopKRun {
   };
 
   const Gpu& gpu_;
-  std::span<const TopKJob> jobs_;
+  std::span<const TopKCase> jobs_;
   GuardedArrays arrays_;
   std::vector<Ids> ids_;
   std::deque<TopKImages> images_;  // One for each job, or none.
@@ -37,7 +37,7 @@ class TopKRun {
 };
 
 // Throws unless all results equal the reference.
-void check_top_k(const Gpu& gpu, const ReadySorter& sorter, std::span<const TopKJob> jobs,
+void check_top_k(const Gpu& gpu, const ReadySorter& sorter, std::span<const TopKCase> jobs,
                  uint32_t skipped_keys = 1);
 
 }  // namespace hotsort::tools
