@@ -33,7 +33,8 @@ Spirv load(const std::string& path) try {
 bool store(const std::string& path, Spirv spirv) try {
   std::filesystem::create_directories(std::filesystem::path(path).parent_path());
   spirv.push_back(checksum_of(spirv));
-  write_files({{path, {reinterpret_cast<const char*>(spirv.data()), spirv.size() * 4}}});
+  write_files(
+      {{path, std::string_view(reinterpret_cast<const char*>(spirv.data()), spirv.size() * 4)}});
   return true;
 } catch (const std::runtime_error&) {
   return false;

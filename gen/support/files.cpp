@@ -1,11 +1,11 @@
 #include "gen/support/files.h"
 
-#include <llvm/ADT/ScopeExit.h>
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/raw_ostream.h>
 
 #include <filesystem>
 #include <list>
+#include <memory>
 #include <optional>
 #include <set>
 
@@ -68,7 +68,7 @@ class StagedFile {
 
  private:
   void write_to(llvm::raw_fd_ostream& stream) const {
-    stream.write(file_.bytes.data(), file_.bytes.size());
+    for (const std::string_view part : file_.parts) stream.write(part.data(), part.size());
     stream.flush();
     const std::error_code failure = stream.error();
     stream.clear_error();
@@ -90,18 +90,38 @@ std::string read_file(const std::string& path, uint64_t max_bytes) {
   };
   auto file = fs::openNativeFileForRead(path);
   if (!file) throw failure(file.takeError());
-  const auto closer = llvm::make_scope_exit([&] { fs::closeFile(*file); });
-  std::string bytes;
-  if (uint64_t size = 0; !fs::file_size(path, size) && size <= max_bytes) bytes.reserve(size);
-  for (std::vector<char> piece(size_t{1} << 20);;) {
-    auto size = fs::readNativeFile(*file, piece);
-    if (!size) throw failure(size.takeError());
-    if (*size == 0) return bytes;
-    bytes.append(piece.data(), *size);
-    if (bytes.size() > max_bytes) {
+  const std::unique_ptr<fs::file_t, void (*)(fs::file_t*)> closer(
+      &*file, [](fs::file_t* open) { (void)fs::closeFile(*open); });
+  uint64_t expected = 0;
+  if (fs::file_size(path, expected)) expected = 0;
+
+  // A pipe's size is not known. A string that grew by doubling would hold up to three times it.
+  constexpr size_t kPieceBytes = size_t{1} << 20;
+  std::list<std::string> pieces;
+  uint64_t total = 0;
+  for (bool ended = false; !ended;) {
+    if (std::max(expected, total) > max_bytes) {
       throw Error(path, " is larger than the limit of ", max_bytes >> 20, " MiB.");
     }
+    std::string piece(total < expected ? expected : kPieceBytes, '\0');
+    size_t filled = 0;
+    while (filled < piece.size() && !ended) {
+      auto size = fs::readNativeFile(*file, {piece.data() + filled, piece.size() - filled});
+      if (!size) throw failure(size.takeError());
+      filled += *size;
+      ended = *size == 0;
+    }
+    piece.resize(filled);
+    total += filled;
+    if (filled > 0) pieces.push_back(std::move(piece));
   }
+  if (total > max_bytes)
+    throw Error(path, " is larger than the limit of ", max_bytes >> 20, " MiB.");
+  if (pieces.size() == 1 && total == expected) return std::move(pieces.front());
+  std::string bytes;
+  bytes.reserve(total);
+  for (; !pieces.empty(); pieces.pop_front()) bytes += pieces.front();
+  return bytes;
 }
 
 void write_files(const std::vector<OutputFile>& files) {
@@ -121,6 +141,6 @@ void write_files(const std::vector<OutputFile>& files) {
   }
 }
 
-void check_writable(const std::string& path) { const StagedFile trial({path, {}}); }
+void check_writable(const std::string& path) { const StagedFile trial({path, ""}); }
 
 }  // namespace hotsort

@@ -7,12 +7,17 @@
 
 namespace hotsort {
 
-// Refuses a file past `max_bytes` without reading it all.
+// Refuses a file past `max_bytes` without reading it all. The result has no spare capacity.
 std::string read_file(const std::string& path, uint64_t max_bytes = UINT64_MAX);
 
+// `{path, bytes}`, or `{path, {header, data}}`: the parts are written end to end, with no copy.
 struct OutputFile {
+  OutputFile(std::string path, std::string_view bytes) : path(std::move(path)), parts{bytes} {}
+  OutputFile(std::string path, std::vector<std::string_view> parts)
+      : path(std::move(path)), parts(std::move(parts)) {}
+
   std::string path;
-  std::string_view bytes;
+  std::vector<std::string_view> parts;
 };
 
 // Each goes to a temporary file first. None takes its place until all are written.
