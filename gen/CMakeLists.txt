@@ -3,8 +3,8 @@ find_package(Threads REQUIRED)
 foreach(package IN ITEMS LLVM SPIRV-Tools-opt glslang SPIRV-Headers jsoncpp)
   find_package(${package} CONFIG)
   if(NOT ${package}_FOUND)
-    message(FATAL_ERROR "hotsort-gen needs ${package}; tools/install-packages.sh lists the packages. "
-      "To build only the runtime, set HOTSORT_GENERATOR to the path of a hotsort-gen, or "
+    message(FATAL_ERROR "hotsort-gen needs ${package}; tools/scripts/install-packages.sh lists the "
+      "packages. To build only the runtime, set HOTSORT_GENERATOR to the path of a hotsort-gen, or "
       "HOTSORT_BUILD_GENERATOR to OFF.")
   endif()
 endforeach()

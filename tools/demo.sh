@@ -3,7 +3,7 @@
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
-tools/install-packages.sh
+tools/scripts/install-packages.sh
 [[ -f build/CMakeCache.txt ]] || cmake -B build -G Ninja --log-level=WARNING
 cmake --build build --parallel "$(nproc)"
 

@@ -4,11 +4,11 @@
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
-tools/install-packages.sh --tests
+tools/scripts/install-packages.sh --tests
 [[ -f build/CMakeCache.txt ]] || export CMAKE_GENERATOR=Ninja
 cmake -B build -DHOTSORT_BUILD_TESTS=ON -DHOTSORT_WERROR=ON --log-level=WARNING
 cmake --build build --parallel "$(nproc)"
 echo "Built after $SECONDS s."
-tools/lint.sh
+tools/scripts/lint.sh
 echo "Linted after $SECONDS s."
 ctest --test-dir build --parallel "$(nproc)" --output-on-failure --no-tests=error "$@"

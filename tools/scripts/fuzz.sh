@@ -2,9 +2,9 @@
 # Builds the fuzzers, and runs each for SECONDS (default: 600). What they learn, and any input that
 # fails, stays in build/fuzz/. To repeat a failure: build/bin/fuzz-NAME FILE.
 #
-# Usage: tools/fuzz.sh [SECONDS [NAME...]]
+# Usage: tools/scripts/fuzz.sh [SECONDS [NAME...]]
 set -euo pipefail
-cd "$(dirname "$0")/.."
+cd "$(dirname "$0")/../.."
 
 seconds=${1:-600}
 if [[ ! $seconds =~ ^[1-9][0-9]*$ ]]; then
@@ -16,7 +16,7 @@ if ((${#names[@]} == 0)); then
   mapfile -t names < <(basename -s _fuzzer.cpp tests/fuzz/*_fuzzer.cpp)
 fi
 
-tools/install-packages.sh --tests
+tools/scripts/install-packages.sh --tests
 [[ -f build/CMakeCache.txt ]] || export CMAKE_GENERATOR=Ninja
 cmake -B build -DHOTSORT_BUILD_TESTS=ON --log-level=WARNING
 cmake --build build --parallel "$(nproc)" --target fuzz-make-seeds "${names[@]/#/fuzz-}"

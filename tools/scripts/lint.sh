@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Runs clang-format, clang-tidy and shellcheck on everything. It needs a build with the tests.
 set -euo pipefail
-cd "$(dirname "$0")/.."
+cd "$(dirname "$0")/../.."
 
 sources() { find . \( -name '.git*' -o -path './build*' \) -prune -o -type f \( "$@" \) -print0; }
 
