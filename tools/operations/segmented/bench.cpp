@@ -26,8 +26,8 @@ std::vector<uint64_t> make_boundaries(llvm::StringRef name, uint64_t count) {
   std::function<uint64_t(uint64_t)> length_at;
   uint32_t number = 0;
   const auto is_numbered = [&](llvm::StringRef word) {
-    return name.startswith(word) && !name.substr(word.size()).getAsInteger(10, number) &&
-           number > 0;
+    llvm::StringRef digits = name;
+    return digits.consume_front(word) && !digits.getAsInteger(10, number) && number > 0;
   };
   if (is_numbered("len")) {
     length_at = [&](uint64_t) { return number; };
