@@ -108,7 +108,7 @@ TEST_F(PlanChecker, CatchesEachRemovedBarrier) {
 
 std::string check_one_step(const std::function<void(gen::PlanBuilder&, const gen::Array&)>& add) {
   gen::PlanBuilder plan(format::Operation::kSort, "test", 1000);
-  add(plan, plan.array(Input::kKeysIn, plan.count() * 4));
+  plan.when(plan.count() > 0, [&] { add(plan, plan.array(Input::kKeysIn, plan.count() * 4)); });
   plan.finish();
   return check_plan(plan, {});
 }
@@ -160,6 +160,14 @@ TEST(PlanCheckerFaults, AreEachCaught) {
                 plan.dispatch(kernel, plan.count() << 30, {});
               }),
               HasSubstr("too large a grid"));
+  EXPECT_THAT(check_one_step([&](gen::PlanBuilder& plan, const gen::Array& keys) {
+                plan.dispatch(kernel, 1, {{"keys", reads(keys.part(keys.bytes - 2, 0))}});
+              }),
+              HasSubstr("points at less than a word"));
+  gen::PlanBuilder bare(format::Operation::kSort, "test", 0);
+  bare.dispatch(kernel, 1, {{"keys", gen::reads({0, 0})}});
+  bare.finish();
+  EXPECT_THAT(check_plan(bare, {}), HasSubstr("no array can stand in"));
   EXPECT_THAT(check_one_step([&](gen::PlanBuilder& plan, const gen::Array&) {
                 plan.set_scratch_bytes(1000 - plan.count());
               }),

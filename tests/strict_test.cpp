@@ -103,6 +103,23 @@ TEST(StrictDevice, StopsAtEachFaultButNotAtItsRepair) {
   }
 }
 
+TEST(StrictDevice, StopsAtAnAddressThatIsGivenButNotUsed) {
+  use_strict_device();
+  const Gpu gpu(std::make_shared<Instance>());
+  const AppShader shader(
+      gpu, concat("#version 450\n", gen::shipped_templates().at("lib/memory.glsl"), R"(
+      layout(local_size_x = 32) in;
+      layout(push_constant) uniform Push { Address memory; };
+      void main() { if (gl_WorkGroupID.x > 0u) store(memory, 0u, 0u); })"));
+  testing::internal::CaptureStderr();
+  EXPECT_THROW(gpu.run([&](VkCommandBuffer commands) {
+    shader.bind(commands, uint64_t{0});
+    vkCmdDispatch(commands, 1, 1, 1);
+  }),
+               Error);
+  EXPECT_THAT(testing::internal::GetCapturedStderr(), HasSubstr("0x0 is outside every buffer"));
+}
+
 class Strict : public testing::TestWithParam<std::string> {};
 
 // Generation takes most of the time, so these are the types whose kernels other tests make too.

@@ -1,5 +1,6 @@
 #include "runtime/vulkan/arrays.h"
 
+#include <bit>
 #include <span>
 
 namespace hotsort::runtime {
@@ -74,6 +75,23 @@ HotSortResult resolve_arrays(const Reporter& reporter, const Device& device, Cal
     }
   }
   return HOTSORT_SUCCESS;
+}
+
+void give_stand_ins(const Call& call, uint32_t push_addresses, format::Dispatch& dispatch) {
+  for (uint32_t rest = push_addresses; rest != 0; rest &= rest - 1) {
+    uint32_t* words = dispatch.push + std::countr_zero(rest);
+    const uint64_t address = words[0] | uint64_t{words[1]} << 32;
+    const Array* largest = nullptr;
+    bool inside = false;
+    for (const Array& array : arrays_of(call)) {
+      inside |= address - array.address < array.bytes;
+      if (largest == nullptr || array.bytes > largest->bytes) largest = &array;
+    }
+    if (inside || largest == nullptr) continue;
+    // Aligned for any element. It stays in the 8-byte word in which the array begins.
+    words[0] = static_cast<uint32_t>(largest->address) & ~7U;
+    words[1] = static_cast<uint32_t>(largest->address >> 32);
+  }
 }
 
 Collision find_collision(const Call& first, const Call& second) {

@@ -16,6 +16,12 @@ void find_addresses(const Device& device, Call& call);
 // The same, and refuses an array that is absent, short, misaligned or overlapping.
 HotSortResult resolve_arrays(const Reporter& reporter, const Device& device, Call& call);
 
+// A driver may load through an address even in a branch that is not taken, as lavapipe does from
+// Mesa 26 on. So each address in `dispatch` that points at none of the call's arrays, being that of
+// an empty or absent one, gives way to a stand-in: the largest array. The plan has decided
+// everything by then. `push_addresses` has a bit for each push word at which an address begins.
+void give_stand_ins(const Call& call, uint32_t push_addresses, format::Dispatch& dispatch);
+
 struct Collision {
   const Array* first = nullptr;
   const Array* second = nullptr;

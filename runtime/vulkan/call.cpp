@@ -60,7 +60,8 @@ class Batch {
       if (spare_scratch) call.inputs[Input::kScratch] = address_of(sorter_.device, call.scratch);
       plan().evaluate(call.inputs, values_);
       HOTSORT_TRY(check_dispatches(reporter_for(index), call));
-      hold(index, call);
+      held_ = index;
+      held_call_ = call;
     }
     return HOTSORT_SUCCESS;
   }
@@ -107,12 +108,20 @@ class Batch {
     return HOTSORT_SUCCESS;
   }
 
+  void add_scratch(Call& call) const {
+    const uint64_t offered = call.scratch.bytes;
+    const uint64_t spare = offered < call.stand_in_bytes ? offered : call.stand_in_bytes;
+    const bool needed = scratch_bytes() > 0;
+    call.add({call.scratch_name, call.scratch, Input::kScratch, needed ? scratch_bytes() : spare,
+              HOTSORT_SCRATCH_ALIGNMENT, needed ? Use::kWritten : Use::kRead, Input::kEnd,
+              call.inputs[Input::kScratch]});
+  }
+
   // Completes `call` with its scratch and its addresses.
   HotSortResult resolve(uint32_t index, Call& call) {
     const Reporter reporter = reporter_for(index);
     HOTSORT_TRY(size(index, call));
-    call.add({call.scratch_name, call.scratch, Input::kScratch, scratch_bytes(),
-              HOTSORT_SCRATCH_ALIGNMENT, Use::kWritten});
+    add_scratch(call);
     HOTSORT_TRY(resolve_arrays(reporter, sorter_.device, call));
     if (scratch_bytes() > 0 && call.scratch_names_buffer && call.scratch.buffer == VK_NULL_HANDLE) {
       return reporter.fail(kInvalid, "This request's %s must name its buffer.", call.scratch_name);
@@ -167,13 +176,6 @@ class Batch {
     return HOTSORT_SUCCESS;
   }
 
-  void hold(uint32_t index, const Call& call) {
-    held_ = index;
-    held_scratch_ = call.scratch;
-    held_set_ = call.set;
-    held_kinds_ = call.kinds;
-  }
-
   // A phase is what lies between two barriers. All problems go through each phase together.
   void record_round(Recorder& recorder) {
     for (uint32_t phase = 0;; ++phase) {
@@ -190,18 +192,22 @@ class Batch {
   // Returns the barrier that the problem needs before its next phase, if it has one.
   format::Barrier record_phase(Recorder& recorder, uint32_t index, uint32_t phase) {
     if (held_ != index) {
-      Call call;
-      recall(index, call);
-      plan().evaluate(call.inputs, values_);
-      hold(index, call);
+      held_ = index;
+      recall(index, held_call_ = Call());
+      plan().evaluate(held_call_.inputs, values_);
+      held_call_.array_count -= held_call_.scratch.bytes > 0;  // It gives way to the part in use.
+      add_scratch(held_call_);
     }
     uint32_t reached = 0;
     format::Dispatch dispatch;
     for (format::LiveDispatches live(plan(), values_); live.next(dispatch);) {
       if (dispatch.barrier != format::Barrier::kNone && ++reached > phase) return dispatch.barrier;
       if (reached < phase) continue;
-      if (held_set_ != VK_NULL_HANDLE) recorder.bind(held_set_);
-      recorder.dispatch(dispatch, held_scratch_, held_kinds_);
+      if (!dispatch.by_app) {
+        give_stand_ins(held_call_, program_.push_addresses()[dispatch.kernel_slot], dispatch);
+      }
+      if (held_call_.set != VK_NULL_HANDLE) recorder.bind(held_call_.set);
+      recorder.dispatch(dispatch, held_call_.scratch, held_call_.kinds);
     }
     return format::Barrier::kNone;
   }
@@ -214,9 +220,7 @@ class Batch {
 
   format::Values values_;
   uint32_t held_ = 0;  // The problem that `values_` belongs to, once check() has passed.
-  HotSortMemory held_scratch_ = {};
-  VkDescriptorSet held_set_ = VK_NULL_HANDLE;
-  Kinds held_kinds_;
+  Call held_call_;
 };
 
 }  // namespace
@@ -240,7 +244,7 @@ HotSortResult scratch_bytes(const HotSortSorter* sorter, const Translator& trans
   Batch batch(*sorter, translator, 1, problem);
   Call call;
   HOTSORT_TRY(batch.size(0, call));
-  *bytes = batch.scratch_bytes();
+  *bytes = batch.scratch_bytes() > 0 ? batch.scratch_bytes() : call.stand_in_bytes;
   return HOTSORT_SUCCESS;
 }
 

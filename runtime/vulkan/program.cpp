@@ -1,13 +1,17 @@
 #include "runtime/vulkan/program.h"
 
+#include "runtime/format/spirv.h"
+
 namespace hotsort::runtime {
 namespace {
 
 HotSortResult create_module(const Reporter& reporter, const Device& device,
-                            const format::PackedSpirv& spirv, VkShaderModule& module) {
+                            const format::PackedSpirv& spirv, VkShaderModule& module,
+                            uint32_t& push_addresses) {
   HostBlock block(device.allocator());
   HOTSORT_TRY(block.allocate(reporter, spirv.size() * 4, VK_SYSTEM_ALLOCATION_SCOPE_COMMAND));
   spirv.unpack(block.as<uint32_t>());
+  push_addresses = format::find_push_addresses({block.as<uint32_t>(), spirv.size()});
   const VkShaderModuleCreateInfo info{VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO, nullptr, 0,
                                       spirv.size() * 4, block.as<uint32_t>()};
   VkShaderModule made = VK_NULL_HANDLE;
@@ -53,14 +57,15 @@ struct PipelineBatch {
 HotSortResult Program::create(const Reporter& reporter, const Device& device,
                               const format::Bundle& bundle, const format::Plan& plan,
                               const PipelineOptions& options) {
-  const size_t pipeline_bytes = plan.kernel_count() * sizeof(uint64_t);
+  const size_t slot_bytes = plan.kernel_count() * (sizeof(VkPipeline) + sizeof(uint32_t));
   HostBlock block(device.allocator());
-  HOTSORT_TRY(block.allocate(reporter, pipeline_bytes + plan.words.bytes(),
-                             VK_SYSTEM_ALLOCATION_SCOPE_OBJECT));
-  unsigned char* words = block.as<unsigned char>() + pipeline_bytes;
+  HOTSORT_TRY(
+      block.allocate(reporter, slot_bytes + plan.words.bytes(), VK_SYSTEM_ALLOCATION_SCOPE_OBJECT));
+  unsigned char* words = block.as<unsigned char>() + slot_bytes;
   std::memcpy(words, plan.words.data(), plan.words.bytes());
   plan_ = format::Plan(format::Words(words, plan.words.size()));
   memory_ = block.release();
+  push_addresses_ = reinterpret_cast<uint32_t*>(pipelines() + plan.kernel_count());
   HOTSORT_TRY(create_layouts(reporter, device));
   return create_pipelines(reporter, device, bundle, options);
 }
@@ -125,8 +130,8 @@ HotSortResult Program::create_pipelines(const Reporter& reporter, const Device& 
     if (options.full_subgroups) {
       stage.flags = VK_PIPELINE_SHADER_STAGE_CREATE_REQUIRE_FULL_SUBGROUPS_BIT;
     }
-    result =
-        create_module(reporter, device, bundle.kernel(plan_.kernel_id(slot)).spirv, stage.module);
+    result = create_module(reporter, device, bundle.kernel(plan_.kernel_id(slot)).spirv,
+                           stage.module, push_addresses_[slot]);
   }
   if (result == HOTSORT_SUCCESS) {
     PipelineBatch batch{device, options,     count,

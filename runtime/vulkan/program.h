@@ -28,6 +28,8 @@ class Program {
   VkDescriptorSetLayout set_layout() const { return set_layout_; }  // Null without bindings.
   VkPipelineLayout layout() const { return layout_; }
   VkPipeline pipeline(uint32_t kernel_slot) const { return pipelines()[kernel_slot]; }
+  // As format::find_push_addresses gives them, for each kernel slot.
+  const uint32_t* push_addresses() const { return push_addresses_; }
 
  private:
   HotSortResult create_layouts(const Reporter& reporter, const Device& device);
@@ -35,7 +37,8 @@ class Program {
                                  const format::Bundle& bundle, const PipelineOptions& options);
   VkPipeline* pipelines() const { return static_cast<VkPipeline*>(memory_); }
 
-  void* memory_ = nullptr;  // A pipeline for each kernel slot, then the plan's words.
+  void* memory_ = nullptr;  // The pipelines, then the push addresses, then the plan's words.
+  uint32_t* push_addresses_ = nullptr;
   format::Plan plan_;
   VkDescriptorSetLayout set_layout_ = VK_NULL_HANDLE;
   VkPipelineLayout layout_ = VK_NULL_HANDLE;

@@ -331,7 +331,14 @@ class Decoder {
         result.is_built_in = true;
         return each(size, [&](uint32_t w) { return register_of(result.place.first) + w; });
       case spv::StorageClassUniformConstant: result.place.space = Space::kImage; break;
-      case spv::StorageClassPushConstant: result.place = {Space::kPush, 0, kPushWords}; break;
+      case spv::StorageClassPushConstant: {
+        result.place = {Space::kPush, 0, kPushWords};
+        const Type& block = types_[types_[result.type].element];
+        for (const auto& [member, bytes] : block.member_bytes) {
+          if (types_[block.members[member]].words == 2) kernel_.push_addresses.push_back(bytes / 4);
+        }
+        break;
+      }
       case spv::StorageClassWorkgroup: take(Space::kShared, kernel_.shared_words); break;
       case spv::StorageClassPrivate:
       case spv::StorageClassFunction: take(Space::kPrivate, kernel_.private_words); break;

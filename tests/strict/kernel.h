@@ -88,6 +88,7 @@ struct Kernel {
   std::vector<Block> blocks;
   std::vector<Constant> constants;
   uint32_t registers = kBuiltInEnd;
+  std::vector<uint32_t> push_addresses;  // The words of the push block at which an address begins.
   uint32_t invocations = 0;
   uint32_t shared_words = 0;
   uint32_t private_words = 0;

@@ -233,14 +233,18 @@ uint64_t Machine::map(Memory& memory) {
   return address;
 }
 
-uint32_t& Machine::touch(uint64_t address, Use use, uint32_t invocation) {
+const Machine::Mapped& Machine::find(uint64_t address) const {
   const auto found = mapped_.find(address >> kSpacingLog2);
   if (found == mapped_.end() ||
       address - found->second.address >= found->second.memory->words().size() * 4) {
     throw Error("address 0x", std::hex, address, " is outside every buffer");
   }
-  return found->second.memory->touch((address - found->second.address) / 4, use, invocation,
-                                     clock_);
+  return found->second;
+}
+
+uint32_t& Machine::touch(uint64_t address, Use use, uint32_t invocation) {
+  const Mapped& mapped = find(address);
+  return mapped.memory->touch((address - mapped.address) / 4, use, invocation, clock_);
 }
 
 std::array<uint32_t, 3> Machine::read_grid(uint64_t address) {
@@ -253,6 +257,10 @@ void Machine::run(const Dispatch& dispatch) {
   if (std::max({x, y, z}) > kMaxGridAxis) throw Error("A grid is ", x, " x ", y, " x ", z, ".");
   const uint64_t count = uint64_t{x} * y * z;
   if (count == 0) return;
+  // A driver may load through any address that a kernel is given, whatever branch guards the load.
+  for (const uint32_t word : dispatch.kernel->push_addresses) {
+    find(dispatch.push[word] | uint64_t{dispatch.push[word + 1]} << 32);
+  }
   Workgroup workgroup(*this, dispatch);
   for (uint64_t turn = 0; turn < count; ++turn) {
     const uint64_t index = (turn + 1) * kLargePrime % count;

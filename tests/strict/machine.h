@@ -48,6 +48,7 @@ class Machine {
     Memory* memory = nullptr;
   };
 
+  const Mapped& find(uint64_t address) const;
   uint32_t& touch(uint64_t address, Use use, uint32_t invocation);
 
   std::map<uint64_t, Mapped> mapped_;

@@ -41,6 +41,13 @@ void destroy(VkDevice device, Handle object, const VkAllocationCallbacks* /*allo
   release(device, object);
 }
 
+VkResult create_module(VkDevice device, const VkShaderModuleCreateInfo* info,
+                       const VkAllocationCallbacks* allocator, VkShaderModule* made) {
+  const VkResult result = create(device, info, allocator, made);
+  mock_of(device).spirv[*made].assign(info->pCode, info->pCode + info->codeSize / 4);
+  return result;
+}
+
 // As in Vulkan, one pipeline may fail while the others of the call are made.
 VkResult create_pipelines(VkDevice device, VkPipelineCache cache, uint32_t count,
                           const VkComputePipelineCreateInfo* infos,
@@ -54,6 +61,7 @@ VkResult create_pipelines(VkDevice device, VkPipelineCache cache, uint32_t count
         {size != nullptr ? size->requiredSubgroupSize : 0,
          (stage.flags & VK_PIPELINE_SHADER_STAGE_CREATE_REQUIRE_FULL_SUBGROUPS_BIT) != 0, cache});
     made[i] = static_cast<VkPipeline>(allocate(device, 1));
+    mock_of(device).spirv[made[i]] = mock_of(device).spirv.at(stage.module);
     if (made[i] == VK_NULL_HANDLE) result = VK_ERROR_OUT_OF_DEVICE_MEMORY;
   }
   return result;
@@ -114,22 +122,32 @@ VkResult get_extensions(VkPhysicalDevice handle, const char* /*layer*/, uint32_t
   return VK_SUCCESS;
 }
 
-VkDeviceAddress get_address(VkDevice /*device*/, const VkBufferDeviceAddressInfo* info) {
+VkDeviceAddress get_address(VkDevice device, const VkBufferDeviceAddressInfo* info) {
+  ++mock_of(device).addresses_asked;
   return reinterpret_cast<VkDeviceAddress>(info->buffer);
 }
 
 void bind_pipeline(VkCommandBuffer commands, VkPipelineBindPoint /*point*/, VkPipeline pipeline) {
   require(mock_of(commands).live.contains(pipeline), "A pipeline that is bound was made.");
+  mock_of(commands).bound = pipeline;
+  ++mock_of(commands).recorded_commands;
+}
+
+void push(VkCommandBuffer commands, VkPipelineLayout /*layout*/, VkShaderStageFlags /*stages*/,
+          uint32_t /*offset*/, uint32_t bytes, const uint32_t* words) {
+  mock_of(commands).pushed.assign(words, words + bytes / 4);
   ++mock_of(commands).recorded_commands;
 }
 
 void dispatch(VkCommandBuffer commands, uint32_t x, uint32_t y, uint32_t z) {
   require(std::max({x, y, z}) <= kMaxGridAxis, "A grid is within the device's limits.");
+  mock_of(commands).on_dispatch();
   ++mock_of(commands).recorded_commands;
 }
 
 void dispatch_indirect(VkCommandBuffer commands, VkBuffer buffer, VkDeviceSize /*offset*/) {
   require(buffer != VK_NULL_HANDLE, "An indirect dispatch has a buffer.");
+  mock_of(commands).on_dispatch();
   ++mock_of(commands).recorded_commands;
 }
 
@@ -157,7 +175,7 @@ PFN_vkVoidFunction find_function(Handle handle, const char* name) {
       {"vkCreateDescriptorSetLayout",
        erased(create<VkDescriptorSetLayoutCreateInfo, VkDescriptorSetLayout>)},
       {"vkCreatePipelineLayout", erased(create<VkPipelineLayoutCreateInfo, VkPipelineLayout>)},
-      {"vkCreateShaderModule", erased(create<VkShaderModuleCreateInfo, VkShaderModule>)},
+      {"vkCreateShaderModule", erased(create_module)},
       {"vkCreateComputePipelines", erased(create_pipelines)},
       {"vkDestroyDescriptorSetLayout", erased(destroy<VkDescriptorSetLayout>)},
       {"vkDestroyPipelineLayout", erased(destroy<VkPipelineLayout>)},
@@ -165,7 +183,7 @@ PFN_vkVoidFunction find_function(Handle handle, const char* name) {
       {"vkDestroyPipeline", erased(destroy<VkPipeline>)},
       {"vkCmdBindPipeline", erased(bind_pipeline)},
       {"vkCmdBindDescriptorSets", counted(PFN_vkCmdBindDescriptorSets{})},
-      {"vkCmdPushConstants", counted(PFN_vkCmdPushConstants{})},
+      {"vkCmdPushConstants", erased(push)},
       {"vkCmdDispatch", erased(dispatch)},
       {"vkCmdDispatchIndirect", erased(dispatch_indirect)},
       {"vkCmdPipelineBarrier", counted(PFN_vkCmdPipelineBarrier{})}};

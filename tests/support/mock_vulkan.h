@@ -4,6 +4,8 @@
 
 #include <hotsort/hotsort.h>
 
+#include <functional>
+#include <map>
 #include <set>
 #include <string>
 #include <string_view>
@@ -56,7 +58,14 @@ class MockVulkan {
   std::set<void*> live;  // Made, and not yet destroyed.
   std::vector<Pipeline> pipelines;
   size_t recorded_commands = 0;
+  size_t addresses_asked = 0;
   std::vector<std::string> messages;
+
+  using Words = std::vector<uint32_t>;
+  std::map<void*, Words> spirv;  // Of each module and pipeline.
+  VkPipeline bound = VK_NULL_HANDLE;
+  Words pushed;
+  std::function<void()> on_dispatch = [] {};
 
  private:
   VkAllocationCallbacks allocator_;

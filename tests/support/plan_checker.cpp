@@ -85,7 +85,10 @@ class Walk {
     std::vector<Region> touched;
     for (const PlanBuilder::Touch& touch : plan_.steps()[dispatch.step].touches) {
       const Region region = region_of(touch, kernel);
-      if (region.begin == region.end) continue;
+      if (region.begin == region.end) {
+        check_loadable(region);
+        continue;
+      }
       check_bounds(region);
       check_hazards(region, touch.by_indirect_stage ? since_indirect_barrier_ : since_barrier_);
       touched.push_back(region);
@@ -107,6 +110,21 @@ class Walk {
     }
     throw Error(region.name(), " is outside the arrays that it may ",
                 region.writes ? "write" : "read");
+  }
+
+  // Nothing is loaded from an empty array, but a driver may load there all the same. The runtime
+  // leaves an address that lies in an array, and puts another array in the place of any other.
+  void check_loadable(const Region& empty) const {
+    // On images the runtime asks for scratch, to have an array.
+    bool has_stand_in = plan_.operation() == format::Operation::kTopKImages;
+    for (const Region& array : arrays_) {
+      has_stand_in |= array.begin < array.end;
+      const bool inside = array.begin <= empty.begin && empty.begin < array.end;
+      if (inside && (empty.begin % 4 != 0 || array.end - empty.begin < 4)) {
+        throw Error(empty.name(), " is empty, and points at less than a word");
+      }
+    }
+    if (!has_stand_in) throw Error(empty.name(), " is empty, and no array can stand in for it");
   }
 
   static void check_hazards(const Region& region, const std::vector<Region>& unfinished) {

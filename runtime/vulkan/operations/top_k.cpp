@@ -100,6 +100,7 @@ HotSortResult translate_image_sizes(const HotSortSorter& sorter, const Reporter&
                           sorter.key_type->bits / 8));
   HOTSORT_TRY(check_image(sorter, reporter, "output", top_k.row_count, top_k.k, 4));
   call.set = top_k.images;
+  call.stand_in_bytes = uint64_t{top_k.row_count} * 4;  // For row_lengths.
   return HOTSORT_SUCCESS;
 }
 
