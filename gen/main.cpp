@@ -2,12 +2,12 @@
 #include <llvm/Support/CommandLine.h>
 
 #include <cctype>
-#include <filesystem>
 
 #include "gen/generate.h"
 #include "gen/header/header.h"
 #include "gen/support/error.h"
 #include "gen/support/files.h"
+#include "gen/support/paths.h"
 #include "gen/support/program.h"
 
 namespace hotsort::gen {
@@ -18,7 +18,8 @@ namespace cl = llvm::cl;
 enum class Emit { kBundle, kC, kGlsl, kHeader };
 
 cl::list<std::string> configs(cl::Positional, cl::OneOrMore, cl::desc("CONFIG..."));
-cl::opt<std::string> output("o", cl::Required, cl::value_desc("FILE"), cl::desc("The output"));
+cl::opt<std::string> output("o", cl::Required, cl::value_desc("FILE"),
+                            cl::desc("The output, or - for standard output"));
 cl::list<std::string> types("types", cl::CommaSeparated, cl::value_desc("u32,f32+u32,..."),
                             cl::desc("Key types, with +u32 or +u64 for values (default: u32)"));
 cl::list<std::string> operations("ops", cl::CommaSeparated, cl::value_desc("sort,..."),
@@ -41,7 +42,8 @@ cl::opt<unsigned> threads("j", cl::Prefix, cl::value_desc("N"),
                           cl::desc("Threads (default: one for each core)"));
 
 std::string symbol_for(const std::string& path) {
-  std::string symbol = std::filesystem::path(path).stem().string();
+  if (is_stream(path) && !as_path(path).has_extension()) return "hotsort_bundle";
+  std::string symbol = as_text(as_path(path).stem());
   for (char& letter : symbol) {
     if (std::isalnum(static_cast<unsigned char>(letter)) == 0) letter = '_';
   }
@@ -49,6 +51,9 @@ std::string symbol_for(const std::string& path) {
 }
 
 std::string escape_for_make(const std::string& path) {
+  if (path.find_first_of("\r\n") != std::string::npos) {
+    throw Error("--depfile cannot name a file that has a line break in its path.");
+  }
   std::string escaped;
   for (const char letter : path) {
     if (letter == ' ' || letter == '#') escaped += '\\';
@@ -74,28 +79,41 @@ std::string kernels_for(const Order& order) {
     throw Error("--rows and --subgroups go with --emit=header.");
   }
   const std::deque<Target> targets = plan_targets(order);
-  check_writable(output);
   const BuildOptions options{threads};
   if (emit == Emit::kGlsl) return list_kernels(targets, options);
   const std::string bundle = build_bundle(targets, options);
   return emit == Emit::kC ? bundle_as_c(bundle, symbol_for(output)) : bundle;
 }
 
-void generate() {
-  Order order;
+std::string make_rule(const Order& order) {
+  if (output == "-") throw Error("--depfile needs a file for its rule to name; give one with -o.");
   std::string rule = escape_for_make(output) + ":";
-  for (const std::string& name : configs) {
-    order.configs.push_back(load_config(name));
-    for (const std::string& file : order.configs.back().files) {
-      for (const std::string& written : {output.getValue(), depfile.getValue()}) {
-        if (std::error_code absent; std::filesystem::equivalent(file, written, absent)) {
-          throw Error("The output would replace the config ", file, ".");
-        }
-      }
-      rule += " " + escape_for_make(file);
+  for (const Config& config : order.configs) {
+    for (const std::string& file : config.files) {
+      if (!is_stream(file)) rule += " " + escape_for_make(file);
     }
   }
-  rule += "\n";
+  return rule + "\n";
+}
+
+void check_output(const std::string& path, const Order& order) {
+  const Place place(path, Direction::kWrite);
+  for (const Config& config : order.configs) {
+    for (const std::string& file : config.files) {
+      if (llvm::sys::fs::is_regular_file(place.status) && place.same_as({file, Direction::kRead})) {
+        throw Error("The output would replace the config ", file, ".");
+      }
+    }
+  }
+  check_writable(path);
+}
+
+void generate() {
+  Order order;
+  for (const std::string& name : configs) order.configs.push_back(load_config(name));
+  const std::string rule = depfile.empty() ? "" : make_rule(order);
+  check_output(output, order);
+  if (!depfile.empty()) check_output(depfile, order);
   if (!types.empty()) order.types = types;
   if (!operations.empty()) order.operations = operations;
   order.algorithms = algorithms;

@@ -3,11 +3,11 @@
 #include <llvm/Support/SHA256.h>
 
 #include <cstring>
-#include <filesystem>
 
 #include "gen/compile/compiler.h"
 #include "gen/support/error.h"
 #include "gen/support/files.h"
+#include "gen/support/paths.h"
 #include "runtime/format/bundle.h"
 
 namespace hotsort::gen {
@@ -31,7 +31,7 @@ Spirv load(const std::string& path) try {
 }
 
 bool store(const std::string& path, Spirv spirv) try {
-  std::filesystem::create_directories(std::filesystem::path(path).parent_path());
+  std::filesystem::create_directories(as_path(path).parent_path());
   spirv.push_back(checksum_of(spirv));
   write_files(
       {{path, std::string_view(reinterpret_cast<const char*>(spirv.data()), spirv.size() * 4)}});

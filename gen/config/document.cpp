@@ -6,13 +6,13 @@
 #include <llvm/Support/Regex.h>
 
 #include <algorithm>
-#include <filesystem>
 
 #include "gen/config/schema.h"
 #include "gen/config/setting.h"
 #include "gen/support/error.h"
 #include "gen/support/file_set.h"
 #include "gen/support/files.h"
+#include "gen/support/paths.h"
 #include "gen/support/utf8.h"
 
 namespace hotsort::gen {
@@ -81,10 +81,10 @@ void inherit(Json::Value& value, const Json::Value& base) {
 
 ConfigText find_base(const ConfigText& source, const Setting& extends) {
   const std::filesystem::path beside =
-      (std::filesystem::path(source.name).parent_path() / extends.text()).lexically_normal();
+      (as_path(source.name).parent_path() / as_path(extends.text())).lexically_normal();
   std::error_code absent;
   if (source.on_disk && std::filesystem::is_regular_file(beside, absent)) {
-    return find_config(beside.string());
+    return find_config(beside == "-" ? "./-" : as_text(beside));
   }
   const std::vector<std::string> names = shipped_config_names();
   if (std::count(names.begin(), names.end(), extends.text()) == 0) {
@@ -95,9 +95,9 @@ ConfigText find_base(const ConfigText& source, const Setting& extends) {
 }
 
 bool same_source(const ConfigText& a, const ConfigText& b) {
-  std::error_code unreadable;
-  return a.on_disk && b.on_disk ? std::filesystem::equivalent(a.name, b.name, unreadable)
-                                : a.on_disk == b.on_disk && a.name == b.name;
+  return a.on_disk && b.on_disk
+             ? Place(a.name, Direction::kRead).same_as({b.name, Direction::kRead})
+             : a.on_disk == b.on_disk && a.name == b.name;
 }
 
 }  // namespace
@@ -111,9 +111,8 @@ std::vector<std::string> shipped_config_names() {
 }
 
 ConfigText find_config(const std::string& path_or_name) {
-  std::error_code absent;
-  const bool is_file = std::filesystem::exists(path_or_name, absent) &&
-                       !std::filesystem::is_directory(path_or_name, absent);
+  const Place place(path_or_name, Direction::kRead);
+  const bool is_file = !place.failure && !llvm::sys::fs::is_directory(place.status);
   const std::vector<std::string> names = shipped_config_names();
   if (is_file) return {path_or_name, read_file(path_or_name, kMaxConfigBytes), true};
   if (std::count(names.begin(), names.end(), path_or_name) == 0) {

@@ -15,7 +15,7 @@ struct ConfigText {
   bool on_disk = false;
 };
 
-// A path, or else the name of a shipped config.
+// A path (`-` is standard input), or else the name of a shipped config.
 ConfigText find_config(const std::string& path_or_name);
 std::vector<std::string> shipped_config_names();
 

@@ -1,146 +1,270 @@
 #include "gen/support/files.h"
 
-#include <llvm/Support/FileSystem.h>
+#include <llvm/ADT/SmallString.h>
+#include <llvm/Support/Error.h>
+#include <llvm/Support/Path.h>
+#include <llvm/Support/Process.h>
+#include <llvm/Support/Program.h>
+#include <llvm/Support/Signals.h>
 #include <llvm/Support/raw_ostream.h>
 
-#include <filesystem>
+#include <algorithm>
 #include <list>
 #include <memory>
-#include <optional>
+#include <mutex>
+#include <random>
 #include <set>
 
 #include "gen/support/error.h"
+#include "gen/support/paths.h"
+#include "gen/support/system.h"
 
 namespace hotsort {
 namespace {
 
 namespace fs = llvm::sys::fs;
+using Kind = Place::Kind;
 
-// Where the bytes of `path` really go, so that writing through a link keeps the link.
-std::string destination_of(const std::string& path) {
-  std::error_code unresolved;
-  const std::filesystem::path real =
-      std::filesystem::weakly_canonical(std::filesystem::absolute(path, unresolved), unresolved);
-  return unresolved ? path : real.string();
+std::string shown(const std::string& path, Direction direction) {
+  if (path != "-") return path;
+  return direction == Direction::kRead ? "the standard input" : "the standard output";
 }
 
-bool is_device_or_pipe(const std::string& path) {
-  std::error_code absent;
-  return std::filesystem::is_other(path, absent);
+// LLVM's own unique names would replace each % of the folder too.
+std::string unused_name_in(const std::filesystem::path& folder) {
+  std::random_device random;
+  return as_text(folder / concat(".hotsort-", std::hex, random(), random(), ".tmp"));
 }
 
-// One output on its way. A device or a pipe cannot be replaced, so it is written at the commit.
-class StagedFile {
- public:
-  explicit StagedFile(const OutputFile& file) : file_(file) {
-    if (fs::is_directory(file.path)) fail("it is a folder");
-    if (is_device_or_pipe(file.path)) return;
-    auto made = fs::TempFile::create(destination_of(file.path) + ".%%%%%%.tmp");
-    if (!made) fail(llvm::toString(made.takeError()));
-    temporary_.emplace(std::move(*made));
+// A second reader would find nothing left.
+void claim_input(int descriptor, const std::string& name) {
+  static std::mutex mutex;
+  static std::set<int> claimed;
+  const std::lock_guard lock(mutex);
+  if (!claimed.insert(descriptor).second) throw Error("Two inputs cannot both be ", name, ".");
+  if (descriptor == 0) llvm::sys::ChangeStdinToBinary();
+}
+
+// Messages, a driver's too, must not get in among the data.
+int claim_standard_output() {
+  static const int kOriginal = (llvm::sys::ChangeStdoutToBinary(), divert_standard_output());
+  return kOriginal;
+}
+
+Error cannot_read(const std::string& name, const std::string& cause) {
+  return Error("Cannot read ", name, ": ", cause, ".");
+}
+
+// Short only at the end of the file.
+std::string read_piece(fs::file_t file, const std::string& name, size_t bytes) {
+  std::string piece(bytes, '\0');
+  size_t filled = 0;
+  while (filled < bytes) {
+    auto size = fs::readNativeFile(file, {piece.data() + filled, bytes - filled});
+    if (!size) throw cannot_read(name, llvm::toString(size.takeError()));
+    if (*size == 0) break;
+    filled += *size;
   }
-  StagedFile(const StagedFile&) = delete;
-  StagedFile& operator=(const StagedFile&) = delete;
-  ~StagedFile() {
-    if (temporary_) llvm::consumeError(temporary_->discard());
-  }
+  piece.resize(filled);
+  return piece;
+}
 
-  bool is_device() const { return is_device_or_pipe(file_.path); }
-
-  void write() {
-    if (!temporary_) return;
-    llvm::raw_fd_ostream stream(temporary_->FD, /*shouldClose=*/false);
-    write_to(stream);
-  }
-
-  void commit() {
-    if (temporary_) {
-      llvm::Error failure = temporary_->keep(destination_of(file_.path));
-      temporary_.reset();
-      if (failure) fail(llvm::toString(std::move(failure)));
-      return;
-    }
-    std::error_code failure;
-    llvm::raw_fd_ostream stream(file_.path, failure);
-    if (failure) fail(failure.message());
-    write_to(stream);
-  }
-
- private:
-  void write_to(llvm::raw_fd_ostream& stream) const {
-    for (const std::string_view part : file_.parts) stream.write(part.data(), part.size());
-    stream.flush();
-    const std::error_code failure = stream.error();
-    stream.clear_error();
-    if (failure) fail(failure.message());
-  }
-  [[noreturn]] void fail(const std::string& cause) const {
-    throw Error("Cannot write ", file_.path, ": ", cause, ".");
-  }
-
-  OutputFile file_;
-  std::optional<fs::TempFile> temporary_;
-};
-
-}  // namespace
-
-std::string read_file(const std::string& path, uint64_t max_bytes) {
-  const auto failure = [&](llvm::Error cause) {
-    return Error("Cannot read ", path, ": ", llvm::toString(std::move(cause)), ".");
-  };
-  auto file = fs::openNativeFileForRead(path);
-  if (!file) throw failure(file.takeError());
-  const std::unique_ptr<fs::file_t, void (*)(fs::file_t*)> closer(
-      &*file, [](fs::file_t* open) { (void)fs::closeFile(*open); });
-  uint64_t expected = 0;
-  if (fs::file_size(path, expected)) expected = 0;
-
-  // A pipe's size is not known. A string that grew by doubling would hold up to three times it.
+// A pipe's size is not known, and a string that grew by doubling would hold up to three times it.
+std::string read_to_end(fs::file_t file, const std::string& name, uint64_t expected,
+                        uint64_t max_bytes) {
   constexpr size_t kPieceBytes = size_t{1} << 20;
   std::list<std::string> pieces;
   uint64_t total = 0;
-  for (bool ended = false; !ended;) {
+  for (bool ended = false;;) {
     if (std::max(expected, total) > max_bytes) {
-      throw Error(path, " is larger than the limit of ", max_bytes >> 20, " MiB.");
+      throw cannot_read(name, concat("it is larger than the limit of ", max_bytes >> 20, " MiB"));
     }
-    std::string piece(total < expected ? expected : kPieceBytes, '\0');
-    size_t filled = 0;
-    while (filled < piece.size() && !ended) {
-      auto size = fs::readNativeFile(*file, {piece.data() + filled, piece.size() - filled});
-      if (!size) throw failure(size.takeError());
-      filled += *size;
-      ended = *size == 0;
-    }
-    piece.resize(filled);
-    total += filled;
-    if (filled > 0) pieces.push_back(std::move(piece));
+    if (ended) break;
+    // The byte more finds the end, or that the file has grown.
+    const size_t wanted = total < expected ? expected + 1 : kPieceBytes;
+    pieces.push_back(read_piece(file, name, wanted));
+    total += pieces.back().size();
+    ended = pieces.back().size() < wanted;
   }
-  if (total > max_bytes)
-    throw Error(path, " is larger than the limit of ", max_bytes >> 20, " MiB.");
-  if (pieces.size() == 1 && total == expected) return std::move(pieces.front());
+  if (pieces.size() == 1 && total == expected && total > 0) return std::move(pieces.front());
   std::string bytes;
   bytes.reserve(total);
   for (; !pieces.empty(); pieces.pop_front()) bytes += pieces.front();
   return bytes;
 }
 
-void write_files(const std::vector<OutputFile>& files) {
-  std::set<std::string> destinations;
-  std::list<StagedFile> staged;
-  for (const OutputFile& file : files) {
-    if (!destinations.insert(destination_of(file.path)).second && !is_device_or_pipe(file.path)) {
-      throw Error(file.path, " is named for two outputs.");
+// One output on its way. A file is staged beside its place, and then renamed.
+class Output {
+ public:
+  explicit Output(OutputFile file) : file_(std::move(file)), place_(file_.path, Direction::kWrite) {
+    if (place_.descriptor == 1) {
+      place_.descriptor = claim_standard_output();
+      place_.failure = fs::status(place_.descriptor, place_.status);
     }
-    staged.emplace_back(file).write();
+    if (file_.path.empty()) throw Error("The name of an output is empty.");
+    if (fs::is_directory(place_.status) || !place_.path.has_filename()) fail("it is a folder");
+    if (is_file() && place_.failure == std::errc::no_such_file_or_directory) return;
+    check(place_.failure);
+    // A rename would ask only the folder.
+    if (place_.kind != Kind::kDescriptor) check(fs::access(file_.path, fs::AccessMode::Write));
   }
-  // Writing to a device can still fail, so that comes before any file takes its place.
-  for (const bool devices : {true, false}) {
-    for (StagedFile& file : staged) {
-      if (file.is_device() == devices) file.commit();
+  Output(const Output&) = delete;
+  Output& operator=(const Output&) = delete;
+  ~Output() {
+    if (staged_.empty()) return;
+    (void)fs::remove(staged_);
+    llvm::sys::DontRemoveFileOnSignal(staged_);
+  }
+
+  const Place& place() const { return place_; }
+  bool is_file() const { return place_.kind == Kind::kFile; }
+
+  void stage() {
+    staged_ = unused_name_in(place_.path.parent_path());
+    llvm::sys::RemoveFileOnSignal(staged_);
+    // Whoever opens a file can go on reading it, so it is private until it has its permissions.
+    const unsigned mode = replaces() ? place_.status.permissions() & fs::owner_all : 0666;
+    int descriptor = -1;
+    const std::error_code failure =
+        fs::openFileForWrite(staged_, descriptor, fs::CD_CreateNew, fs::OF_None, mode);
+    if (replaces() && failure == std::errc::permission_denied) {
+      fail("its folder is not writable, so it cannot be replaced safely");
+    }
+    check(failure);
+    if (replaces()) copy_access(file_.path, place_.status, descriptor);
+    write_and_close(descriptor);
+  }
+
+  void write_stream() const {
+    if (place_.kind == Kind::kDescriptor) return check(write_to(place_.descriptor));
+    int descriptor = -1;
+    check(fs::openFileForWrite(file_.path, descriptor, fs::CD_OpenExisting,
+                               fs::is_regular_file(place_.status) ? fs::OF_Append : fs::OF_None));
+    write_and_close(descriptor);
+  }
+
+  // Keeps the old file until the commit is confirmed or undone.
+  void set_old_aside() {
+    if (!replaces()) return;
+    const std::string name = unused_name_in(place_.path.parent_path());
+    check(fs::rename(as_text(place_.path), name));
+    old_ = name;
+  }
+
+  void commit() {
+    check(fs::rename(staged_, as_text(place_.path)));
+    committed_ = true;
+  }
+
+  void confirm() const {
+    if (!old_.empty()) (void)fs::remove(old_);
+  }
+
+  void undo() const {
+    if (!old_.empty()) {
+      (void)fs::rename(old_, as_text(place_.path));
+    } else if (committed_) {
+      (void)fs::remove(as_text(place_.path));
     }
   }
+
+ private:
+  bool replaces() const { return !place_.failure; }
+
+  std::error_code write_to(int descriptor) const {
+    llvm::raw_fd_ostream stream(descriptor, /*shouldClose=*/false, /*unbuffered=*/true);
+    for (const std::string_view part : file_.parts) {
+      if (!stream.has_error()) stream.write(part.data(), part.size());
+    }
+    const std::error_code failure = stream.error();
+    stream.clear_error();
+    return failure;
+  }
+
+  // A network's file system may report a full disk only at the close.
+  void write_and_close(int descriptor) const {
+    const std::error_code writing = write_to(descriptor);
+    const std::error_code closing = llvm::sys::Process::SafelyCloseFileDescriptor(descriptor);
+    check(writing ? writing : closing);
+  }
+
+  void check(std::error_code failure) const {
+    if (failure) fail(failure.message());
+  }
+  [[noreturn]] void fail(const std::string& cause) const {
+    throw Error("Cannot write ", shown(file_.path, Direction::kWrite), ": ", cause, ".");
+  }
+
+  OutputFile file_;
+  Place place_;
+  std::string staged_, old_;
+  bool committed_ = false;
+};
+
+void commit_together(const std::vector<Output*>& files) {
+  try {
+    for (Output* file : files) {
+      if (file != files.back()) file->set_old_aside();
+      file->commit();
+    }
+  } catch (...) {
+    for (const Output* file : files) file->undo();
+    throw;
+  }
+  for (const Output* file : files) file->confirm();
 }
 
-void check_writable(const std::string& path) { const StagedFile trial({path, ""}); }
+}  // namespace
+
+std::string read_file(const std::string& path, uint64_t max_bytes) {
+  const Place place(path, Direction::kRead);
+  const std::string name = shown(path, Direction::kRead);
+  if (place.failure) throw cannot_read(name, place.failure.message());
+  const uint64_t size = fs::is_regular_file(place.status) ? place.status.getSize() : 0;
+  if (place.kind == Kind::kDescriptor) {
+    claim_input(place.descriptor, name);
+    return read_to_end(fs::convertFDToNativeFile(place.descriptor), name, size, max_bytes);
+  }
+  auto file = fs::openNativeFileForRead(path);
+  if (!file) throw cannot_read(name, llvm::toString(file.takeError()));
+  const std::unique_ptr<fs::file_t, void (*)(fs::file_t*)> closer(
+      &*file, [](fs::file_t* open) { (void)fs::closeFile(*open); });
+  return read_to_end(*file, name, size, max_bytes);
+}
+
+void write_files(const std::vector<OutputFile>& files) {
+  std::list<Output> outputs;
+  std::vector<Output*> staged, streams;
+  for (const OutputFile& file : files) {
+    Output& output = outputs.emplace_back(file);
+    for (const Output& other : outputs) {
+      if (&other == &output || !output.place().same_as(other.place())) continue;
+      throw Error("Cannot write ", shown(file.path, Direction::kWrite),
+                  ": it is named for two outputs.");
+    }
+    (output.is_file() ? staged : streams).push_back(&output);
+  }
+  // From what is most easily undone to what is least likely to fail.
+  for (Output* output : staged) output->stage();
+  for (const Output* output : streams) without_pipe_signal([&] { output->write_stream(); });
+  if (staged.size() == 1) staged[0]->commit();
+  if (staged.size() > 1) without_interruption([&] { commit_together(staged); });
+}
+
+void check_writable(const std::string& path) {
+  Output trial({path, ""});
+  if (trial.is_file()) trial.stage();
+}
+
+bool is_stream(const std::string& path) {
+  return Place(path, Direction::kWrite).kind != Kind::kFile;
+}
+
+std::string make_temporary_folder() {
+  llvm::SmallString<128> parent;
+  llvm::sys::path::system_temp_directory(/*erasedOnReboot=*/true, parent);
+  const std::string folder = unused_name_in(as_path(std::string(parent)));
+  return fs::create_directory(folder, /*IgnoreExisting=*/false, fs::owner_all) ? "" : folder;
+}
 
 }  // namespace hotsort

@@ -1,3 +1,4 @@
+// Whole files in and out. The path `-` is standard input or output.
 #pragma once
 
 #include <cstdint>
@@ -20,10 +21,17 @@ struct OutputFile {
   std::vector<std::string_view> parts;
 };
 
-// Each goes to a temporary file first. None takes its place until all are written.
+// All files take their places, or none does. Only what a stream has taken cannot be undone.
 void write_files(const std::vector<OutputFile>& files);
 
-// Fails as write_files would, but before the long work that comes first.
+// Fails as write_files would, but before the long work that comes first. If `path` is standard
+// output, all else that is printed there goes to standard error from now on.
 void check_writable(const std::string& path);
+
+// Whether `path` is a descriptor, pipe or device, where a second write adds to the first.
+bool is_stream(const std::string& path);
+
+// A new folder for this user alone, among the system's temporary files. Empty if none can be made.
+std::string make_temporary_folder();
 
 }  // namespace hotsort

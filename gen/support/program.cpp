@@ -1,18 +1,26 @@
 #include "gen/support/program.h"
 
 #include <llvm/Support/CommandLine.h>
+#include <llvm/Support/InitLLVM.h>
+#include <llvm/Support/PrettyStackTrace.h>
 #include <llvm/Support/raw_ostream.h>
 
 #include <cstdio>
 #include <iostream>
 #include <new>
+#include <optional>
 
 #include "gen/support/error.h"
+#include "gen/support/system.h"
 
 namespace hotsort {
 
 int run_program(int argc, char** argv, const char* name, const char* overview,
                 const std::function<void()>& body) {
+  // On Windows this also turns the arguments into UTF-8.
+  std::optional<llvm::InitLLVM> started;
+  set_signal_handlers([&] { started.emplace(argc, argv, /*InstallPipeSignalExitHandler=*/false); });
+  llvm::setBugReportMsg("HotSort or the Vulkan driver has crashed.\n");
   // LLVM's own options stay out of --help.
   for (const auto& entry : llvm::cl::getRegisteredOptions()) {
     if (entry.second->Categories.front()->getName() == "Color Options") {

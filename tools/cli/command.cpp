@@ -1,9 +1,8 @@
 #include "tools/cli/command.h"
 
-#include <filesystem>
-
 #include "gen/support/error.h"
 #include "gen/support/files.h"
+#include "gen/support/paths.h"
 #include "tools/harness/config_fit.h"
 
 namespace hotsort::tools {
@@ -58,9 +57,7 @@ SorterSource DeviceFlags::source(const Gpu& gpu) const {
 }
 
 std::vector<std::pair<std::string, SorterSource>> DeviceFlags::sources(const Gpu& gpu) const {
-  const auto stem = [](const std::string& path) {
-    return std::filesystem::path(path).stem().string();
-  };
+  const auto stem = [](const std::string& path) { return as_text(as_path(path).stem()); };
   std::vector<std::pair<std::string, SorterSource>> sources;
   for (const std::string& path : targets_) {
     sources.emplace_back(stem(path), SorterSource::from_bundle(read_file(path, UINT32_MAX)));

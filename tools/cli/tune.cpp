@@ -88,7 +88,7 @@ class Findings {
   void note(const TuneResult& result) {
     const std::lock_guard lock(mutex_);
     best_ = result;
-    save();
+    save_so_far();
   }
 
   void show(Clock::duration left) {
@@ -107,6 +107,11 @@ class Findings {
   std::string status() const {
     return concat(fixed(best_.speedup, 3), "x as fast as at the start, after ", best_.tried,
                   " candidates");
+  }
+
+  // A stream gets only the last config.
+  void save_so_far() {
+    if (!is_stream(output)) save();
   }
 
   void save() {
@@ -145,7 +150,7 @@ bool wait_for_search(const std::future<void>& search, Clock::time_point end, Fin
 void run() {
   const Clock::time_point began = Clock::now();
   check_writable(output);
-  catch_interrupts();  // After the first file, for which LLVM sets its own handlers.
+  catch_interrupts();
   const std::unique_ptr<Gpu> gpu = device_flags.open_gpu();
   const SorterSource source = device_flags.source(*gpu);
   if (!source.config()) throw Error("A bundle cannot be tuned; give --config instead of --target.");
@@ -161,8 +166,7 @@ void run() {
 
   // Candidates share most of their kernels, but thousands of losers should not fill the user's
   // cache.
-  llvm::SmallString<128> folder;
-  if (llvm::sys::fs::createUniqueDirectory("hotsort-tune", folder)) folder.clear();
+  const std::string folder = make_temporary_folder();
   auto cleaner = on_release([&] { llvm::sys::fs::remove_directories(folder); });
 
   const auto end_of = [&](size_t done) {
@@ -177,7 +181,7 @@ void run() {
       TuneOptions options{ElementType::parse(names[index]), algorithms, max_count, seed,
                           index == 0};
       if (max_count == 0) options.max_count = gpu->is_software() ? 1 << 14 : 1 << 25;
-      options.build = {1, std::string(folder)};
+      options.build = {1, folder};
       options.build.quiet = true;
       options.end = end_of(index + 1);
       options.interrupted = [] { return interrupted.load(); };

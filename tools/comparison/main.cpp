@@ -2,11 +2,11 @@
 // of the same form, so that one run compares both.
 #include <llvm/Support/CommandLine.h>
 
-#include <filesystem>
 #include <iostream>
 
 #include "gen/support/error.h"
 #include "gen/support/files.h"
+#include "gen/support/paths.h"
 #include "gen/support/program.h"
 #include "tools/comparison/cub_sorts.h"
 #include "tools/harness/bench.h"
@@ -98,7 +98,7 @@ void time_file(Rows& rows) {
       throw Error("--bits must be LO:HI within [0, ", type.key->bits, "), not ", bits, ".");
     }
   }
-  const std::string stem = std::filesystem::path(keys_file.getValue()).stem().string();
+  const std::string stem = as_text(as_path(keys_file).stem());
   time_case(type, type.name() + "/" + stem, job, rows);
 }
 

@@ -1,7 +1,7 @@
 #include <algorithm>
-#include <filesystem>
 
 #include "gen/support/error.h"
+#include "gen/support/paths.h"
 #include "tools/harness/bench.h"
 #include "tools/harness/npy.h"
 #include "tools/operations/sort/distributions.h"
@@ -47,9 +47,8 @@ void time_file(Bench& bench) {
     if (type.key_bytes() != keys.width)
       throw Error(path, " holds ", key_name, ", not ", type.key->name, ".");
     time_all(bench, bench.contenders(type, kSort),
-             type.name() + "/" + std::filesystem::path(path).stem().string(),
-             bench.filters().request, keys.size(),
-             [&](uint64_t index) { return keys[index % keys.size()]; });
+             type.name() + "/" + as_text(as_path(path).stem()), bench.filters().request,
+             keys.size(), [&](uint64_t index) { return keys[index % keys.size()]; });
   }
 }
 
