@@ -11,7 +11,7 @@ endforeach()
 
 file(GLOB sources CONFIGURE_DEPENDS */*.cpp)
 add_library(hotsort_generator STATIC $<TARGET_OBJECTS:hotsort_format> ${sources}
-  generate.cpp networks.cpp pack.cpp target.cpp)
+  generate.cpp pack.cpp target.cpp)
 hotsort_embed(hotsort_generator shipped_templates "${PROJECT_SOURCE_DIR}/templates/*.glsl"
   "${PROJECT_SOURCE_DIR}/templates/*.comp" "${PROJECT_SOURCE_DIR}/runtime/include/*.glsl")
 hotsort_embed(hotsort_generator shipped_configs "${PROJECT_SOURCE_DIR}/configs/*.json")

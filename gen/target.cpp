@@ -2,7 +2,7 @@
 
 #include <filesystem>
 
-#include "gen/operations/sort_request.h"
+#include "gen/sort/request.h"
 #include "gen/support/error.h"
 
 namespace hotsort::gen {

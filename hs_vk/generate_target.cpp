@@ -4,9 +4,9 @@
 
 #include <bit>
 
-#include "gen/algorithms/algorithms.h"
-#include "gen/algorithms/bitonic.h"
-#include "gen/algorithms/rank.h"
+#include "gen/sort/algorithms.h"
+#include "gen/sort/bitonic.h"
+#include "gen/sort/rank.h"
 #include "gen/generate.h"
 #include "gen/support/error.h"
 #include "gen/support/files.h"
@@ -85,7 +85,7 @@ void generate() {
   if (type != "u32" && type != "u64") throw Error("The type must be u32 or u64, not ", type, ".");
   std::deque<Target> targets;
   Target& target = targets.emplace_back(Target{load_config(config), parse_element_type(type)});
-  target.descriptors = Descriptors{{"bitonic/block_sort.comp", "rank/rank_sort.comp"}};
+  target.descriptors = Descriptors{{"sort/bitonic/block_sort.comp", "sort/rank/rank_sort.comp"}};
   add_plan(target);
 
   const std::string bundle_symbol = symbol + "_bundle";

@@ -183,7 +183,7 @@ TEST_F(Command, ChecksSortsFromThreads) {
 // The templates are inside the generator, so a copy of it gets the #error.
 TEST_F(Command, OfTheGeneratorFailsAtABrokenKernelAndKeepsTheOldBundle) {
   shell_.write("out.hsb", "old");
-  for (const char* path : {"bitonic/block_clean.comp", "lib/kernel.glsl"}) {
+  for (const char* path : {"sort/bitonic/block_clean.comp", "lib/kernel.glsl"}) {
     const std::string source = gen::shipped_templates().at(path);
     std::string generator = read_file(BUILD_FOLDER "/bin/hotsort-gen");
     const size_t at = generator.find(source);

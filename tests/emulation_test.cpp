@@ -9,7 +9,7 @@
 #include <regex>
 #include <utility>
 
-#include "gen/algorithms/algorithms.h"
+#include "gen/sort/algorithms.h"
 #include "gen/config/document.h"
 #include "gen/support/error.h"
 #include "tests/support/lavapipe.h"

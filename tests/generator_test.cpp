@@ -84,7 +84,7 @@ TEST_F(Generator, RefusesBadArgumentsAndKeepsTheOldBundle) {
 
 TEST_F(Generator, ReportsAFailedCompileAtItsLine) {
   const auto targets = gen::plan_targets({{test_config(tiny_config())}});
-  for (const char* path : {"bitonic/block_clean.comp", "lib/kernel.glsl"}) {
+  for (const char* path : {"sort/bitonic/block_clean.comp", "lib/kernel.glsl"}) {
     gen::FileSet templates = gen::shipped_templates();
     templates[path].insert(0, "\n#error broken\n");
     EXPECT_THAT(

@@ -1,6 +1,6 @@
 // Proofs by the 0-1 principle: a network sorts a class of inputs that is closed under monotone maps
 // if it sorts that class's inputs of zeros and ones. Bit i of a word is the key at place i.
-#include "gen/networks.h"
+#include "gen/sort/networks.h"
 
 #include <gtest/gtest.h>
 

@@ -2,7 +2,7 @@
 // counts. Its plans for the shipped configs are checked in sort_plan_test.cpp.
 #include <gmock/gmock.h>
 
-#include "gen/algorithms/partition_settings.h"
+#include "gen/sort/sample_settings.h"
 #include "gen/support/error.h"
 #include "tests/support/hard_inputs.h"
 #include "tests/support/lavapipe.h"

@@ -6,7 +6,7 @@
 #include <limits>
 #include <thread>
 
-#include "gen/algorithms/algorithms.h"
+#include "gen/sort/algorithms.h"
 #include "tests/support/lavapipe.h"
 #include "tools/harness/plans.h"
 #include "tools/operations/sort/reference.h"

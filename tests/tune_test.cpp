@@ -86,7 +86,7 @@ TEST(Tuner, DropsACandidateThatSortsWrongly) {
   const Rig rig;
   gen::FileSet templates = gen::shipped_templates();
   // With one row it sorts nothing, which is also fast.
-  std::string& kernel = templates["bitonic/block_sort.comp"];
+  std::string& kernel = templates["sort/bitonic/block_sort.comp"];
   kernel.insert(kernel.find("  sort_block("), "if (ROWS != 1u)");
   Trials trials(rig.gpu(), {}, 1024, {1, "", &templates});
   AlgorithmSearch search(trials, "bitonic", test_config(kTiny), true);
@@ -266,7 +266,7 @@ TEST(Tuner, TunesTheRankSortAloneAndThenEnds) {
 TEST(Tuner, GivesARankSortThatIsWrongNoSizes) {
   const Rig rig;
   gen::FileSet templates = gen::shipped_templates();
-  std::string& kernel = templates["rank/rank_sort.comp"];
+  std::string& kernel = templates["sort/rank/rank_sort.comp"];
   kernel.insert(kernel.find("  count_others();"), "if (count <= 1024u)");
   gen::BuildOptions build = SorterSource::cached_build();
   build.templates = &templates;

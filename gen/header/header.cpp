@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "gen/algorithms/bitonic.h"
+#include "gen/sort/bitonic.h"
 #include "gen/header/isolate.h"
 #include "gen/support/error.h"
 

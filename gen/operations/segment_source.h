@@ -2,7 +2,7 @@
 // summary that lists them for the kernels of templates/segmented.
 #pragma once
 
-#include "gen/operations/sort_request.h"
+#include "gen/sort/request.h"
 
 namespace hotsort::gen {
 

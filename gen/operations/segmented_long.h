@@ -2,7 +2,7 @@
 // the pieces of all of them together. A segment of few pieces is taken whole, and counts itself.
 #pragma once
 
-#include "gen/algorithms/radix_settings.h"
+#include "gen/sort/radix_settings.h"
 #include "gen/operations/segment_source.h"
 
 namespace hotsort::gen {

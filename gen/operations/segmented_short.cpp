@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <bit>
 
-#include "gen/algorithms/radix_settings.h"
+#include "gen/sort/radix_settings.h"
 #include "gen/support/error.h"
 
 namespace hotsort::gen {

@@ -2,7 +2,7 @@
 // rounded up, and each tier serves a range of classes with one kernel.
 #pragma once
 
-#include "gen/algorithms/block_shape.h"
+#include "gen/sort/block_shape.h"
 #include "gen/operations/segment_source.h"
 
 namespace hotsort::gen {

@@ -1,9 +1,9 @@
 // The flat sort: a plan for each algorithm, and "auto", which gives each a band of counts.
 #include <algorithm>
 
-#include "gen/algorithms/algorithms.h"
-#include "gen/algorithms/bitonic.h"
-#include "gen/algorithms/rank.h"
+#include "gen/sort/algorithms.h"
+#include "gen/sort/bitonic.h"
+#include "gen/sort/rank.h"
 #include "gen/operations/operations.h"
 #include "gen/support/error.h"
 

@@ -3,7 +3,7 @@
 
 #include <bit>
 
-#include "gen/algorithms/block_shape.h"
+#include "gen/sort/block_shape.h"
 
 namespace hotsort::gen {
 

@@ -8,7 +8,7 @@
 //   ROWS  consecutive keys for each invocation; a workgroup has fewer than 65,536
 #include "lib/atomics.glsl"
 #include "lib/key.glsl"
-#include "lib/workgroup.glsl"
+#include "block/scan.glsl"
 
 layout(push_constant) uniform Push {
   Address count_address;

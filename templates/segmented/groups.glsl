@@ -5,7 +5,7 @@
 //
 // The push block has `summary`, and `only_class`: a class with room for every segment, or CLASSES
 // if the summary is to say.
-#include "lib/block.glsl"
+#include "block/network.glsl"
 #include "segmented/summary.glsl"
 
 struct Group {

@@ -11,7 +11,7 @@
   uint piece_keys;     \
   uint pass;           \
   uint takes_wholes;
-#include "radix/digits.glsl"
+#include "sort/radix/digits.glsl"
 #include SEGMENTS
 #include "segmented/summary.glsl"
 

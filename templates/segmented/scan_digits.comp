@@ -1,6 +1,6 @@
 // In: the table of counts. Out: in each place, the sum of the counts before it in its row, up to
 // the column after the last piece. A workgroup takes one digit's row.
-#include "lib/workgroup.glsl"
+#include "block/scan.glsl"
 #include "segmented/summary.glsl"
 
 layout(push_constant) uniform Push {

@@ -4,7 +4,7 @@
 // A piece's elements of one digit go after the segment's smaller digits, and after the same digit in
 // its earlier pieces. The piece's tiles follow one another from there: each is ranked, reordered in
 // the workgroup, and written as runs. No workgroup waits for another.
-#include "radix/rows.glsl"
+#include "sort/radix/rows.glsl"
 #include "segmented/pieces.glsl"
 
 // Each invocation keeps some consecutive digits' next offsets.

@@ -1,6 +1,6 @@
 // Sorts each group's segment by whole keys, and then by value. That order is total, so it needs no
 // positions. In place is safe, since a group has loaded its whole segment before it stores.
-#include "lib/pair.glsl"
+#include "block/pair.glsl"
 #include "segmented/groups.glsl"
 
 void sort_group(Group group) {

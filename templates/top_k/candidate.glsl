@@ -3,7 +3,7 @@
 //
 //   STORED_BITS  of a key in a buffer: 16, 32 or 64. A 16-bit key is held in the top of a word.
 //   IMAGES       1 if rows and results are images, whose keys are read and written as f32
-#include "lib/pair.glsl"
+#include "block/pair.glsl"
 #include "lib/request.glsl"
 
 // Push blocks begin with these. Kernels that read rows or write results add the other two.

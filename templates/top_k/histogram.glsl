@@ -1,7 +1,7 @@
 // A workgroup's histogram in shared memory. Every invocation must reach each call.
 //
 //   DIGIT_BITS  that number a bin
-#include "lib/workgroup.glsl"
+#include "block/scan.glsl"
 
 const uint BINS = 1u << DIGIT_BITS;
 const uint OWN_BINS = CEIL_DIV(BINS, INVOCATIONS);

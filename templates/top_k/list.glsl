@@ -1,7 +1,7 @@
 // A workgroup's list of candidates, which lies in the tile. Every invocation must reach each call.
 //
 //   TILE_SLOTS  the list's capacity: a multiple of ROWS, and at most ROWS for each invocation
-#include "lib/slab.glsl"
+#include "block/slab.glsl"
 #include "top_k/candidate.glsl"
 
 const uint CAPACITY = TILE_SLOTS;
@@ -28,7 +28,7 @@ void load_rows() {
 }
 
 #define run_element tile_load
-#include "top_k/merge.glsl"
+#include "block/merge.glsl"
 
 // Leaves `row` as load_rows() would from the sorted list.
 void merge_sort_list() {

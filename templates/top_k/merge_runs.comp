@@ -1,6 +1,6 @@
 // In: a sorted run at each multiple of `span` in every row of scratch, cut to its k best. Out: the
 // same for twice the span; or, where that covers the row, the results.
-#include "lib/slab.glsl"
+#include "block/slab.glsl"
 #include "top_k/candidate.glsl"
 
 layout(push_constant) uniform Push {
@@ -17,7 +17,7 @@ layout(push_constant) uniform Push {
 
 Element run_element(uint place) { return load_pair(run_keys, run_indices, place); }
 
-#include "top_k/merge.glsl"
+#include "block/merge.glsl"
 #include "top_k/output.glsl"
 
 void main() {

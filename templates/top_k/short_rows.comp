@@ -2,7 +2,7 @@
 //
 // It is a bitonic sort, cut short: once a run has room for k, merging two runs keeps only the
 // better half, which takes one exchange however far apart they are.
-#include "lib/slab.glsl"
+#include "block/slab.glsl"
 #include "top_k/candidate.glsl"
 
 layout(push_constant) uniform Push {

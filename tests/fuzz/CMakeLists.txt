@@ -60,7 +60,7 @@ endfunction()
 add_fuzzer(bundle 5000 tests/support/mock_vulkan.cpp)
 target_link_libraries(fuzz-bundle PRIVATE sanitized_runtime)
 add_fuzzer(npy 10000 tools/harness/npy.cpp)
-add_fuzzer(config 300 gen/config/*.cpp gen/*_settings.cpp gen/algorithms/block_shape.cpp)
+add_fuzzer(config 300 gen/config/*.cpp gen/*_settings.cpp gen/sort/block_shape.cpp)
 add_fuzzer(text 5000 tools/harness/measurement.cpp tools/harness/plot.cpp tools/harness/table.cpp
   tools/harness/flag_values.cpp gen/target.cpp gen/compile/source.cpp gen/header/isolate.cpp)
 add_fuzzer(cloud 20000 examples/splats/cloud.cpp)

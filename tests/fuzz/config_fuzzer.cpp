@@ -5,7 +5,7 @@
 #include <array>
 #include <random>
 
-#include "gen/algorithms/algorithms.h"
+#include "gen/sort/algorithms.h"
 #include "gen/config/document.h"
 #include "gen/config/schema.h"
 #include "gen/generate.h"

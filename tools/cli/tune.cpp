@@ -7,7 +7,7 @@
 #include <future>
 #include <iostream>
 
-#include "gen/algorithms/rank.h"
+#include "gen/sort/rank.h"
 #include "gen/support/error.h"
 #include "gen/support/files.h"
 #include "gen/support/progress.h"

@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <iostream>
 
-#include "gen/algorithms/algorithms.h"
+#include "gen/sort/algorithms.h"
 #include "gen/support/parallel.h"
 #include "runtime/vulkan/selection.h"
 #include "tools/harness/buffer.h"

@@ -4,8 +4,8 @@
 #include <cctype>
 #include <cmath>
 
-#include "gen/algorithms/algorithms.h"
-#include "gen/algorithms/radix_settings.h"
+#include "gen/sort/algorithms.h"
+#include "gen/sort/radix_settings.h"
 #include "tools/tune/mutation.h"
 
 namespace hotsort::tools {

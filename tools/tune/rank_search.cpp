@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "gen/algorithms/rank.h"
+#include "gen/sort/rank.h"
 #include "gen/config/schema.h"
 
 namespace hotsort::tools {

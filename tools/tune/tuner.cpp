@@ -6,9 +6,9 @@
 #include <thread>
 #include <utility>
 
-#include "gen/algorithms/algorithms.h"
-#include "gen/algorithms/bitonic.h"
-#include "gen/algorithms/rank.h"
+#include "gen/sort/algorithms.h"
+#include "gen/sort/bitonic.h"
+#include "gen/sort/rank.h"
 #include "gen/support/error.h"
 #include "gen/support/parallel.h"
 #include "tools/tune/algorithm_search.h"

@@ -1,0 +1,147 @@
+#include "gen/sort/prefix.h"
+
+#include <algorithm>
+#include <bit>
+
+#include "gen/sort/algorithms.h"
+#include "gen/sort/radix_passes.h"
+#include "gen/support/error.h"
+
+namespace hotsort::gen {
+namespace {
+
+constexpr uint32_t kFewestDigits = 5;
+constexpr uint32_t kMostSamples = 1024;
+constexpr uint32_t kMostPairs = 1U << 21;  // Of one sample, so that no sum wraps round.
+constexpr uint32_t kSampleVaries = 1U << 31;
+
+// The words of shared memory that are left beside a few flags, and those of subgroups.
+uint32_t free_shared_words(const Target& target, uint32_t invocations) {
+  const DeviceLimits& device = target.device();
+  return device.shared_bytes / 4 - 16 - invocations / device.lanes -
+         (device.emulated ? invocations : 0);
+}
+
+RadixTile read_window(const Target& target, const Setting& setting) {
+  RadixTile window{};
+  window.invocations = target.invocations(setting["invocations"], 256);
+  window.rows = setting["rows"].number(4);
+  if (window.invocations < 32) {
+    setting["invocations"].fail(concat("must be from 32 to ", target.device().max_invocations,
+                                       ", not ", window.invocations));
+  }
+  // A word has room for two places, and a mask a bit for each row.
+  const uint32_t most =
+      std::min(32U, free_shared_words(target, window.invocations) / window.invocations);
+  if (window.rows > most)
+    setting["rows"].fail(concat("must be at most ", most, ", not ", window.rows));
+  return window;
+}
+
+RadixTile sample_shape(const Target& target) {
+  RadixTile sample{};
+  sample.invocations = target.invocations(512);
+  sample.rows = std::min(2048 / sample.invocations,
+                         free_shared_words(target, sample.invocations) / 2 / sample.invocations);
+  return sample;
+}
+
+class PrefixPlanner {
+ public:
+  PrefixPlanner(const Target& target, PlanBuilder& plan, const SortRequest& request,
+                const Setting& setting, RadixPasses& passes, Scratch& scratch)
+      : target_(target),
+        plan_(plan),
+        request_(request),
+        setting_(setting),
+        passes_(passes),
+        sample_(sample_shape(target)),
+        window_(read_window(target, setting)),
+        stride_(window_.elements() - window_.elements() / 8),
+        longest_(std::min(256U, window_.elements() / 4)),
+        // As many as show two pairs for each element of the mean run.
+        samples_(min(ceil_div(request.count, sample_.elements() * sample_.elements() / 4),
+                     kMostSamples)),
+        windows_(ceil_div(request.count, stride_)),
+        seed_(scratch.take(4)),
+        findings_(scratch.take(samples_ * passes.max_passes() * 4)),
+        long_runs_(scratch.take((request.count / longest_ + windows_) * 8)) {}
+
+  void plan_choice() {
+    const Macros findings =
+        Macros().number("MOST_PAIRS", kMostPairs).number("SAMPLE_VARIES", kSampleVaries);
+    plan_.dispatch(target_.kernel("sort/radix/sample_runs.comp", "", sample_.invocations,
+                                  Macros().number("ROWS", sample_.rows).add(findings)),
+                   samples_ * passes_.digits(),
+                   request_.arguments() + Arguments{{"keys_in", reads(request_.keys_in)},
+                                                    {"values_in", reads(request_.values_in)},
+                                                    {"seed", reads(seed_)},
+                                                    {"findings", writes(findings_)}});
+    const Macros macros =
+        RadixPasses::summary_macros()
+            .add(findings)
+            .number("SAMPLE_PAIRS", sample_.elements() * (sample_.elements() - 1) / 2)
+            .number("RUN_PER_PASS", setting_["run_per_pass"].number(64))
+            .number("SKIP_DIGITS", setting_["test"]["skip_digits"].number());
+    plan_.barrier();
+    plan_.dispatch(target_.kernel("sort/radix/choose.comp", "", sample_.invocations, macros), 1,
+                   request_.arguments() + Arguments{{"seed", writes(seed_)},
+                                                    {"findings", reads(findings_)},
+                                                    {"summary", writes(passes_.summary())},
+                                                    {"samples", samples_},
+                                                    {"words", passes_.summary().bytes / 4},
+                                                    {"some_in_place", passes_.some_in_place()}});
+  }
+
+  void plan_runs() {
+    const Macros macros = RadixPasses::summary_macros()
+                              .number("ROWS", window_.rows)
+                              .number("STRIDE", stride_)
+                              .number("LONGEST", longest_)
+                              .number("PLACE_BITS", std::bit_width(window_.elements() - 1));
+    passes_.plan_pass_kernel(
+        target_.kernel("sort/radix/short_runs.comp", window_.name(), window_.invocations, macros),
+        windows_, RadixPasses::kRunsPass, true,
+        {{"summary", writes(passes_.summary())}, {"table", writes(long_runs_)}, {"chunks", 0}});
+
+    const RadixTile tile = read_radix_tile(target_, setting_["long_tile"]);
+    const Value grid = min(windows_, tile.workgroups);
+    passes_.plan_pass_kernel(
+        target_.kernel("sort/radix/long_runs.comp", tile.name(), tile.invocations,
+                       passes_.scatter_macros(tile)),
+        grid, RadixPasses::kRunsPass, true,
+        {{"summary", reads(passes_.summary())}, {"table", reads(long_runs_)}, {"chunks", grid}});
+  }
+
+ private:
+  const Target& target_;
+  PlanBuilder& plan_;
+  const SortRequest& request_;
+  const Setting setting_;
+  RadixPasses& passes_;
+  const RadixTile sample_, window_;
+  const uint32_t stride_;   // Windows overlap, so that few runs reach past one.
+  const uint32_t longest_;  // Of the runs that a window sorts.
+  const Value samples_, windows_;
+  const Array seed_, findings_, long_runs_;
+};
+
+}  // namespace
+
+void plan_prefix_sort(const Target& target, PlanBuilder& plan, const SortRequest& request,
+                      Scratch& scratch, uint64_t small_count) {
+  const Setting setting = target.config.root["partition"]["prefix"];
+  if (!setting.present() || target.element.words() * 32 / kDigitBits < kFewestDigits) {
+    return kRadixSort.plan(target, plan, request, scratch);
+  }
+  const RadixSettings radix = read_radix_settings(target);
+  RadixPasses passes(target, plan, request, radix, scratch, 1);
+  PrefixPlanner prefix(target, plan, request, setting, passes, scratch);
+  const Value may_skip = passes.digits() >= kFewestDigits && request.expected_count > small_count;
+  plan.when(may_skip, [&] { prefix.plan_choice(); });
+  plan.when(!may_skip, [&] { passes.plan_clear(); });
+  passes.plan_passes();
+  plan.when(may_skip, [&] { prefix.plan_runs(); });
+}
+
+}  // namespace hotsort::gen

@@ -1,0 +1,186 @@
+#include "gen/sort/radix_passes.h"
+
+#include <algorithm>
+
+namespace hotsort::gen {
+namespace {
+
+// The words of templates/sort/radix/summary.glsl. Tickets have a cache line to themselves.
+constexpr uint32_t kSummaryVarying = 0;
+constexpr uint32_t kSummarySkipped = 1;
+constexpr uint32_t kSummaryUncounted = 2;
+constexpr uint32_t kSummaryLongRuns = 3;
+constexpr uint32_t kSummaryRider = 4;
+constexpr uint32_t kSummaryTickets = 32;
+constexpr uint32_t kSummaryStarts = 64;
+
+constexpr uint64_t kTableRowBytes = kRadix * uint64_t{4};
+constexpr uint32_t kMaxSurveyBlocks = 256;   // For one workgroup.
+constexpr uint32_t kMaxFillingChunks = 768;  // Keeps their table under 1 MiB.
+
+// The share of lavapipe's limit on loops that most_tile_turns() leaves.
+constexpr uint32_t kPollIterations = 16384;
+
+// Enough workgroups to fill the device, and for none to take more than `max_turns` of the items.
+Value looping_grid(const Value& items, uint32_t filling, uint32_t max_turns) {
+  return min(items, round_up(ceil_div(items, max_turns), filling));
+}
+
+}  // namespace
+
+RadixPasses::RadixPasses(const Target& target, PlanBuilder& plan, const SortRequest& request,
+                         const RadixSettings& settings, Scratch& scratch, const Value& wanted)
+    : target_(target),
+      plan_(plan),
+      request_(request),
+      settings_(settings),
+      digits_(ceil_div(request.ties_by_value * request.value_bits, kDigitBits) +
+              ceil_div(request.high_bit - request.low_bit, kDigitBits)),
+      keys_spare_(scratch.take(wanted * request.keys_in.bytes)),
+      values_spare_(scratch.take(wanted * request.count * request.element.value_bytes)),
+      // Keys need two arrays to go between, even where the caller wants none back.
+      keys_out_(select(request.key_output, request.keys_out,
+                       scratch.take((wanted && !request.key_output) * request.keys_in.bytes))),
+      table_(scratch.take(wanted * table_rows(settings.tiles) * kTableRowBytes)),
+      summary_(scratch.take(wanted * (kSummaryStarts + max_passes() * kRadix) * 4)) {}
+
+Macros RadixPasses::summary_macros() {
+  return Macros()
+      .number("SUMMARY_VARYING", kSummaryVarying)
+      .number("SUMMARY_SKIPPED", kSummarySkipped)
+      .number("SUMMARY_UNCOUNTED", kSummaryUncounted)
+      .number("SUMMARY_LONG_RUNS", kSummaryLongRuns)
+      .number("SUMMARY_RIDER", kSummaryRider)
+      .number("SUMMARY_TICKETS", kSummaryTickets)
+      .number("SUMMARY_STARTS", kSummaryStarts)
+      .number("RUNS_PASS", kRunsPass);
+}
+
+void RadixPasses::plan_clear() {
+  const uint32_t clearing = settings_.survey.invocations;
+  const Value words = summary_.bytes / 4;
+  plan_.dispatch(target_.kernel("sort/radix/clear.comp", "", clearing), ceil_div(words, clearing),
+                 {{"summary", writes(summary_)}, {"words", words}});
+}
+
+void RadixPasses::plan_passes() {
+  uint32_t after = 0;
+  for (const RadixTile& tile : settings_.tiles) {
+    const Value& expected = request_.expected_count;
+    plan_.when(expected > after && expected <= tile.up_to, [&] { plan_with(tile); });
+    after = tile.up_to;
+  }
+}
+
+// The tiles that one workgroup may take, allowing for a few fallbacks in each.
+uint32_t RadixPasses::max_turns(const RadixTile& tile) const {
+  return most_tile_turns(target_, tile, settings_.look_back ? 4 * tile.rows : 8);
+}
+
+Value RadixPasses::workgroups(const RadixTile& tile, const Value& count) const {
+  const uint32_t filling =
+      settings_.look_back ? tile.workgroups : std::min(tile.workgroups, kMaxFillingChunks);
+  return looping_grid(ceil_div(count, tile.elements()), filling, max_turns(tile));
+}
+
+// The most that this count or any smaller one needs, with any of `tiles`.
+Value RadixPasses::table_rows(std::span<const RadixTile> tiles) const {
+  if (tiles.empty()) return 0;
+  const RadixTile& tile = tiles.front();
+  const Value count = select(request_.expected_count <= tile.up_to, request_.count, tile.up_to);
+  return max(settings_.look_back ? ceil_div(count, tile.elements()) : workgroups(tile, count),
+             table_rows(tiles.subspan(1)));
+}
+
+Value RadixPasses::keys_in_place() const { return request_.keys_in.address == keys_out_.address; }
+Value RadixPasses::values_in_place() const {
+  return request_.values_in.bytes && request_.values_in.address == request_.values_out.address;
+}
+
+void RadixPasses::plan_with(const RadixTile& tile) {
+  plan_survey(tile);
+  // See running_passes() in templates/sort/radix/pass.glsl.
+  const Value passes = round_up(max(digits_, 1), 1 + some_in_place());
+  for (uint32_t pass = 0; pass < max_passes(); ++pass) {
+    plan_.when(passes > pass, [&] {
+      if (settings_.look_back) {
+        plan_sweep(tile, pass);
+      } else {
+        plan_count_scan_scatter(tile, pass);
+      }
+    });
+  }
+}
+
+void RadixPasses::plan_survey(const RadixTile& tile) {
+  const RadixTile& shape = settings_.survey;
+  const Value grid =
+      looping_grid(ceil_div(request_.count, shape.elements()), shape.workgroups, kMaxSurveyBlocks);
+  plan_.barrier();
+  plan_.dispatch(target_.kernel("sort/radix/survey.comp", "", shape.invocations,
+                                summary_macros().number("ROWS", shape.rows)),
+                 grid,
+                 request_.arguments() + Arguments{{"keys_in", reads(request_.keys_in)},
+                                                  {"values_in", reads(request_.values_in)},
+                                                  {"summary", writes(summary_)},
+                                                  {"look_back", writes(table_)},
+                                                  {"workgroups", grid},
+                                                  {"look_back_tile_elements",
+                                                   settings_.look_back ? tile.elements() : 0}});
+}
+
+void RadixPasses::plan_sweep(const RadixTile& tile, uint32_t pass) {
+  const Macros macros = scatter_macros(tile)
+                            .number("WINDOW", settings_.window)
+                            .number("PATIENCE", settings_.patience)
+                            .number("MAX_POLLS", kPollIterations)
+                            .number("MAX_TURNS", max_turns(tile))
+                            .number("HOLD_BACK", settings_.hold_back);
+  plan_step(target_.kernel("sort/radix/sweep.comp", tile.name(), tile.invocations, macros),
+            workgroups(tile, request_.count), tile, pass, true);
+}
+
+void RadixPasses::plan_count_scan_scatter(const RadixTile& tile, uint32_t pass) {
+  const Value chunks = workgroups(tile, request_.count);
+  plan_step(target_.kernel("sort/radix/count.comp", tile.name(), tile.invocations,
+                           summary_macros().number("ROWS", tile.rows)),
+            chunks, tile, pass, false);
+  plan_step(target_.kernel("sort/radix/scan.comp", tile.name(), tile.invocations,
+                           summary_macros().number("SCATTER_TILE_ELEMENTS", tile.elements())),
+            kRadix, tile, pass, false);
+  plan_step(
+      target_.kernel("sort/radix/scatter.comp", tile.name(), tile.invocations, scatter_macros(tile)),
+      chunks, tile, pass, true);
+}
+
+Macros RadixPasses::scatter_macros(const RadixTile& tile) const {
+  return settings_.rank_macros(tile).add(summary_macros()).choice("PREFETCH", tile.prefetch);
+}
+
+void RadixPasses::plan_step(const KernelSource& kernel, const Value& grid, const RadixTile& tile,
+                            uint32_t pass, bool moves_elements) {
+  plan_pass_kernel(kernel, grid, pass, moves_elements,
+                   {{"summary", Access{summary_, settings_.look_back}},
+                    {"table", Access{table_, settings_.look_back || !moves_elements}},
+                    {"chunks", workgroups(tile, request_.count)}});
+}
+
+void RadixPasses::plan_pass_kernel(const KernelSource& kernel, const Value& grid, uint32_t pass,
+                                   bool moves_elements, const Arguments& own) {
+  const Value all_in_place =
+      keys_in_place() && (request_.element.value_bytes == 0 || values_in_place());
+  plan_.barrier();
+  plan_.dispatch(kernel, grid,
+                 request_.arguments() + own +
+                     Arguments{{"keys_in", reads(request_.keys_in)},
+                               {"values_in", reads(request_.values_in)},
+                               {"keys_out", Access{keys_out_, moves_elements}},
+                               {"values_out", Access{request_.values_out, moves_elements}},
+                               {"keys_spare", Access{keys_spare_, moves_elements}},
+                               {"values_spare", Access{values_spare_, moves_elements}},
+                               {"pass", pass},
+                               {"some_in_place", some_in_place()},
+                               {"all_in_place", all_in_place}});
+}
+
+}  // namespace hotsort::gen

@@ -1,0 +1,136 @@
+#include "gen/sort/radix_settings.h"
+
+#include <algorithm>
+
+#include "gen/support/error.h"
+
+namespace hotsort::gen {
+namespace {
+
+constexpr uint32_t kMaxRows = 64;
+
+// What is left of shared memory for a tile's counters or elements, beside a word for each digit,
+// the scan's sums, a few flags, and the words that emulated subgroups offer.
+uint32_t room_words(const Target& target, uint32_t invocations) {
+  const DeviceLimits& device = target.device();
+  return device.shared_bytes / 4 - kRadix - invocations / device.lanes - 8 -
+         (device.emulated ? invocations : 0);
+}
+
+bool counters_fit(const Target& target, uint32_t invocations) {
+  return rank_counters_each(target, invocations) * invocations <= room_words(target, invocations);
+}
+
+RadixTile read_shape(const Target& target, const Setting& setting, uint32_t invocations,
+                     uint32_t rows) {
+  const uint32_t chosen = target.invocations(setting["invocations"], invocations);
+  const uint32_t each =
+      setting["workgroups_per_multiprocessor"].number(std::min(1024 / chosen, 32U));
+  return {chosen, setting["rows"].number(rows), target.device().multiprocessors * each,
+          setting["up_to"].number(UINT32_MAX), setting["prefetch"].flag()};
+}
+
+std::vector<RadixTile> read_tiles(const Target& target, const Setting& list) {
+  std::vector<Setting> items = list.items();
+  if (items.empty()) items.push_back(list);
+  std::vector<RadixTile> tiles;
+  for (const Setting& item : items) {
+    const RadixTile tile = read_radix_tile(target, item);
+    if (!tiles.empty() && tile.up_to <= tiles.back().up_to) {
+      item["up_to"].fail(concat("must be above the tile before it, ", tiles.back().up_to));
+    }
+    tiles.push_back(tile);
+  }
+  if (items.back()["up_to"].present()) {
+    items.back()["up_to"].fail("the last tile takes all larger counts, so leave this out");
+  }
+  return tiles;
+}
+
+std::vector<RadixTile> read_one_tiles(const Target& target, const Setting& list,
+                                      const RadixTile& fallback) {
+  std::vector<RadixTile> tiles;
+  for (const Setting& item : list.items()) {
+    const RadixTile tile = read_radix_tile(target, item);
+    if (!tiles.empty() && tile.elements() <= tiles.back().elements()) {
+      item.fail(concat("must hold more than the ", tiles.back().elements(),
+                       " elements of the tile before it"));
+    }
+    tiles.push_back(tile);
+  }
+  if (tiles.empty()) tiles.push_back(fallback);
+  return tiles;
+}
+
+RadixTile read_survey(const Target& target, const Setting& setting) {
+  const RadixTile survey =
+      read_shape(target, setting, std::min(32 * target.device().lanes, 256U), 8);
+  if (survey.invocations < 32) {
+    setting["invocations"].fail(concat("must be from 32 to ", target.device().max_invocations,
+                                       ", not ", survey.invocations));
+  }
+  return survey;
+}
+
+}  // namespace
+
+std::string RadixTile::name() const { return concat(invocations, "x", rows); }
+
+uint32_t rank_counters_each(const Target& target, uint32_t invocations) {
+  const uint32_t stride = (invocations / target.device().lanes) | 1;
+  return ((kRadix * stride + invocations - 1) / invocations) | 1;
+}
+
+uint32_t most_tile_turns(const Target& target, const RadixTile& tile, uint32_t other_iterations) {
+  constexpr uint32_t kTileIterations = 40960;
+  return kTileIterations / (6 * rank_counters_each(target, tile.invocations) + other_iterations);
+}
+
+RadixTile read_radix_tile(const Target& target, const Setting& setting) {
+  const uint32_t lanes = target.device().lanes;
+  // Each subgroup has a counter for every digit, so few subgroups and many rows waste the least.
+  RadixTile tile = read_shape(target, setting, std::min(8 * lanes, 256U), 0);
+  if (!counters_fit(target, tile.invocations)) {
+    uint32_t most = tile.invocations;
+    while (!counters_fit(target, most)) most -= lanes;
+    setting["invocations"].fail(concat("must be from ", lanes, " to ", most,
+                                       " for the counters to fit device.shared_bytes, not ",
+                                       tile.invocations));
+  }
+  // A tile of fewer elements than digits would make the look-back words pass 4 GiB.
+  const uint32_t least = (kRadix + tile.invocations - 1) / tile.invocations;
+  const uint32_t most = std::min(kMaxRows, room_words(target, tile.invocations) / tile.invocations);
+  const uint32_t usual = target.element.words() == 1 && !target.device().emulated ? 16 : 8;
+  tile.rows = setting["rows"].number(std::clamp(usual, least, most));
+  if (tile.rows < least || tile.rows > most) {
+    setting["rows"].fail(concat("must be from ", least, " to ", most, " with ", tile.invocations,
+                                " invocations, not ", tile.rows));
+  }
+  return tile;
+}
+
+Macros RadixSettings::rank_macros(const RadixTile& tile) const {
+  return Macros()
+      .number("ROWS", tile.rows)
+      .choice("RANK_BY_ATOMICS", rank_by_atomics)
+      .choice("SERVE_LANES_BACKWARDS", serve_lanes_backwards);
+}
+
+RadixSettings read_radix_settings(const Target& target) {
+  const Setting common = target.config.root["radix"];
+  const Setting section = target.settings("radix");
+  const char* usual_form = target.device().forward_progress ? "look_back" : "count_scan_scatter";
+  const std::vector<RadixTile> tiles = read_tiles(target, section["tiles"]);
+  return {.look_back = common["form"].text(usual_form) == "look_back",
+          .rank_by_atomics = common["ranking"].text("ballots") == "checked_atomics",
+          .window = common["window"].number(4),
+          // A wait must outlast another tile's fallback, or each fallback would cause the next.
+          .patience = common["patience"].number(1024),
+          .survey = read_survey(target, section["survey"]),
+          .tiles = tiles,
+          .one_tiles = read_one_tiles(target, section["one_tile"], tiles.back()),
+          .hold_back = common["test"]["hold_back"].number(),
+          .serve_lanes_backwards = common["test"]["serve_lanes_backwards"].flag()};
+}
+
+}  // namespace hotsort::gen
