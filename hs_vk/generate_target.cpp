@@ -4,10 +4,9 @@
 
 #include <bit>
 
-#include "gen/sort/algorithms.h"
-#include "gen/sort/bitonic.h"
-#include "gen/sort/rank.h"
 #include "gen/generate.h"
+#include "gen/sort/bands.h"
+#include "gen/sort/bitonic.h"
 #include "gen/support/error.h"
 #include "gen/support/files.h"
 #include "gen/support/program.h"
@@ -29,7 +28,7 @@ void plan_padding(const Target& target, PlanBuilder& plan, const SortRequest& re
   const Value padded = plan.input(first::kPaddedCount, plan.max_count());
   const Value keys = padded - begin;
   const uint32_t key_bytes = target.element.key_bytes();
-  const Array padding = request.keys_out.part(begin * key_bytes, keys * key_bytes);
+  const Array padding = request.out.keys.part(begin * key_bytes, keys * key_bytes);
   constexpr uint32_t kInvocations = 128;
   plan.when(padded > begin, [&] {
     // The sort never touches the padding, but an app's validation layer sees only whole buffers.
@@ -48,24 +47,25 @@ void add_plan(Target& target) {
   plan.set_property(format::Property::kSlabLanes, block.lanes);
   plan.set_property(format::Property::kSlabRows, block.rows);
 
-  using enum format::Input;
-  for (const format::Input input :
-       {kCountOnDevice, kKeyKind, kDescending, kIgnoredLowBits, kIgnoredHighBits}) {
-    plan.rule_out(input);
-  }
   const Value slab_order = plan.flag(format::Input::kSlabOrder);
   const Value written_multiple = select(slab_order, block.slab_keys(), 1);
-  const SortRequest request(plan, target.element, written_multiple);
+  const Value count = plan.count();
+  const uint32_t key_bytes = target.element.key_bytes();
+  const SortRequest request{
+      .element = target.element,
+      .count = count,
+      .in = {plan.array(format::Input::kKeysIn, count * key_bytes)},
+      .out = {plan.array(format::Input::kKeysOut, round_up(count, written_multiple) * key_bytes)},
+      .alone = 1,
+      .out_of_place = plan.flag(first::kTwoBuffers)};
   target.more_macros.number("FIXED_REQUEST",
                             static_cast<uint32_t>(request.word().constant().value()));
   Scratch scratch = plan.scratch();
-  plan.when(request.count, [&] {
-    plan_rank_sort_or(target, plan, request, plan.flag(first::kTwoBuffers),
-                      [&] { kBitonicSort.plan(target, plan, request, scratch); });
-    plan.when(slab_order, [&] {
-      plan.barrier();
-      plan_slab_order(target, plan, request);
-    });
+  const Band bands[] = {{&kRankSort, kRankSort.own_band(target)}, {&kBitonicSort, {}}};
+  plan_bands(target, plan, request, scratch, bands);
+  plan.when(slab_order && count, [&] {
+    plan.barrier();
+    plan_slab_order(target, plan, request);
   });
   plan_padding(target, plan, request, round_up(request.count, written_multiple));
   plan.finish();

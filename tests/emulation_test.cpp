@@ -9,8 +9,8 @@
 #include <regex>
 #include <utility>
 
-#include "gen/sort/algorithms.h"
 #include "gen/config/document.h"
+#include "gen/sort/algorithms.h"
 #include "gen/support/error.h"
 #include "tests/support/lavapipe.h"
 #include "tools/harness/check.h"
@@ -210,12 +210,12 @@ TEST_P(Emulated, ShapesGiveTheReferenceResults) {
   setenv("GALLIVM_PERF", "nopt", /*replace=*/0);
   for (const gen::Config& config : configs_to_run()) {
     if (group_of(config) != GetParam()) continue;
-    for (const gen::SortAlgorithm* algorithm : gen::sort_algorithms()) {
+    for (const std::string& family : gen::sort_families()) {
       // Unless a config says otherwise, it sorts with these two; hs_vk has only the first.
-      const bool by_default = algorithm == &gen::kBitonicSort ||
-                              (algorithm == &gen::kRadixSort && !config.name.starts_with("hs_vk/"));
-      if (!by_default && !config.root[algorithm->name].present()) continue;
-      run_section(config, algorithm->name, {{}, format::Operation::kSort, algorithm->name});
+      const bool by_default =
+          family == "bitonic" || (family == "radix" && !config.name.starts_with("hs_vk/"));
+      if (!by_default && !config.root[family].present()) continue;
+      run_section(config, family, {{}, format::Operation::kSort, family});
     }
     for (const auto& [operation, suite] : check_suites()) {
       const std::string section = test_name(format::name_of(operation));

@@ -141,7 +141,7 @@ std::deque<gen::Target> plan(const std::string& config, const std::string& type)
 TEST(PartitionSurePath, FinishesTheLargestCountThatItTakesByDefault) {
   const std::string config =
       config_with(lanes(8), tier(32, R"("bucket_keys": 65536, "sample": {"rows": 1})"));
-  const size_t most = gen::read_partition_tiers(plan(config, "u32+u32").front()).back().up_to;
+  const size_t most = gen::read_sample_tiers(plan(config, "u32+u32").front()).back().up_to;
   ASSERT_GE(most, 1024);
   const Rig rig(config);
   SortCase job = pairs_of(find_distribution("sparse-bits"), 32, most);

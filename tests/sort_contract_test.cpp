@@ -207,8 +207,7 @@ TEST_P(Contract, Holds) {
 
 std::vector<std::string> algorithm_names() {
   std::vector<std::string> names = {"auto"};
-  for (const gen::SortAlgorithm* algorithm : gen::sort_algorithms())
-    names.emplace_back(algorithm->name);
+  for (const std::string& family : gen::sort_families()) names.push_back(family);
   return names;
 }
 

@@ -14,13 +14,23 @@ Setting required(const Setting& setting) {
 
 DeviceLimits read_limits(const Setting& device) {
   // The defaults are the least that Vulkan allows.
-  const DeviceLimits limits{required(device["lanes"]).number(),
-                            device["subgroups"].text() == "emulated",
-                            device["max_invocations"].number(128),
-                            device["shared_bytes"].number(16384),
-                            device["int64"].flag(),
-                            device["forward_progress"].flag(),
-                            device["multiprocessors"].number(32)};
+  DeviceLimits limits{required(device["lanes"]).number(),
+                      device["subgroups"].text() == "emulated",
+                      device["max_invocations"].number(128),
+                      device["shared_bytes"].number(16384),
+                      device["int64"].flag(),
+                      device["forward_progress"].flag(),
+                      device["multiprocessors"].number(32)};
+  // lavapipe runs any target that is emulated, or that has at most 16 lanes.
+  constexpr uint32_t kLavapipeIterations = 65535;
+  const bool fits_lavapipe = limits.emulated || limits.lanes <= 16;
+  limits.loop_iterations =
+      device["loop_iterations"].number(fits_lavapipe ? kLavapipeIterations : UINT32_MAX);
+  if (fits_lavapipe && limits.loop_iterations > kLavapipeIterations) {
+    device["loop_iterations"].fail(
+        concat("must be at most ", kLavapipeIterations,
+               " with these subgroups, since lavapipe runs them and leaves loops there"));
+  }
   return limits;
 }
 

@@ -19,6 +19,8 @@ struct DeviceLimits {
   bool int64 = false;
   bool forward_progress = false;  // A begun workgroup keeps running while others wait for it.
   uint32_t multiprocessors = 0;   // Sizes fixed grids; any value is correct.
+  uint64_t loop_iterations =
+      0;  // After so many in all, the driver may leave an invocation's loops.
 };
 
 struct Config {

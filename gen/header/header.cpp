@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "gen/sort/bitonic.h"
 #include "gen/header/isolate.h"
+#include "gen/sort/bitonic.h"
 #include "gen/support/error.h"
 
 namespace hotsort::gen {

@@ -84,13 +84,12 @@ class Queue {
 
 // Sort jobs order whole keys, in place.
 SortRequest read_order(PlanBuilder& plan, ElementWidth element) {
-  for (const Input input : {Input::kCountOnDevice, Input::kTypicalCount, Input::kArgsort,
-                            Input::kNoKeyOutput, Input::kUnusedValueBits, Input::kIgnoredLowBits,
-                            Input::kIgnoredHighBits, Input::kNoScratch, Input::kCountAddress,
-                            Input::kKeysIn, Input::kKeysOut, Input::kValuesIn, Input::kValuesOut}) {
-    plan.rule_out(input);
-  }
-  return {plan, element};
+  return {.element = element,
+          .count = plan.count(),
+          .order = {.key_kind =
+                        plan.input(Input::kKeyKind, static_cast<uint64_t>(format::KeyKind::kFloat)),
+                    .descending = plan.flag(Input::kDescending),
+                    .ties_by_value = plan.input(Input::kTiesByValue, element.value_bytes > 0)}};
 }
 
 class JobsPlanner {
@@ -103,14 +102,11 @@ class JobsPlanner {
         round_sort_count_(plan.input(Input::kRoundCount, target.element.max_count())),
         queue_(plan, target.element, order_.count, round_sort_count_, scratch_),
         short_(target, source(false), order_.ties_visible()),
-        passes_(
-            (!short_.all_fit()) *
-            ((order_.ties_by_value * order_.value_bits + target.element.key_bits) / kDigitBits)),
+        passes_((!short_.all_fit()) * ((order_.value_bits() + order_.key_bits()) / kDigitBits)),
         summary_(source(false).take_summary(scratch_)),
         long_(plan, target, source(true), passes_, summary_, scratch_),
         sorts_(scratch_.take((order_.count > 0) * queue_.jobs * kSortWords * 4)),
-        spare_keys_(take_spare(target.element.key_bytes())),
-        spare_values_(take_spare(target.element.value_bytes)) {}
+        spare_(take_elements(scratch_, target.element, (passes_ > 0) * round_sort_count_)) {}
 
   void plan() {
     const Value reset = plan_.flag(Input::kReset);
@@ -127,10 +123,6 @@ class JobsPlanner {
   SegmentSource source(bool uses_spare) const {
     return {Macros().code("SEGMENTS", "\"jobs/segments.glsl\"").choice("USES_SPARE", uses_spare),
             queue_.jobs, order_.count, round_sort_count_, /*counts_pieces=*/false};
-  }
-
-  Array take_spare(uint32_t element_bytes) {
-    return scratch_.take((passes_ > 0) * round_sort_count_ * element_bytes);
   }
 
   // With an invocation for each slot and for each event.
@@ -154,11 +146,11 @@ class JobsPlanner {
   void plan_schedule() {
     // Every workgroup reads the tallies of all, so they are few; but not so few that a loop grows
     // long.
-    constexpr uint64_t kMostTurns = 128;
+    const uint64_t most_turns = target_.device().loop_iterations / 512;
     const uint32_t invocations = list_invocations(target_);
     const Value turns =
         min(ceil_div(queue_.jobs, uint64_t{invocations} * target_.device().multiprocessors),
-            kMostTurns);
+            most_turns);
     const Value stretch_slots = turns * invocations;
     const Value stretches = ceil_div(queue_.jobs, stretch_slots);
     const Array tallies = scratch_.take(stretches * kTallyWords * 4);
@@ -191,8 +183,8 @@ class JobsPlanner {
       return Access{loads_spare || stores_spare ? array : Array{0, 0}, stores_spare, share};
     };
     return {{"sorts", reads(sorts_)},
-            {"spare_keys", spare(spare_keys_)},
-            {"spare_values", spare(spare_values_)},
+            {"spare_keys", spare(spare_.keys)},
+            {"spare_values", spare(spare_.values)},
             {"job_count", queue_.jobs},
             {"request", order_.word()},
             {"from_spare", loads_spare}};
@@ -230,8 +222,7 @@ class JobsPlanner {
   Array summary_;
   LongSegments long_;
   Array sorts_;
-  Array spare_keys_;
-  Array spare_values_;
+  Elements spare_;
 };
 
 }  // namespace

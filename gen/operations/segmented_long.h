@@ -2,8 +2,8 @@
 // the pieces of all of them together. A segment of few pieces is taken whole, and counts itself.
 #pragma once
 
-#include "gen/sort/radix_settings.h"
 #include "gen/operations/segment_source.h"
+#include "gen/sort/radix_settings.h"
 
 namespace hotsort::gen {
 

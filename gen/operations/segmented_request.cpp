@@ -24,7 +24,7 @@ Value is(const Value& layout, SegmentLayout wanted) {
 }  // namespace
 
 SegmentedRequest::SegmentedRequest(PlanBuilder& plan, ElementWidth element)
-    : sort(plan, element),
+    : sort(read_sort_request(plan, element)),
       layout(plan.input(Input::kSegmentLayout, static_cast<uint64_t>(SegmentLayout::kRows))),
       rows(is(layout, SegmentLayout::kRows)),
       segments(plan.input(Input::kRowCount, kMaxSegments)),
@@ -53,7 +53,7 @@ SegmentSource SegmentedRequest::source() const {
 
 Arguments SegmentedRequest::arguments(const Elements& in, const Elements& out,
                                       uint32_t share) const {
-  return {{"count_address", reads(sort.count_word)},
+  return {{"count_address", reads(sort.device_count.word)},
           {"count", sort.count},
           {"request", sort.word()},
           {"begins", reads(begins)},
@@ -73,12 +73,9 @@ Arguments SegmentedRequest::arguments(const Elements& in, const Elements& out,
 }
 
 Arguments SegmentedRequest::sort_arguments(uint32_t share) const {
-  return arguments({sort.keys_in, sort.values_in}, {sort.keys_out, sort.values_out}, share);
+  return arguments(sort.in, sort.out, share);
 }
 
-Arguments SegmentedRequest::offset_arguments() const {
-  const Elements none{{0, 0}, {0, 0}};
-  return arguments(none, none, 0);
-}
+Arguments SegmentedRequest::offset_arguments() const { return arguments({}, {}, 0); }
 
 }  // namespace hotsort::gen

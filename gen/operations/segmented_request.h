@@ -5,17 +5,6 @@
 
 namespace hotsort::gen {
 
-// The keys and the values of a whole array.
-struct Elements {
-  Array keys;
-  Array values;
-};
-
-inline Elements select(const Value& condition, const Elements& then, const Elements& otherwise) {
-  return {select(condition, then.keys, otherwise.keys),
-          select(condition, then.values, otherwise.values)};
-}
-
 struct SegmentedRequest {
   // Declares the inputs.
   SegmentedRequest(PlanBuilder& plan, ElementWidth element);

@@ -2,8 +2,8 @@
 // rounded up, and each tier serves a range of classes with one kernel.
 #pragma once
 
-#include "gen/sort/block_shape.h"
 #include "gen/operations/segment_source.h"
+#include "gen/sort/block_shape.h"
 
 namespace hotsort::gen {
 

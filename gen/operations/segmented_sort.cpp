@@ -13,13 +13,10 @@ namespace hotsort::gen {
 namespace {
 
 Value passes_for(const SortRequest& sort) {
-  const Value digits = ceil_div(sort.ties_by_value * sort.value_bits, kDigitBits) +
-                       ceil_div(sort.high_bit - sort.low_bit, kDigitBits);
-  const Value in_place =
-      (sort.key_output && sort.keys_in.address == sort.keys_out.address) ||
-      (sort.values_in.bytes && sort.values_in.address == sort.values_out.address);
+  const Value digits =
+      ceil_div(sort.value_bits(), kDigitBits) + ceil_div(sort.key_bits(), kDigitBits);
   // A pass beyond the digits is a copy. In place, the first pass must not write the output.
-  return round_up(max(digits, 1), 1 + in_place);
+  return round_up(max(digits, 1), 2 - sort.out_of_place);
 }
 
 // The passes of long segments go back and forth, so that the last writes the output.
@@ -28,17 +25,15 @@ class Route {
   Route(const SegmentedRequest& request, const Value& passes, Scratch& scratch)
       : request_(request),
         passes_(passes),
-        spare_{scratch.take((passes > 0) * request.sort.keys_in.bytes),
-               scratch.take((passes > 0) * request.sort.values_out.bytes)},
+        spare_(take_elements(scratch, request.sort.element, (passes > 0) * request.sort.count)),
         keys_between_(select(
-            request.sort.key_output, request.sort.keys_out,
-            scratch.take((passes > 0 && !request.sort.key_output) * request.sort.keys_in.bytes))) {}
+            request.sort.key_output, request.sort.out.keys,
+            scratch.take((passes > 0 && !request.sort.key_output) * request.sort.in.keys.bytes))) {}
 
   LongSegments::SourceArguments pass(uint32_t index) const {
-    const Elements in = index > 0 ? destination(index - 1)
-                                  : Elements{request_.sort.keys_in, request_.sort.values_in};
+    const Elements in = index > 0 ? destination(index - 1) : request_.sort.in;
     return [this, index, in](bool stores, uint32_t share) {
-      return request_.arguments(in, stores ? destination(index) : Elements{{0, 0}, {0, 0}}, share);
+      return request_.arguments(in, stores ? destination(index) : Elements{}, share);
     };
   }
 
@@ -47,7 +42,7 @@ class Route {
     const SortRequest& sort = request_.sort;
     const Value passes_after = passes_ - (pass + 1);
     return select(passes_after & 1, spare_,
-                  Elements{select(passes_after, keys_between_, sort.keys_out), sort.values_out});
+                  Elements{select(passes_after, keys_between_, sort.out.keys), sort.out.values});
   }
 
   const SegmentedRequest& request_;
@@ -109,11 +104,11 @@ class SegmentedPlanner {
     // Every workgroup reads the tallies of all, so they are few; but not so few that a loop grows
     // long.
     constexpr uint64_t kSegmentsAtOnce = 4;
-    constexpr uint64_t kMostTurns = 2048;
+    const uint64_t most_turns = target_.device().loop_iterations / 32;
     const uint32_t invocations = list_invocations(target_);
     const Value turns = ceil_div(request_.segments, invocations * kSegmentsAtOnce);
     const Value workgroups = min(
-        turns, max(uint64_t{2} * target_.device().multiprocessors, ceil_div(turns, kMostTurns)));
+        turns, max(uint64_t{2} * target_.device().multiprocessors, ceil_div(turns, most_turns)));
     const Array tallies = scratch.take((workgroups > 1) * workgroups * kSegmentClasses * 4);
     const Arguments shared =
         request_.offset_arguments() +

@@ -9,6 +9,7 @@
 
 #include "gen/operations/operations.h"
 #include "gen/operations/top_k_settings.h"
+#include "gen/plan/by_count.h"
 #include "gen/support/error.h"
 
 namespace hotsort::gen {
@@ -49,14 +50,18 @@ class TopKPlanner {
     // For a long row, selection reads at least 16 k keys, so shorter ones gain nothing from levels.
     const Value is_long = !is_short && !merges && length_ > settings_.direct_length;
     const Value has_levels = is_long && length_ > filled_ * 32;
-    Scratch for_levels = plan_.scratch(), for_runs = plan_.scratch();
+    Scratch scratch = plan_.scratch();
+    Alternatives alternatives(scratch);
     plan_.when(wanted, [&] {
       plan_.when(length_ > 0 && is_short, [&] { plan_short_rows(); });
-      plan_.when(!is_short && !merges, [&] { plan_selection(is_long, has_levels, for_levels); });
-      plan_.when(merges, [&] { plan_merging(for_runs); });
+      alternatives.add(wanted && is_long, [&](Scratch& own) {
+        plan_.when(!is_short && !merges, [&] { plan_selection(is_long, has_levels, own); });
+      });
+      alternatives.add(wanted && merges,
+                       [&](Scratch& own) { plan_.when(merges, [&] { plan_merging(own); }); });
       plan_spare_slots();
     });
-    plan_.set_scratch_bytes(wanted * (is_long * for_levels.bytes() + merges * for_runs.bytes()));
+    plan_.set_scratch_bytes(scratch.bytes());
   }
 
  private:

@@ -55,7 +55,6 @@ PlanBuilder::PlanBuilder(format::Operation operation, std::string name, uint64_t
       scratch_bytes_(graph_.node_of(0)) {}
 
 Value PlanBuilder::input(format::Input input, uint64_t limit) {
-  if (ruled_out_.contains(input)) return 0;
   const auto id = static_cast<size_t>(input);
   input_limits_.resize(std::max(input_limits_.size(), id + 1));
   input_limits_[id] = limit;

@@ -4,7 +4,6 @@
 #include <functional>
 #include <map>
 #include <optional>
-#include <set>
 #include <string>
 #include <vector>
 
@@ -56,6 +55,8 @@ class Scratch {
   explicit Scratch(const Value& address) : address_(address), used_(0) {}
 
   Array take(const Value& bytes);
+  // Takes what is left of the first `bytes`.
+  void cover(const Value& bytes) { used_.emplace(max(*used_, bytes)); }
   Value bytes() const { return *used_; }
 
  private:
@@ -100,8 +101,6 @@ class PlanBuilder {
   // Declares that the plan understands `input`, up to `limit`.
   Value input(format::Input input, uint64_t limit);
   Value flag(format::Input input) { return this->input(input, 1); }
-  // Declares that it does not. The input is then the constant 0, whoever asks for it.
-  void rule_out(format::Input input) { ruled_out_.insert(input); }
   // An array of the caller's. An empty one has no address.
   Array array(format::Input input, const Value& bytes);
   Value count() { return input(format::Input::kCount, max_count_); }
@@ -162,7 +161,6 @@ class PlanBuilder {
   std::vector<uint32_t> first_counts_;
   std::vector<Touch> caller_arrays_;
   std::vector<uint64_t> input_limits_;
-  std::set<format::Input> ruled_out_;
   std::vector<uint32_t> properties_;
   std::vector<uint32_t> bindings_;
   uint32_t scratch_bytes_;

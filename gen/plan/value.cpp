@@ -168,7 +168,7 @@ Value select(const Value& condition, const Value& then, const Value& otherwise) 
   return Graph::apply(Opcode::kSelect, condition, then, otherwise);
 }
 Value min(const Value& a, const Value& b) { return select(a < b, a, b); }
-Value max(const Value& a, const Value& b) { return select(a < b, b, a); }
+Value max(const Value& a, const Value& b) { return a.constant() == 0 ? b : select(a < b, b, a); }
 Value ceil_div(const Value& a, const Value& b) { return (a + (b - 1)) / b; }
 Value round_up(const Value& a, const Value& multiple) { return ceil_div(a, multiple) * multiple; }
 Value ceil_log2(const Value& a) {

@@ -8,22 +8,37 @@
 namespace hotsort::gen {
 
 struct SortAlgorithm {
-  const char* name;
+  enum class Memory {
+    kScratch,
+    kNoScratch,   // A request that forbids scratch gets it at any count.
+    kOutOfPlace,  // It takes no scratch, and serves no sort in place.
+  };
 
-  // The largest count for which it serves `request`, whose own count it must not read. Null means
-  // that it serves every request.
+  const char* name;  // As a band of `auto` names it.
+  // The name that forces it, together with the others of that family, as in `--algorithm`. One that
+  // cannot sort in place has none.
+  const char* family;
+  const char* section;  // Of the config.
+  Memory memory;
+
+  // The largest count for which it serves `request`, whose own count it must not read. Only one
+  // that is kOutOfPlace may look at `alone`. Null means every count of every request.
   Value (*max_count)(const Target& target, const SortRequest& request);
 
+  // If not null: the counts that it takes in `auto`, ahead of the config's bands.
+  Range (*own_band)(const Target& target);
+
   // Adds the steps for a count of at least 1, with a barrier between any two that need one, and
-  // takes what it needs from `scratch`. What it takes must not shrink as the count grows.
+  // takes what it needs from `scratch`. What it takes must not shrink as the count grows. One that
+  // ends its family must refuse what it does not serve.
   void (*plan)(const Target& target, PlanBuilder& plan, const SortRequest& request,
                Scratch& scratch);
 };
 
-extern const SortAlgorithm kBitonicSort;
-extern const SortAlgorithm kRadixSort;
-extern const SortAlgorithm kPartitionSort;
+extern const SortAlgorithm kRankSort, kBitonicSort, kRadixSort, kSampleSort, kPrefixSort;
 
+// In a family, the first that serves a request takes it.
 std::span<const SortAlgorithm* const> sort_algorithms();
+std::vector<std::string> sort_families();
 
 }  // namespace hotsort::gen

@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <bit>
 
+#include "gen/plan/by_count.h"
 #include "gen/sort/algorithms.h"
 #include "gen/sort/bitonic_settings.h"
 #include "gen/sort/networks.h"
@@ -17,12 +18,12 @@ namespace {
 
 Arguments outputs(const SortRequest& request) {
   return request.arguments() +
-         Arguments{{"keys", writes(request.keys_out)}, {"values", writes(request.values_out)}};
+         Arguments{{"keys", writes(request.out.keys)}, {"values", writes(request.out.values)}};
 }
 
 Arguments inputs_and_outputs(const SortRequest& request) {
   return outputs(request) +
-         Arguments{{"keys_in", reads(request.keys_in)}, {"values_in", reads(request.values_in)}};
+         Arguments{{"keys_in", reads(request.in.keys)}, {"values_in", reads(request.in.values)}};
 }
 
 KernelSource block_kernel(const Target& target, const std::string& path, const BlockShape& shape,
@@ -94,28 +95,27 @@ class MergePlanner {
   bool backwards_ = false;
 };
 
-void plan_merges(const Target& target, PlanBuilder& plan, const SortRequest& request,
-                 uint64_t usual_count) {
-  uint64_t after = 0;
+// The tier of the last usual count takes all larger ones too, which spares an app the pipelines of
+// the later tiers.
+void plan_merges(const Target& target, PlanBuilder& plan, const SortRequest& request) {
+  ByCount by_count(plan, request.count);
   for (BlockTier tier : read_block_tiers(target)) {
-    if (tier.up_to >= usual_count) tier.up_to = UINT32_MAX;
-    plan.when(request.count > after && request.count <= tier.up_to,
-              [&] { MergePlanner(target, plan, request, tier).plan(); });
-    if ((after = tier.up_to) == UINT32_MAX) break;
+    if (tier.up_to >= request.usual_counts.high) tier.up_to = UINT32_MAX;
+    by_count.up_to(tier.up_to, [&] { MergePlanner(target, plan, request, tier).plan(); });
+    if (tier.up_to == UINT32_MAX) break;
   }
 }
 
 void plan_stable_block(const Target& target, PlanBuilder& plan, const SortRequest& request) {
-  uint64_t after = 0;
+  ByCount by_count(plan, request.count);
   for (const BlockShape& shape : read_stable_blocks(target)) {
-    plan.when(request.count > after && request.count <= shape.keys(), [&] {
+    by_count.up_to(shape.keys(), [&] {
       plan.dispatch(block_kernel(target, "sort/bitonic/block_sort_stable.comp", shape), 1,
                     inputs_and_outputs(request));
     });
-    after = shape.keys();
   }
-  plan.when(request.count > after, [&] {
-    const std::string advice = concat(" beyond one block of ", after,
+  by_count.rest([&] {
+    const std::string advice = concat(" beyond one block of ", stable_block_keys(target),
                                       " elements; allow scratch, and use a sort such as radix "
                                       "(hotsort-gen --algorithms=bitonic,radix).");
     plan.refuse_when(request.argsort,
@@ -130,20 +130,26 @@ Value max_count(const Target& target, const SortRequest& request) {
   return select(merges_can_serve(request), UINT32_MAX, stable_block_keys(target));
 }
 
+// A config that states bands leaves it only the requests that forbid scratch.
+Range own_band(const Target& target) {
+  return {0, target.settings("auto").present() ? 0 : largest_block(target).keys()};
+}
+
 void plan_bitonic(const Target& target, PlanBuilder& plan, const SortRequest& request,
                   Scratch& /*scratch*/) {
-  plan_bitonic_sort(target, plan, request, UINT32_MAX);
+  plan.when(merges_can_serve(request), [&] { plan_merges(target, plan, request); });
+  plan.when(!merges_can_serve(request), [&] { plan_stable_block(target, plan, request); });
 }
 
 }  // namespace
 
-const SortAlgorithm kBitonicSort{"bitonic", max_count, plan_bitonic};
-
-void plan_bitonic_sort(const Target& target, PlanBuilder& plan, const SortRequest& request,
-                       uint64_t usual_count) {
-  plan.when(merges_can_serve(request), [&] { plan_merges(target, plan, request, usual_count); });
-  plan.when(!merges_can_serve(request), [&] { plan_stable_block(target, plan, request); });
-}
+const SortAlgorithm kBitonicSort{.name = "bitonic",
+                                 .family = "bitonic",
+                                 .section = "bitonic",
+                                 .memory = SortAlgorithm::Memory::kNoScratch,
+                                 .max_count = max_count,
+                                 .own_band = own_band,
+                                 .plan = plan_bitonic};
 
 BlockShape largest_block(const Target& target) { return read_block_tiers(target).back().sort; }
 

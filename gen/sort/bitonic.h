@@ -6,11 +6,6 @@
 
 namespace hotsort::gen {
 
-// The tier for `usual_count` takes all larger counts too, which spares an app the pipelines of the
-// later ones.
-void plan_bitonic_sort(const Target& target, PlanBuilder& plan, const SortRequest& request,
-                       uint64_t usual_count);
-
 // The block of the largest counts. Its slab is the one that slab order means.
 BlockShape largest_block(const Target& target);
 

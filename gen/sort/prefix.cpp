@@ -1,5 +1,5 @@
-#include "gen/sort/prefix.h"
-
+// The prefix sort: radix passes over only the highest digits leave short runs, which are then
+// sorted where they lie. docs/partition-sort.md gives the method.
 #include <algorithm>
 #include <bit>
 
@@ -73,8 +73,8 @@ class PrefixPlanner {
     plan_.dispatch(target_.kernel("sort/radix/sample_runs.comp", "", sample_.invocations,
                                   Macros().number("ROWS", sample_.rows).add(findings)),
                    samples_ * passes_.digits(),
-                   request_.arguments() + Arguments{{"keys_in", reads(request_.keys_in)},
-                                                    {"values_in", reads(request_.values_in)},
+                   request_.arguments() + Arguments{{"keys_in", reads(request_.in.keys)},
+                                                    {"values_in", reads(request_.in.values)},
                                                     {"seed", reads(seed_)},
                                                     {"findings", writes(findings_)}});
     const Macros macros =
@@ -126,22 +126,31 @@ class PrefixPlanner {
   const Array seed_, findings_, long_runs_;
 };
 
-}  // namespace
-
-void plan_prefix_sort(const Target& target, PlanBuilder& plan, const SortRequest& request,
-                      Scratch& scratch, uint64_t small_count) {
+// It is the plain radix sort where the config has no `partition.prefix`, where the request has too
+// few digits to gain, and where the live count is expected to be an earlier band's.
+void plan_prefix(const Target& target, PlanBuilder& plan, const SortRequest& request,
+                 Scratch& scratch) {
   const Setting setting = target.config.root["partition"]["prefix"];
   if (!setting.present() || target.element.words() * 32 / kDigitBits < kFewestDigits) {
     return kRadixSort.plan(target, plan, request, scratch);
   }
   const RadixSettings radix = read_radix_settings(target);
-  RadixPasses passes(target, plan, request, radix, scratch, 1);
+  RadixPasses passes(target, plan, request, radix, scratch);
   PrefixPlanner prefix(target, plan, request, setting, passes, scratch);
-  const Value may_skip = passes.digits() >= kFewestDigits && request.expected_count > small_count;
+  const Value may_skip =
+      passes.digits() >= kFewestDigits && request.expected_count() >= request.usual_counts.low;
   plan.when(may_skip, [&] { prefix.plan_choice(); });
   plan.when(!may_skip, [&] { passes.plan_clear(); });
   passes.plan_passes();
   plan.when(may_skip, [&] { prefix.plan_runs(); });
 }
+
+}  // namespace
+
+const SortAlgorithm kPrefixSort{.name = "prefix",
+                                .family = "partition",
+                                .section = "partition.prefix",
+                                .memory = SortAlgorithm::Memory::kScratch,
+                                .plan = plan_prefix};
 
 }  // namespace hotsort::gen

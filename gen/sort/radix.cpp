@@ -1,5 +1,6 @@
 // The radix sort: stable passes over digits of 8 bits, from the least significant up. A count that
 // fits a tile is one dispatch.
+#include "gen/plan/by_count.h"
 #include "gen/sort/algorithms.h"
 #include "gen/sort/radix_passes.h"
 
@@ -9,22 +10,21 @@ namespace {
 void plan_radix(const Target& target, PlanBuilder& plan, const SortRequest& request,
                 Scratch& scratch) {
   const RadixSettings settings = read_radix_settings(target);
-  uint32_t after = 0;
+  ByCount by_count(plan, request.count);
   for (const RadixTile& tile : settings.one_tiles) {
-    plan.when(request.count > after && request.count <= tile.elements(), [&] {
+    by_count.up_to(tile.elements(), [&] {
       plan.dispatch(target.kernel("sort/radix/one_tile.comp", tile.name(), tile.invocations,
                                   settings.rank_macros(tile)),
                     1,
-                    request.arguments() + Arguments{{"keys_in", reads(request.keys_in)},
-                                                    {"values_in", reads(request.values_in)},
-                                                    {"keys_out", writes(request.keys_out)},
-                                                    {"values_out", writes(request.values_out)}});
+                    request.arguments() + Arguments{{"keys_in", reads(request.in.keys)},
+                                                    {"values_in", reads(request.in.values)},
+                                                    {"keys_out", writes(request.out.keys)},
+                                                    {"values_out", writes(request.out.values)}});
     });
-    after = tile.elements();
   }
-  const Value many_tiles = request.count > after;
-  RadixPasses passes(target, plan, request, settings, scratch, many_tiles);
-  plan.when(many_tiles, [&] {
+  Alternatives alternatives(scratch);
+  by_count.rest(alternatives, [&](const Value& /*count*/, Scratch& own) {
+    RadixPasses passes(target, plan, request, settings, own);
     passes.plan_clear();
     passes.plan_passes();
   });
@@ -32,6 +32,10 @@ void plan_radix(const Target& target, PlanBuilder& plan, const SortRequest& requ
 
 }  // namespace
 
-const SortAlgorithm kRadixSort{"radix", nullptr, plan_radix};
+const SortAlgorithm kRadixSort{.name = "radix",
+                               .family = "radix",
+                               .section = "radix",
+                               .memory = SortAlgorithm::Memory::kScratch,
+                               .plan = plan_radix};
 
 }  // namespace hotsort::gen

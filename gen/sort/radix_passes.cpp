@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "gen/plan/by_count.h"
+
 namespace hotsort::gen {
 namespace {
 
@@ -29,20 +31,19 @@ Value looping_grid(const Value& items, uint32_t filling, uint32_t max_turns) {
 }  // namespace
 
 RadixPasses::RadixPasses(const Target& target, PlanBuilder& plan, const SortRequest& request,
-                         const RadixSettings& settings, Scratch& scratch, const Value& wanted)
+                         const RadixSettings& settings, Scratch& scratch)
     : target_(target),
       plan_(plan),
       request_(request),
       settings_(settings),
-      digits_(ceil_div(request.ties_by_value * request.value_bits, kDigitBits) +
-              ceil_div(request.high_bit - request.low_bit, kDigitBits)),
-      keys_spare_(scratch.take(wanted * request.keys_in.bytes)),
-      values_spare_(scratch.take(wanted * request.count * request.element.value_bytes)),
+      digits_(ceil_div(request.value_bits(), kDigitBits) +
+              ceil_div(request.key_bits(), kDigitBits)),
+      spare_(take_elements(scratch, request.element, request.count)),
       // Keys need two arrays to go between, even where the caller wants none back.
-      keys_out_(select(request.key_output, request.keys_out,
-                       scratch.take((wanted && !request.key_output) * request.keys_in.bytes))),
-      table_(scratch.take(wanted * table_rows(settings.tiles) * kTableRowBytes)),
-      summary_(scratch.take(wanted * (kSummaryStarts + max_passes() * kRadix) * 4)) {}
+      keys_out_(select(request.key_output, request.out.keys,
+                       scratch.take((!request.key_output) * spare_.keys.bytes))),
+      table_(scratch.take(table_rows(settings.tiles) * kTableRowBytes)),
+      summary_(scratch.take((kSummaryStarts + max_passes() * kRadix) * uint64_t{4})) {}
 
 Macros RadixPasses::summary_macros() {
   return Macros()
@@ -64,12 +65,9 @@ void RadixPasses::plan_clear() {
 }
 
 void RadixPasses::plan_passes() {
-  uint32_t after = 0;
-  for (const RadixTile& tile : settings_.tiles) {
-    const Value& expected = request_.expected_count;
-    plan_.when(expected > after && expected <= tile.up_to, [&] { plan_with(tile); });
-    after = tile.up_to;
-  }
+  ByCount by_count(plan_, request_.expected_count());
+  for (const RadixTile& tile : settings_.tiles)
+    by_count.up_to(tile.up_to, [&] { plan_with(tile); });
 }
 
 // The tiles that one workgroup may take, allowing for a few fallbacks in each.
@@ -87,14 +85,9 @@ Value RadixPasses::workgroups(const RadixTile& tile, const Value& count) const {
 Value RadixPasses::table_rows(std::span<const RadixTile> tiles) const {
   if (tiles.empty()) return 0;
   const RadixTile& tile = tiles.front();
-  const Value count = select(request_.expected_count <= tile.up_to, request_.count, tile.up_to);
+  const Value count = select(request_.expected_count() <= tile.up_to, request_.count, tile.up_to);
   return max(settings_.look_back ? ceil_div(count, tile.elements()) : workgroups(tile, count),
              table_rows(tiles.subspan(1)));
-}
-
-Value RadixPasses::keys_in_place() const { return request_.keys_in.address == keys_out_.address; }
-Value RadixPasses::values_in_place() const {
-  return request_.values_in.bytes && request_.values_in.address == request_.values_out.address;
 }
 
 void RadixPasses::plan_with(const RadixTile& tile) {
@@ -120,8 +113,8 @@ void RadixPasses::plan_survey(const RadixTile& tile) {
   plan_.dispatch(target_.kernel("sort/radix/survey.comp", "", shape.invocations,
                                 summary_macros().number("ROWS", shape.rows)),
                  grid,
-                 request_.arguments() + Arguments{{"keys_in", reads(request_.keys_in)},
-                                                  {"values_in", reads(request_.values_in)},
+                 request_.arguments() + Arguments{{"keys_in", reads(request_.in.keys)},
+                                                  {"values_in", reads(request_.in.values)},
                                                   {"summary", writes(summary_)},
                                                   {"look_back", writes(table_)},
                                                   {"workgroups", grid},
@@ -148,9 +141,9 @@ void RadixPasses::plan_count_scan_scatter(const RadixTile& tile, uint32_t pass) 
   plan_step(target_.kernel("sort/radix/scan.comp", tile.name(), tile.invocations,
                            summary_macros().number("SCATTER_TILE_ELEMENTS", tile.elements())),
             kRadix, tile, pass, false);
-  plan_step(
-      target_.kernel("sort/radix/scatter.comp", tile.name(), tile.invocations, scatter_macros(tile)),
-      chunks, tile, pass, true);
+  plan_step(target_.kernel("sort/radix/scatter.comp", tile.name(), tile.invocations,
+                           scatter_macros(tile)),
+            chunks, tile, pass, true);
 }
 
 Macros RadixPasses::scatter_macros(const RadixTile& tile) const {
@@ -168,16 +161,16 @@ void RadixPasses::plan_step(const KernelSource& kernel, const Value& grid, const
 void RadixPasses::plan_pass_kernel(const KernelSource& kernel, const Value& grid, uint32_t pass,
                                    bool moves_elements, const Arguments& own) {
   const Value all_in_place =
-      keys_in_place() && (request_.element.value_bytes == 0 || values_in_place());
+      request_.keys_in_place() && (request_.element.value_bytes == 0 || request_.values_in_place());
   plan_.barrier();
   plan_.dispatch(kernel, grid,
                  request_.arguments() + own +
-                     Arguments{{"keys_in", reads(request_.keys_in)},
-                               {"values_in", reads(request_.values_in)},
+                     Arguments{{"keys_in", reads(request_.in.keys)},
+                               {"values_in", reads(request_.in.values)},
                                {"keys_out", Access{keys_out_, moves_elements}},
-                               {"values_out", Access{request_.values_out, moves_elements}},
-                               {"keys_spare", Access{keys_spare_, moves_elements}},
-                               {"values_spare", Access{values_spare_, moves_elements}},
+                               {"values_out", Access{request_.out.values, moves_elements}},
+                               {"keys_spare", Access{spare_.keys, moves_elements}},
+                               {"values_spare", Access{spare_.values, moves_elements}},
                                {"pass", pass},
                                {"some_in_place", some_in_place()},
                                {"all_in_place", all_in_place}});

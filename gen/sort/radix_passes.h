@@ -15,15 +15,14 @@ class RadixPasses {
   // The number under which the sorting of a prefix's runs counts as a pass: after every digit.
   static constexpr uint32_t kRunsPass = 16;
 
-  // Takes no scratch unless `wanted` holds.
   RadixPasses(const Target& target, PlanBuilder& plan, const SortRequest& request,
-              const RadixSettings& settings, Scratch& scratch, const Value& wanted);
+              const RadixSettings& settings, Scratch& scratch);
 
   void plan_clear();
   // The summary must be clear, but for the digits that it says to skip.
   void plan_passes();
-  // A kernel that includes templates/sort/radix/pass.glsl, after a barrier. `own` are its `summary`,
-  // `table` and `chunks`.
+  // A kernel that includes templates/sort/radix/pass.glsl, after a barrier. `own` are its
+  // `summary`, `table` and `chunks`.
   void plan_pass_kernel(const KernelSource& kernel, const Value& grid, uint32_t pass,
                         bool moves_elements, const Arguments& own);
 
@@ -34,14 +33,12 @@ class RadixPasses {
   const Array& summary() const { return summary_; }
   const Value& digits() const { return digits_; }
   uint32_t max_passes() const { return request_.element.words() * 32 / kDigitBits; }
-  Value some_in_place() const { return keys_in_place() || values_in_place(); }
+  Value some_in_place() const { return request_.keys_in_place() || request_.values_in_place(); }
 
  private:
   uint32_t max_turns(const RadixTile& tile) const;
   Value workgroups(const RadixTile& tile, const Value& count) const;
   Value table_rows(std::span<const RadixTile> tiles) const;
-  Value keys_in_place() const;
-  Value values_in_place() const;
 
   void plan_with(const RadixTile& tile);
   void plan_survey(const RadixTile& tile);
@@ -55,8 +52,7 @@ class RadixPasses {
   const SortRequest& request_;
   const RadixSettings& settings_;
   Value digits_;
-  Array keys_spare_;
-  Array values_spare_;
+  Elements spare_;
   Array keys_out_;
   Array table_;
   Array summary_;

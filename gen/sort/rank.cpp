@@ -1,8 +1,9 @@
-#include "gen/sort/rank.h"
-
+// The rank sort, or enumeration sort: one dispatch, in which each workgroup counts how many
+// elements come before each of a few.
 #include <algorithm>
 #include <bit>
 
+#include "gen/sort/algorithms.h"
 #include "gen/support/error.h"
 
 namespace hotsort::gen {
@@ -11,11 +12,39 @@ namespace {
 // A slice is ranked by comparing all its pairs, which is too slow beyond this.
 constexpr uint32_t kMostSlots = 256;
 
-void plan_rank_sort(const Target& target, PlanBuilder& plan, const SortRequest& request,
-                    const Setting& setting) {
-  const uint32_t invocations = target.invocations(setting["invocations"], 1024);
-  const uint32_t rows = setting["rows"].number(4);
-  const uint32_t slots = std::min(std::bit_floor(invocations), kMostSlots);
+// Its work grows with the square of the count.
+constexpr uint32_t kMostCount = 65536;
+
+struct RankShape {
+  uint32_t invocations;
+  uint32_t rows;
+
+  explicit RankShape(const Target& target)
+      : invocations(target.invocations(target.settings("rank")["invocations"], 1024)),
+        rows(target.settings("rank")["rows"].number(4)) {}
+  uint32_t slots() const { return std::min(std::bit_floor(invocations), kMostSlots); }
+};
+
+// It fills the device, so many sorts in one call are better off side by side.
+Value max_count(const Target& target, const SortRequest& request) {
+  const RankShape shape(target);
+  const uint64_t turns = target.device().loop_iterations / (std::bit_width(shape.slots()) + 2);
+  const uint64_t stated = target.settings("rank")["up_to"].number();
+  const uint64_t most =
+      std::min(stated > 0 ? stated : kMostCount, turns * shape.invocations * shape.rows);
+  // Ties by value give it more words to compare, and cost its rivals little.
+  return request.alone * select(request.order.ties_by_value, most / 2, most);
+}
+
+Range own_band(const Target& target) {
+  const Setting setting = target.settings("rank");
+  return {setting["above"].number() + uint64_t{1}, setting["up_to"].number()};
+}
+
+void plan_rank(const Target& target, PlanBuilder& plan, const SortRequest& request,
+               Scratch& /*scratch*/) {
+  const RankShape shape(target);
+  const uint32_t invocations = shape.invocations, rows = shape.rows, slots = shape.slots();
   const Value slice_keys = min(ceil_div(request.count, target.device().multiprocessors), slots - 1);
 
   const auto dispatch = [&](bool by_value) {
@@ -29,29 +58,26 @@ void plan_rank_sort(const Target& target, PlanBuilder& plan, const SortRequest& 
                                 concat(invocations, "x", rows, by_value ? " by value" : ""),
                                 invocations, macros),
                   ceil_div(request.count, slice_keys),
-                  request.arguments() + Arguments{{"keys_in", reads(request.keys_in)},
-                                                  {"values_in", reads(request.values_in)},
-                                                  {"keys_out", writes(request.keys_out)},
-                                                  {"values_out", writes(request.values_out)},
+                  request.arguments() + Arguments{{"keys_in", reads(request.in.keys)},
+                                                  {"values_in", reads(request.in.values)},
+                                                  {"keys_out", writes(request.out.keys)},
+                                                  {"values_out", writes(request.out.values)},
                                                   {"slice_keys", slice_keys},
                                                   {"levels", ceil_log2(slice_keys + 1)}});
   };
-  plan.when(!request.ties_by_value, [&] { dispatch(false); });
-  if (target.element.value_bytes > 0) plan.when(request.ties_by_value, [&] { dispatch(true); });
+  plan.when(!request.order.ties_by_value, [&] { dispatch(false); });
+  if (target.element.value_bytes > 0)
+    plan.when(request.order.ties_by_value, [&] { dispatch(true); });
 }
 
 }  // namespace
 
-void plan_rank_sort_or(const Target& target, PlanBuilder& plan, const SortRequest& request,
-                       const Value& allowed, const std::function<void()>& otherwise) {
-  const Setting setting = target.settings(kRankSection);
-  const uint32_t above = setting["above"].number(0), up_to = setting["up_to"].number(0);
-  if (up_to <= above) return otherwise();
-  // Ties by value give it more words to compare, and cost its rivals little.
-  const Value most = select(request.ties_by_value, up_to / 2, up_to);
-  const Value ranked = allowed && request.count > above && request.count <= most;
-  plan.when(ranked, [&] { plan_rank_sort(target, plan, request, setting); });
-  plan.when(!ranked, otherwise);
-}
+const SortAlgorithm kRankSort{.name = "rank",
+                              .family = nullptr,
+                              .section = "rank",
+                              .memory = SortAlgorithm::Memory::kOutOfPlace,
+                              .max_count = max_count,
+                              .own_band = own_band,
+                              .plan = plan_rank};
 
 }  // namespace hotsort::gen

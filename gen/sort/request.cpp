@@ -17,71 +17,68 @@ enum Shift : uint32_t {
   kValueBits = 24,
 };
 
-Value expect(const Value& count, const Value& typical) {
-  return select(typical, min(typical, count), count);
-}
-
 }  // namespace
 
-SortRequest::SortRequest(PlanBuilder& plan, ElementWidth element, const Value& output_multiple)
-    : element(element),
-      count(plan.count()),
-      count_on_device(plan.flag(Input::kCountOnDevice)),
-      expected_count(expect(count, plan.input(Input::kTypicalCount, UINT32_MAX))),
-      key_kind(plan.input(Input::kKeyKind, static_cast<uint64_t>(format::KeyKind::kFloat))),
-      descending(plan.flag(Input::kDescending)),
-      argsort(plan.input(Input::kArgsort, element.value_bytes == 4)),
-      key_output(!plan.input(Input::kNoKeyOutput, element.value_bytes == 4)),
-      ties_by_value(plan.input(Input::kTiesByValue, element.value_bytes > 0)),
-      value_bits(element.value_words() * uint64_t{32} -
-                 plan.input(Input::kUnusedValueBits, element.value_words() * uint64_t{32})),
-      low_bit(plan.input(Input::kIgnoredLowBits, element.key_bits)),
-      high_bit(element.key_bits - plan.input(Input::kIgnoredHighBits, element.key_bits)),
-      no_scratch(plan.flag(Input::kNoScratch)),
-      count_word(plan.array(Input::kCountAddress, count_on_device * 4)),
-      keys_in(plan.array(Input::kKeysIn, count * element.key_bytes())),
-      keys_out(plan.array(Input::kKeysOut,
-                          key_output * round_up(count, output_multiple) * element.key_bytes())),
-      values_in(plan.array(Input::kValuesIn, (!argsort) * count * element.value_bytes)),
-      values_out(
-          plan.array(Input::kValuesOut, round_up(count, output_multiple) * element.value_bytes)) {}
+Elements take_elements(Scratch& scratch, ElementWidth element, const Value& count) {
+  return {scratch.take(count * element.key_bytes()), scratch.take(count * element.value_bytes)};
+}
 
-SortRequest::SortRequest(const SortRequest& request, const Value& other_count)
-    : element(request.element),
-      count(other_count),
-      count_on_device(request.count_on_device),
-      expected_count(min(request.expected_count, other_count)),
-      key_kind(request.key_kind),
-      descending(request.descending),
-      argsort(request.argsort),
-      key_output(request.key_output),
-      ties_by_value(request.ties_by_value),
-      value_bits(request.value_bits),
-      low_bit(request.low_bit),
-      high_bit(request.high_bit),
-      no_scratch(request.no_scratch),
-      count_word(request.count_word),
-      keys_in(request.keys_in),
-      keys_out(request.keys_out),
-      values_in(request.values_in),
-      values_out(request.values_out) {}
+SortRequest read_sort_request(PlanBuilder& plan, ElementWidth element,
+                              const Value& output_multiple) {
+  const Value count = plan.count(), room = round_up(count, output_multiple);
+  const Value on_device = plan.flag(Input::kCountOnDevice);
+  const Value argsort = plan.input(Input::kArgsort, element.value_bytes == 4);
+  const Value key_output = !plan.input(Input::kNoKeyOutput, element.value_bytes == 4);
+  return {
+      .element = element,
+      .count = count,
+      .in = {plan.array(Input::kKeysIn, count * element.key_bytes()),
+             plan.array(Input::kValuesIn, (!argsort) * count * element.value_bytes)},
+      .out = {plan.array(Input::kKeysOut, key_output * room * element.key_bytes()),
+              plan.array(Input::kValuesOut, room * element.value_bytes)},
+      .device_count = {on_device, plan.array(Input::kCountAddress, on_device * 4),
+                       plan.input(Input::kTypicalCount, UINT32_MAX)},
+      .order = {plan.input(Input::kKeyKind, static_cast<uint64_t>(format::KeyKind::kFloat)),
+                plan.flag(Input::kDescending), plan.input(Input::kIgnoredLowBits, element.key_bits),
+                plan.input(Input::kIgnoredHighBits, element.key_bits),
+                plan.input(Input::kTiesByValue, element.value_bytes > 0),
+                plan.input(Input::kUnusedValueBits, element.value_bytes * uint64_t{8})},
+      .argsort = argsort,
+      .key_output = key_output,
+      .no_scratch = plan.flag(Input::kNoScratch),
+      .alone = plan.flag(Input::kAlone)};
+}
 
-Value SortRequest::out_of_place() const {
-  const auto apart = [](const Array& in, const Array& out) {
-    return !in.bytes || !out.bytes || in.address != out.address;
-  };
-  return apart(keys_in, keys_out) && apart(values_in, values_out);
+SortRequest SortRequest::with(const Value& smaller_count, Range usual) const {
+  return {element, smaller_count, in,         out,   device_count, order,
+          argsort, key_output,    no_scratch, alone, out_of_place, usual};
+}
+
+Value SortRequest::expected_count() const {
+  return select(device_count.typical, min(device_count.typical, count), count);
+}
+
+Value SortRequest::key_bits() const {
+  return element.key_bits - order.ignored_high_bits - order.ignored_low_bits;
+}
+
+Value SortRequest::value_bits() const {
+  return order.ties_by_value * (element.value_bytes * uint64_t{8} - order.unused_value_bits);
+}
+
+Value SortRequest::ties_visible() const {
+  return !whole_key() || (element.value_bytes > 0 && !order.ties_by_value);
 }
 
 Value SortRequest::word() const {
-  return key_kind << kKeyKind | descending << kDescending | argsort << kArgsort |
-         key_output << kKeyOutput | ties_by_value << kTiesByValue |
-         count_on_device << kCountOnDevice | low_bit << kLowBit | high_bit << kHighBit |
-         value_bits << kValueBits;
+  return order.key_kind << kKeyKind | order.descending << kDescending | argsort << kArgsort |
+         key_output << kKeyOutput | order.ties_by_value << kTiesByValue |
+         device_count.given << kCountOnDevice | order.ignored_low_bits << kLowBit |
+         (element.key_bits - order.ignored_high_bits) << kHighBit | value_bits() << kValueBits;
 }
 
 Arguments SortRequest::arguments() const {
-  return {{"count_address", reads(count_word)}, {"count", count}, {"request", word()}};
+  return {{"count_address", reads(device_count.word)}, {"count", count}, {"request", word()}};
 }
 
 Macros request_macros() {

@@ -1,10 +1,10 @@
-// The partition sort: splitters from a sample cut the input into buckets that fit a workgroup, and
+// The sample sort: splitters from a sample cut the input into buckets that fit a workgroup, and
 // each bucket is then sorted on its own. docs/partition-sort.md gives the method.
 #include <algorithm>
 
+#include "gen/plan/by_count.h"
 #include "gen/sort/algorithms.h"
 #include "gen/sort/sample_settings.h"
-#include "gen/sort/prefix.h"
 #include "gen/support/error.h"
 
 namespace hotsort::gen {
@@ -12,9 +12,8 @@ namespace {
 
 class TierPlanner {
  public:
-  // `count` is the request's, wherever the steps run.
   TierPlanner(const Target& target, PlanBuilder& plan, const SortRequest& request,
-              const PartitionTier& tier, const Value& count, Scratch& scratch)
+              const SampleTier& tier, const Value& count, Scratch& scratch)
       : target_(target),
         plan_(plan),
         request_(request),
@@ -31,7 +30,7 @@ class TierPlanner {
 
   void plan() {
     if (tier_.split_samples) {
-      PartitionShape shape = tier_.split;
+      SampleShape shape = tier_.split;
       shape.cells = std::max(shape.cells, tier_.sample.cells);
       step(kernel("sample_and_split", shape, tile_macros().add(rank_macros(tier_.sample))), tiles_,
            from_input());
@@ -42,7 +41,7 @@ class TierPlanner {
     }
     plan_.barrier();
     step(kernel("finish", tier_.finish, rank_macros(tier_.finish)), buckets_,
-         elements(writes(keys_), writes(values_), request_.keys_out, request_.values_out));
+         elements(writes(keys_), writes(values_), request_.out.keys, request_.out.values));
   }
 
  private:
@@ -55,7 +54,7 @@ class TierPlanner {
   }
 
   Arguments from_input() const {
-    return elements(reads(request_.keys_in), reads(request_.values_in), keys_, values_);
+    return elements(reads(request_.in.keys), reads(request_.in.values), keys_, values_);
   }
 
   // The kernels have one push block, and each step needs the one before it. So all of them declare
@@ -73,15 +72,15 @@ class TierPlanner {
                                  {"tile_keys", tier_.split.keys()}});
   }
 
-  static Macros rank_macros(const PartitionShape& shape) {
-    return Macros().number("RANK_ROWS", shape.rows).number("CROWD", kPartitionCrowd);
+  static Macros rank_macros(const SampleShape& shape) {
+    return Macros().number("RANK_ROWS", shape.rows).number("CROWD", kSampleCrowd);
   }
 
   Macros tile_macros() const {
-    return Macros().number("ROWS", tier_.split.rows).number("GUIDE_ROWS", kPartitionGuideRows);
+    return Macros().number("ROWS", tier_.split.rows).number("GUIDE_ROWS", kSampleGuideRows);
   }
 
-  KernelSource kernel(const std::string& name, const PartitionShape& shape, Macros macros) const {
+  KernelSource kernel(const std::string& name, const SampleShape& shape, Macros macros) const {
     KernelSource source =
         target_.kernel("sort/sample/" + name + ".comp", concat(shape.invocations, "x", shape.rows),
                        shape.invocations, macros.number("CELLS", shape.cells));
@@ -92,30 +91,33 @@ class TierPlanner {
   const Target& target_;
   PlanBuilder& plan_;
   const SortRequest& request_;
-  const PartitionTier& tier_;
+  const SampleTier& tier_;
   const Value bucket_keys_, buckets_, tiles_;
   const Array seed_, keys_, values_, positions_, splitters_, pieces_;
 };
 
-void plan_partition(const Target& target, PlanBuilder& plan, const SortRequest& request,
-                    Scratch& scratch) {
-  // Tiers share the scratch, which must serve the largest count of each that is reached.
-  std::vector<Value> most_bytes = {scratch.bytes()};
-  uint64_t after = 0;
-  for (const PartitionTier& tier : read_partition_tiers(target)) {
-    Scratch own = scratch;
-    TierPlanner planner(target, plan, request, tier, min(request.count, tier.up_to), own);
-    plan.when(request.count > after && request.count <= tier.up_to, [&] { planner.plan(); });
-    most_bytes.push_back(max(most_bytes.back(), (request.count > after) * own.bytes()));
-    after = tier.up_to;
+Value max_count(const Target& target, const SortRequest& /*request*/) {
+  return std::ranges::max(read_sample_tiers(target), {}, &SampleTier::up_to).up_to;
+}
+
+void plan_sample(const Target& target, PlanBuilder& plan, const SortRequest& request,
+                 Scratch& scratch) {
+  ByCount by_count(plan, request.count);
+  Alternatives alternatives(scratch);
+  for (const SampleTier& tier : read_sample_tiers(target)) {
+    by_count.up_to(tier.up_to, alternatives, [&](const Value& count, Scratch& own) {
+      TierPlanner(target, plan, request, tier, count, own).plan();
+    });
   }
-  Scratch own = scratch;
-  plan.when(request.count > after, [&] { plan_prefix_sort(target, plan, request, own, after); });
-  scratch.take(max(most_bytes.back(), (request.count > after) * own.bytes()) - scratch.bytes());
 }
 
 }  // namespace
 
-const SortAlgorithm kPartitionSort{"partition", nullptr, plan_partition};
+const SortAlgorithm kSampleSort{.name = "sample",
+                                .family = "partition",
+                                .section = "partition",
+                                .memory = SortAlgorithm::Memory::kScratch,
+                                .max_count = max_count,
+                                .plan = plan_sample};
 
 }  // namespace hotsort::gen

@@ -20,8 +20,8 @@ uint32_t available_cells(const Target& target, uint32_t invocations) {
 }
 
 // `least_rows` of cells are needed whatever the rows of elements.
-PartitionShape read_shape(const Target& target, const Setting& setting, uint32_t usual_invocations,
-                          uint32_t usual_rows, uint32_t least_rows) {
+SampleShape read_shape(const Target& target, const Setting& setting, uint32_t usual_invocations,
+                       uint32_t usual_rows, uint32_t least_rows) {
   const uint32_t invocations = target.invocations(setting["invocations"], usual_invocations);
   const uint32_t most_rows = available_cells(target, invocations) / invocations;
   if (most_rows < least_rows) {
@@ -39,10 +39,10 @@ PartitionShape read_shape(const Target& target, const Setting& setting, uint32_t
 
 // The largest bucket that the sure path sorts within the 65,535 iterations after which lavapipe
 // leaves an invocation's loops, whatever its elements are.
-uint64_t surest_count(const Target& target, const PartitionTier& tier) {
+uint64_t surest_count(const Target& target, const SampleTier& tier) {
   constexpr uint64_t kIterations = 65000;
-  const uint64_t rounds = 32 / std::bit_width(kPartitionCrowd / 4) + 3;
-  const uint64_t ranking = splitter_words(target) * (rounds + kPartitionCrowd / 4 + 2);
+  const uint64_t rounds = 32 / std::bit_width(kSampleCrowd / 4) + 3;
+  const uint64_t ranking = splitter_words(target) * (rounds + kSampleCrowd / 4 + 2);
   const uint64_t chunk_keys = uint64_t{tier.finish.rows / 2} * tier.finish.invocations;
   const auto iterations = [&](uint64_t log2) {
     const uint64_t batches = (chunk_keys << log2) / tier.split.keys() / tier.finish.invocations;
@@ -53,10 +53,10 @@ uint64_t surest_count(const Target& target, const PartitionTier& tier) {
   return chunk_keys << log2;
 }
 
-PartitionTier read_tier(const Target& target, const Setting& setting) {
-  PartitionTier tier;
-  tier.split = read_shape(target, setting["split"], 256, 2,
-                          splitter_words(target) + kPartitionGuideRows + 1);
+SampleTier read_tier(const Target& target, const Setting& setting) {
+  SampleTier tier;
+  tier.split =
+      read_shape(target, setting["split"], 256, 2, splitter_words(target) + kSampleGuideRows + 1);
   tier.finish = read_shape(target, setting["finish"], 512, 5, 2);
   if (tier.finish.rows < 2) setting["finish"]["rows"].fail("must be at least 2, not 1");
   tier.sample = read_shape(target, setting["sample"], tier.split.invocations, 2, 1);
@@ -76,13 +76,13 @@ PartitionTier read_tier(const Target& target, const Setting& setting) {
 
 }  // namespace
 
-std::vector<PartitionTier> read_partition_tiers(const Target& target) {
+std::vector<SampleTier> read_sample_tiers(const Target& target) {
   const Setting section = target.settings("partition");
   std::vector<Setting> stated = section.items();
   if (stated.empty()) stated.push_back(section);
-  std::vector<PartitionTier> tiers;
+  std::vector<SampleTier> tiers;
   for (const Setting& setting : stated) {
-    const PartitionTier tier = read_tier(target, setting);
+    const SampleTier tier = read_tier(target, setting);
     if (!tiers.empty() && tier.up_to <= tiers.back().up_to) {
       setting["up_to"].fail(concat("must be above the tier before it, ", tiers.back().up_to));
     }

@@ -6,11 +6,12 @@
 namespace hotsort::gen {
 
 // A group of at most this many elements is ranked by counting; see templates/sort/sample/rank.glsl.
-constexpr uint32_t kPartitionCrowd = 16;
-// Divisions of the guide to the splitters, for each invocation; see templates/sort/sample/tile.glsl.
-constexpr uint32_t kPartitionGuideRows = 2;
+constexpr uint32_t kSampleCrowd = 16;
+// Divisions of the guide to the splitters, for each invocation; see
+// templates/sort/sample/tile.glsl.
+constexpr uint32_t kSampleGuideRows = 2;
 
-struct PartitionShape {
+struct SampleShape {
   uint32_t invocations = 0;
   uint32_t rows = 0;
   uint32_t cells = 0;  // Words of shared memory.
@@ -19,21 +20,21 @@ struct PartitionShape {
 };
 
 // How one band of counts is sorted.
-struct PartitionTier {
+struct SampleTier {
   uint64_t up_to = 0;
   uint32_t buckets = 0;  // At most.
   uint32_t bucket_keys = 0;
   uint32_t oversampling = 0;
   bool split_samples = false;  // The split takes the sample itself, with no step before it.
-  PartitionShape sample;
-  PartitionShape split;
-  PartitionShape finish;
+  SampleShape sample;
+  SampleShape split;
+  SampleShape finish;
 };
 
 // The words of an element as it is compared: key, value and tie-breaker.
 inline uint32_t splitter_words(const Target& target) { return target.element.words() + 1; }
 
 // In rising order. Counts beyond the last are split by a prefix.
-std::vector<PartitionTier> read_partition_tiers(const Target& target);
+std::vector<SampleTier> read_sample_tiers(const Target& target);
 
 }  // namespace hotsort::gen

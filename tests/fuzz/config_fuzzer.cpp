@@ -5,10 +5,10 @@
 #include <array>
 #include <random>
 
-#include "gen/sort/algorithms.h"
 #include "gen/config/document.h"
 #include "gen/config/schema.h"
 #include "gen/generate.h"
+#include "gen/sort/algorithms.h"
 #include "gen/support/error.h"
 #include "tests/support/require.h"
 
@@ -21,8 +21,8 @@ namespace {
 gen::Order order_for(uint8_t choice, const gen::Config& config) {
   constexpr std::array kTypes = {"f32", "u64", "u32+u32", "u32+u64", "u64+u32", "u64+u64", "f16"};
   std::vector<gen::Order> orders;
-  for (const gen::SortAlgorithm* algorithm : gen::sort_algorithms()) {
-    orders.push_back({{}, {}, {"sort"}, {algorithm->name}});
+  for (const std::string& family : gen::sort_families()) {
+    orders.push_back({{}, {}, {"sort"}, {family}});
   }
   for (uint32_t id = 2; id < static_cast<uint32_t>(format::Operation::kEnd); ++id) {
     orders.push_back({{}, {}, {format::name_of(static_cast<format::Operation>(id))}});

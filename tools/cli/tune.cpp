@@ -7,7 +7,7 @@
 #include <future>
 #include <iostream>
 
-#include "gen/sort/rank.h"
+#include "gen/sort/algorithms.h"
 #include "gen/support/error.h"
 #include "gen/support/files.h"
 #include "gen/support/progress.h"
@@ -157,7 +157,7 @@ void run() {
   const std::vector<std::string> names = types.empty() ? std::vector<std::string>{"u32"} : types;
   // Refuses wrong names and an unfit config now, with the reason.
   std::vector<std::string> named = algorithms;
-  std::erase(named, gen::kRankSection);
+  std::erase(named, gen::kRankSort.section);
   gen::plan_targets({{*source.config()}, names, {"sort"}, named});
   if (source.make(*gpu, {ElementType::parse(names[0]), format::Operation::kSort, "bitonic", 1})
           .target.config_name != source.config()->name) {

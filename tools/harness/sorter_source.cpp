@@ -146,8 +146,7 @@ bool SorterSource::has(const ElementType& type, format::Operation operation) con
 std::vector<std::string> SorterSource::algorithms(const ElementType& type) const {
   std::vector<std::string> names = {"auto"};
   if (config_) {
-    for (const gen::SortAlgorithm* algorithm : gen::sort_algorithms())
-      names.emplace_back(algorithm->name);
+    for (const std::string& family : gen::sort_families()) names.push_back(family);
     return names;
   }
   for (const format::Target target : open_bundle(*bundle_).targets()) {

@@ -72,7 +72,7 @@ gen::SchemaRule AlgorithmSearch::tiers_rule() const {
   return tiers_key_.empty() ? rule_ : rule_[tiers_key_];
 }
 
-bool AlgorithmSearch::is_open_ended() const { return algorithm_ == gen::kPartitionSort.name; }
+bool AlgorithmSearch::is_open_ended() const { return algorithm_ == gen::kSampleSort.family; }
 
 bool AlgorithmSearch::is_contested(size_t size) const {
   return !beyond_.empty() && trials_.sizes()[size] > Trials::kLargestExact;

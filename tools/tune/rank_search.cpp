@@ -3,14 +3,14 @@
 #include <algorithm>
 #include <cmath>
 
-#include "gen/sort/rank.h"
 #include "gen/config/schema.h"
+#include "gen/sort/algorithms.h"
 
 namespace hotsort::tools {
 namespace {
 
 uint64_t most_count() {
-  return gen::SchemaRule()[gen::kRankSection]["32"]["up_to"].json()["maximum"].asUInt64();
+  return gen::SchemaRule()[gen::kRankSort.section]["32"]["up_to"].json()["maximum"].asUInt64();
 }
 
 gen::Target target_of(const Trials& trials, const gen::Config& config) {
@@ -22,8 +22,8 @@ std::vector<double> time_auto(Trials& trials, const gen::Config& start, uint64_t
   const gen::Target target = target_of(trials, start);
   Json::Value config = start.root.json();
   config.removeMember("extends");
-  Json::Value& entry = config[gen::kRankSection][target.element.name()] =
-      target.settings(gen::kRankSection).json();
+  Json::Value& entry = config[gen::kRankSort.section][target.element.name()] =
+      target.settings(gen::kRankSort.section).json();
   entry["above"] = 0;
   entry["up_to"] = Json::UInt64{up_to};
   const SharedSorter sorter = trials.build(config, "auto");
@@ -45,7 +45,7 @@ RankSearch::RankSearch(Trials& trials, const gen::Config& start)
     : trials_(trials), times_(time_auto(trials, start, most_count())) {
   const gen::Target target = target_of(trials, start);
   element_ = target.element.name();
-  entry_ = target.settings(gen::kRankSection).json();
+  entry_ = target.settings(gen::kRankSort.section).json();
 }
 
 void RankSearch::choose(const std::function<double(size_t size)>& rival_time) {
@@ -71,7 +71,9 @@ double RankSearch::time(size_t size) const {
   return times_[size];
 }
 
-void RankSearch::write(Json::Value& config) const { config[gen::kRankSection][element_] = entry_; }
+void RankSearch::write(Json::Value& config) const {
+  config[gen::kRankSort.section][element_] = entry_;
+}
 
 std::vector<double> time_rank_rival(Trials& trials, const gen::Config& config) {
   return time_auto(trials, config, 0);

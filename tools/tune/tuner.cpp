@@ -8,7 +8,6 @@
 
 #include "gen/sort/algorithms.h"
 #include "gen/sort/bitonic.h"
-#include "gen/sort/rank.h"
 #include "gen/support/error.h"
 #include "gen/support/parallel.h"
 #include "tools/tune/algorithm_search.h"
@@ -29,8 +28,8 @@ void keep_pairs_as_they_were(const gen::Config& start, Json::Value& config) {
   const gen::Target pairs{start, gen::parse_element_type("u32+u32")};
   Json::Value defaults;
   defaults[gen::kBitonicSort.name] = defaults[gen::kRadixSort.name] = Json::objectValue;
-  defaults[gen::kRankSection] = Json::objectValue;
-  defaults[gen::kPartitionSort.name][0] = Json::objectValue;
+  defaults[gen::kRankSort.section] = Json::objectValue;
+  defaults[gen::kSampleSort.family][0] = Json::objectValue;
   defaults["auto"][0]["algorithm"] = gen::kBitonicSort.name;
   defaults["auto"][0]["up_to"] = gen::largest_block(pairs).keys();
   for (const std::string& section : defaults.getMemberNames()) {
@@ -80,16 +79,17 @@ class Tuner {
 
   // Times the start. Returns false if it was stopped first.
   bool begin() {
-    const gen::Config start = is_tuned(gen::kPartitionSort.name) ? with_prefix() : start_;
+    const gen::Config start = is_tuned(gen::kSampleSort.family) ? with_prefix() : start_;
     std::vector<Candidate> firsts;
-    for (const gen::SortAlgorithm* algorithm : gen::sort_algorithms()) {
-      const bool is_rival = algorithm == &gen::kRadixSort && is_tuned(gen::kPartitionSort.name);
-      if (!is_tuned(algorithm->name) && !is_rival) continue;
+    for (const gen::SortAlgorithm* algorithm :
+         {&gen::kBitonicSort, &gen::kRadixSort, &gen::kSampleSort}) {
+      const bool is_rival = algorithm == &gen::kRadixSort && is_tuned(gen::kSampleSort.family);
+      if (!is_tuned(algorithm->family) && !is_rival) continue;
       AlgorithmSearch& search =
-          searches_.emplace_back(trials_, algorithm->name, start, options_.owns_shared_knobs);
-      if (is_tuned(algorithm->name)) tuned_.push_back(&search);
+          searches_.emplace_back(trials_, algorithm->family, start, options_.owns_shared_knobs);
+      if (is_tuned(algorithm->family)) tuned_.push_back(&search);
       if (algorithm == &gen::kRadixSort) radix_ = &search;
-      if (algorithm == &gen::kPartitionSort) partition_ = &search;
+      if (algorithm == &gen::kSampleSort) partition_ = &search;
       firsts.push_back(search.first_candidate());
     }
     parallel_for(firsts.size(), 0, [&](size_t index) {
@@ -103,7 +103,7 @@ class Tuner {
       throw Error("The starting config's ", search.algorithm(),
                   " sort does not work on this device; see `hotsort check`.");
     }
-    if (!is_tuned(gen::kRankSection) || should_stop()) return true;
+    if (!is_tuned(gen::kRankSort.section) || should_stop()) return true;
     if (!options_.algorithms.empty()) {
       start_times_ = time_rank_rival(trials_, start_);
       if (start_times_.empty())
@@ -115,7 +115,7 @@ class Tuner {
 
   // The start, with the sort by prefix if that works. The bands then take it where it wins.
   gen::Config with_prefix() {
-    const std::string section = gen::kPartitionSort.name;
+    const std::string section = gen::kSampleSort.family;
     if (trials_.on_cpu() || options_.type.key_bytes() + options_.type.value_bytes == 4 ||
         start_.root[section]["prefix"].present())
       return start_;
