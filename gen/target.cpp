@@ -41,7 +41,9 @@ Setting Target::settings(const std::string& section, uint32_t words) const {
 
 Setting Target::settings(const std::string& section) const {
   const Setting exact = config.root[section][element.name()];
-  return exact.present() ? exact : settings(section, element.words());
+  const Setting by_words = settings(section, element.words());
+  if (element.value_bytes > 0) exact.borrow(by_words, by_words.json());
+  return exact.present() ? exact : by_words;
 }
 
 KernelSource Target::kernel(const std::string& path, const std::string& variant,

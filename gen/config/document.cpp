@@ -169,6 +169,17 @@ std::shared_ptr<const Document> Document::load(const ConfigText& source) {
   }
 }
 
+void Document::note_loan(const std::string& path, const std::string& lender,
+                         const Json::Value& value) const {
+  const std::lock_guard lock(mutex_);
+  if (!loans_.contains(path)) loans_[path] = {lender, value};
+}
+
+std::map<std::string, Loan> Document::loans() const {
+  const std::lock_guard lock(mutex_);
+  return loans_;
+}
+
 std::string Document::locate(const Json::Value& value) const {
   size_t offset = value.getOffsetStart();
   for (const ConfigText& source : sources_) {

@@ -3,7 +3,9 @@
 
 #include <json/value.h>
 
+#include <map>
 #include <memory>
+#include <mutex>
 #include <string>
 #include <vector>
 
@@ -22,6 +24,12 @@ std::vector<std::string> shipped_config_names();
 // One JsonCpp call, which takes a BOM, comments and trailing commas.
 Json::Value parse_json(const ConfigText& source);
 
+// A default that a planner took from another place of the config.
+struct Loan {
+  std::string lender;  // A path, such as "radix.32.tiles".
+  Json::Value value;
+};
+
 class Document {
  public:
   // Every file of the chain is checked against the schema.
@@ -34,10 +42,17 @@ class Document {
   // The config first, then what it extends.
   const std::vector<ConfigText>& sources() const { return sources_; }
 
+  void note_loan(const std::string& path, const std::string& lender,
+                 const Json::Value& value) const;
+  // Those of everything that has been planned from it, by the path of the empty place.
+  std::map<std::string, Loan> loans() const;
+
  private:
   // Offsets in `root_` count through the texts of `sources_`, end to end.
   Json::Value root_;
   std::vector<ConfigText> sources_;
+  mutable std::mutex mutex_;  // Threads may plan from one config.
+  mutable std::map<std::string, Loan> loans_;
 };
 
 }  // namespace hotsort::gen

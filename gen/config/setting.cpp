@@ -36,6 +36,10 @@ std::string Setting::text(const std::string& fallback) const {
   return present() ? value_->asString() : fallback;
 }
 
+void Setting::borrow(const Setting& lender, const Json::Value& value) const {
+  if (!present()) document_->note_loan(path_, lender.path_, value);
+}
+
 void Setting::fail(const std::string& why) const {
   throw Error(document_->locate(*blamed_), ": ", path_.empty() ? "the config" : path_, ": ", why,
               ".");

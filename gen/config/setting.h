@@ -30,6 +30,11 @@ class Setting {
   std::string text(const std::string& fallback = "") const;
   const Json::Value& json() const { return *value_; }
 
+  // Marks the default of this place, if it is empty, as `value`, taken from `lender`. The tuner
+  // then states it before it changes the lender.
+  void borrow(const Setting& lender, const Json::Value& value) const;
+  const Document& document() const { return *document_; }
+
   // Throws "file:line: key: why". An empty place blames the line of its parent.
   [[noreturn]] void fail(const std::string& why) const;
 

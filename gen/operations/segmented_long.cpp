@@ -1,5 +1,7 @@
 #include "gen/operations/segmented_long.h"
 
+#include <json/value.h>
+
 #include "gen/operations/segmented_short.h"
 #include "gen/support/error.h"
 
@@ -15,6 +17,21 @@ RadixTile read_tile(const Target& target, const Setting& setting, RadixTile tile
   tile.invocations = target.invocations(setting["invocations"], tile.invocations);
   tile.rows = setting["rows"].number(tile.rows);
   return tile;
+}
+
+// The radix sort's settings. What is taken from them is marked as borrowed.
+RadixSettings borrow_radix_settings(const Target& target) {
+  RadixSettings radix = read_radix_settings(target);
+  const Setting tile = target.settings("segmented")["tile"];
+  const Setting tiles = target.settings("radix")["tiles"];
+  tile["invocations"].borrow(tiles, radix.tiles.back().invocations);
+  tile["rows"].borrow(tiles, radix.tiles.back().rows);
+
+  const Setting ranking = target.config.root["segmented"]["ranking"];
+  const char* usual = radix.rank_by_atomics ? "checked_atomics" : "ballots";
+  ranking.borrow(target.config.root["radix"]["ranking"], usual);
+  radix.rank_by_atomics = ranking.text(usual) == "checked_atomics";
+  return radix;
 }
 
 // The fewest keys for each piece, in any segment that is cut. That is the shortest such segment, or
@@ -45,7 +62,7 @@ LongSegments::LongSegments(PlanBuilder& plan, const Target& target, SegmentSourc
       target_(target),
       source_(std::move(source)),
       settings_(target.settings("segmented")),
-      radix_(read_radix_settings(target)),
+      radix_(borrow_radix_settings(target)),
       tile_(read_tile(target, settings_["tile"], radix_.tiles.back())),
       whole_tile_(read_tile(target, settings_["whole_tile"], tile_)),
       least_piece_keys_(uint64_t{tile_.elements()} * settings_["piece_tiles"].number(4)),

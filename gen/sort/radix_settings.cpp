@@ -1,5 +1,7 @@
 #include "gen/sort/radix_settings.h"
 
+#include <json/value.h>
+
 #include <algorithm>
 
 #include "gen/support/error.h"
@@ -121,6 +123,10 @@ RadixSettings read_radix_settings(const Target& target) {
   const Setting section = target.settings("radix");
   const char* usual_form = target.device().forward_progress ? "look_back" : "count_scan_scatter";
   const std::vector<RadixTile> tiles = read_tiles(target, section["tiles"]);
+  Json::Value last_tile;
+  last_tile[0]["invocations"] = tiles.back().invocations;
+  last_tile[0]["rows"] = tiles.back().rows;
+  section["one_tile"].borrow(section["tiles"], last_tile);
   return {.look_back = common["form"].text(usual_form) == "look_back",
           .rank_by_atomics = common["ranking"].text("ballots") == "checked_atomics",
           .window = common["window"].number(4),
