@@ -13,9 +13,17 @@ file(GLOB format_sources CONFIGURE_DEPENDS format/*.cpp)
 add_library(hotsort_format OBJECT ${format_sources})
 target_include_directories(hotsort_format PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>")
 
+# The core turns requests into steps. It takes the API's structs, but calls no graphics API.
+file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS core/*.cpp)
+add_library(hotsort_core OBJECT ${core_sources})
+target_include_directories(hotsort_core PUBLIC "${HOTSORT_INCLUDE_DIR}" "${PROJECT_SOURCE_DIR}")
+target_link_libraries(hotsort_core PUBLIC Vulkan::Headers)
+target_compile_definitions(hotsort_core PUBLIC VK_NO_PROTOTYPES)
+
 file(GLOB_RECURSE vulkan_sources CONFIGURE_DEPENDS vulkan/*.cpp)
 function(_hotsort_add_runtime library kind)
-  add_library(${library} ${kind} $<TARGET_OBJECTS:hotsort_format> ${vulkan_sources})
+  add_library(${library} ${kind}
+    $<TARGET_OBJECTS:hotsort_format> $<TARGET_OBJECTS:hotsort_core> ${vulkan_sources})
   target_include_directories(${library}
     PUBLIC "$<BUILD_INTERFACE:${HOTSORT_INCLUDE_DIR}>"
     PRIVATE "${PROJECT_SOURCE_DIR}")

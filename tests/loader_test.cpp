@@ -4,6 +4,7 @@
 #include "gen/plan/encode.h"
 #include "tests/support/lavapipe.h"
 #include "tests/support/mock_vulkan.h"
+#include "tests/support/shell.h"
 
 namespace hotsort::test {
 namespace {
@@ -143,6 +144,23 @@ TEST_F(Loader, GetsTheAppsCacheAndASubgroupSizeOnlyWhereVulkanAllows) {
   expect(true, 0, 8, true);
   expect(false, 0, 0, true);
   expect(true, HOTSORT_TARGET_PORTABLE, 0, false);
+}
+
+// The loader hides such a driver, as MoltenVK is, from an instance that does not ask for it.
+TEST(PortabilityDriver, IsFoundByTheCommandsAndTheExamples) {
+  use_lavapipe();
+  const Shell shell;
+  shell.ok(R"(sed -e 's/"library_path"/"is_portability_driver": true, &/' )"
+           R"(-e 's/"1.0.0"/"1.0.1"/' "$VK_ICD_FILENAMES" >driver.json)");
+  setenv("VK_ICD_FILENAMES", shell.path("driver.json").c_str(), 1);
+  const VkInstanceCreateInfo plain{VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO};
+  VkInstance instance = VK_NULL_HANDLE;
+  ASSERT_EQ(vkCreateInstance(&plain, nullptr, &instance), VK_ERROR_INCOMPATIBLE_DRIVER);
+
+  EXPECT_THAT(shell.ok("hotsort devices"), HasSubstr("llvmpipe"));
+  EXPECT_THAT(shell.ok("example-minimal"), HasSubstr("correctly"));
+  shell.write("cloud.obj", "v 0 0 0\nv 1 1 1\n");
+  shell.ok("example-splats cloud.obj out.png --width=16 --height=16");
 }
 
 constexpr uint32_t kAllFeatures =

@@ -17,7 +17,7 @@ using testing::AllOf;
 using testing::HasSubstr;
 
 constexpr uint32_t kNvidia = 0x10DE, kAmd = 0x1002, kIntel = 0x8086;
-constexpr uint32_t kApple = 0x106B, kArm = 0x13B5, kQualcomm = 0x5143;
+constexpr uint32_t kApple = 0x106B, kArm = 0x13B5, kQualcomm = 0x5143, kMesa = 0x10005;
 constexpr uint32_t kBasicAndVote = VK_SUBGROUP_FEATURE_BASIC_BIT | VK_SUBGROUP_FEATURE_VOTE_BIT;
 constexpr uint32_t kVulkan11 = VK_API_VERSION_1_1, kVulkan12 = VK_API_VERSION_1_2;
 
@@ -28,7 +28,8 @@ struct Family {
 };
 
 // Ids; invocations, shared bytes and lanes; the range of lanes, and subgroups a workgroup; whether
-// a size can be required; shaderInt64; addresses; the version; subgroup operations.
+// a size can be required; shaderInt64; addresses; the version; subgroup operations; the driver;
+// the portability subset; the type.
 const Family kFamilies[] = {
     {"GTX 780",
      {kNvidia, 0x1004, 1536, 49152, 32, 32, 32, 48, true, true, true, kVulkan12},
@@ -61,6 +62,20 @@ const Family kFamilies[] = {
     {"Apple M1",
      {kApple, 0x0D0003EF, 1024, 32768, 32, 4, 32, 256, false, true, true, kVulkan12},
      "generic/subgroup32"},
+    {"Apple M2 on MoltenVK",
+     {kApple, 0x0E0003F0, 1024, 32768, 32, 4, 32, 256, false, true, true, kVulkan12, 0xFF,
+      VK_DRIVER_ID_MOLTENVK, true},
+     "generic/subgroup32"},
+    {"Radeon 5500M on MoltenVK",
+     {kAmd, 0x7340, 1024, 65536, 64, 32, 64, 32, false, true, true, kVulkan11, 0xFF,
+      VK_DRIVER_ID_MOLTENVK},
+     "generic/portable"},
+    {"GT 750M on another portability layer",
+     {kNvidia, 0x0FE9, 1024, 49152, 32, 32, 32, 32, true, true, true, kVulkan12, 0xFF, 0, true},
+     "generic/portable"},
+    {"RX 6800 on Dozen",
+     {kAmd, 0x73BF, 1024, 32768, 32, 32, 64, 32, false, true, true, kVulkan12, 0xFF, 23},
+     "generic/portable"},
     {"Mali-G72, which reports 0 lanes",
      {kArm, 0x62210001, 384, 32768, 0, 0, 0, 0, false, false, true, kVulkan11, 0},
      "generic/portable"},
@@ -79,6 +94,14 @@ const Family kFamilies[] = {
      "generic/subgroup64"},
 
     {"SwiftShader", {0x1AE0, 0xC0DE, 256, 32768, 4, 4, 4, 64, true, false}, "generic/subgroup4"},
+    {"lavapipe at 512 bits",
+     {kMesa, 0, 1024, 32768, 16, 16, 16, 32, true, true, true, kVulkan12, 0xFF,
+      VK_DRIVER_ID_MESA_LLVMPIPE, false, VK_PHYSICAL_DEVICE_TYPE_CPU},
+     "generic/subgroup16"},
+    {"lavapipe at 1,024 bits",
+     {kMesa, 0, 1024, 32768, 32, 32, 32, 32, true, true, true, kVulkan12, 0xFF,
+      VK_DRIVER_ID_MESA_LLVMPIPE, false, VK_PHYSICAL_DEVICE_TYPE_CPU},
+     "generic/portable"},
     {"the least that Vulkan allows",
      {1, 1, 128, 16384, 1, 0, 0, 0, false, false, true, kVulkan11, VK_SUBGROUP_FEATURE_BASIC_BIT},
      "generic/portable"},
@@ -140,19 +163,18 @@ TEST(Selection, OfTheCommandAgreesWithTheRuntime) {
   for (const Family& family : kFamilies) {
     MockVulkan vulkan(family.device);
     const HotSortTargetInfo info = vulkan.target_info("");
-    runtime::InstanceFunctions functions;
-    runtime::Abilities abilities;
-    ASSERT_EQ(functions.load({}, info.get_instance_proc_addr, info.instance), HOTSORT_SUCCESS);
-    ASSERT_EQ(abilities.query({}, functions, info, nullptr), HOTSORT_SUCCESS);
-    EXPECT_EQ(best_shipped_config(abilities).name, family.config) << family.name;
+    runtime::PhysicalDevice device;
+    ASSERT_EQ(device.query({}, info, nullptr), HOTSORT_SUCCESS);
+    EXPECT_EQ(best_shipped_config(device.abilities).name, family.config) << family.name;
   }
 }
 
 TEST(Selection, CountsOnForwardProgressOnlyWhereItIsKnown) {
   for (const Family& family : kFamilies) {
     const uint32_t vendor = family.device.vendor_id;
-    EXPECT_EQ(gen::load_config(family.config).device.forward_progress,
-              vendor == kNvidia || vendor == kAmd)
+    EXPECT_EQ(
+        gen::load_config(family.config).device.forward_progress,
+        (vendor == kNvidia || vendor == kAmd) && family.config != std::string("generic/portable"))
         << family.name;
   }
 }
@@ -206,6 +228,46 @@ TEST(Selection, NamesWhatToEnableForEachVersion) {
         std::vector<std::string>(target.extensions, target.extensions + target.extension_count),
         wanted);
   }
+}
+
+TEST(Selection, TakesVersion1OfSizeControlAndListsThePortabilitySubset) {
+  const std::string bundle = bundle_of_limits({"generic/subgroup32", "generic/portable"});
+  MockVulkan vulkan(device_named("Apple M2 on MoltenVK"));
+  vulkan.device.size_control_version = 1;
+  const HotSortTargetInfo info = vulkan.target_info(bundle);
+  auto target = sized<HotSortTarget>();
+  ASSERT_EQ(hotsort_pick_target(&info, &target), HOTSORT_SUCCESS);
+  EXPECT_STREQ(target.config_name, "generic/subgroup32");
+  EXPECT_THAT(
+      std::vector<std::string>(target.extensions, target.extensions + target.extension_count),
+      testing::ElementsAre("VK_EXT_subgroup_size_control", "VK_KHR_portability_subset"));
+}
+
+TEST(Refusal, SaysWhyASizeIsInDoubtUnlessTheAppNamesATargetThatItCanTest) {
+  const std::string bundle = bundle_of_limits({"generic/subgroup32", "generic/subgroup64"});
+  const auto named = [&](const MockDevice& device) {
+    const std::string name = concat("generic/subgroup", device.lanes);
+    return pick(device, bundle, [&](auto& info) { info.config_name = name.c_str(); });
+  };
+  for (const auto& [name, doubt] : {std::pair{"lavapipe at 1,024 bits", "a CPU driver"},
+                                    {"Radeon 5500M on MoltenVK", "a portability layer"},
+                                    {"RX 6800 on Dozen", "Dozen"}}) {
+    const MockDevice device = device_named(name);
+    EXPECT_THAT(pick(device, bundle), HasSubstr(concat(device.lanes, " lanes, but ", doubt)));
+    EXPECT_EQ(named(device), concat("generic/subgroup", device.lanes));
+  }
+  EXPECT_THAT(named(device_named("UHD 630 on MoltenVK")), HasSubstr("a size for each kernel"));
+}
+
+TEST(Refusal, OfAVulkan10InstanceComesBeforeAnyLaterFunction) {
+  const std::string bundle = bundle_of_limits({"generic/portable"});
+  MockVulkan vulkan;
+  HotSortTargetInfo info = vulkan.target_info(bundle);
+  info.api_version = VK_API_VERSION_1_0;
+  auto target = sized<HotSortTarget>();
+  EXPECT_EQ(hotsort_pick_target(&info, &target), HOTSORT_ERROR_DEVICE_UNFIT);
+  EXPECT_THAT(vulkan.messages, testing::ElementsAre(HasSubstr("needs Vulkan 1.1")));
+  EXPECT_THAT(vulkan.functions_asked, testing::Each(testing::Not(testing::EndsWith("2"))));
 }
 
 TEST(Refusal, NamesBothSubgroupSizes) {

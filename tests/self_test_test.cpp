@@ -8,6 +8,7 @@
 #include "tests/support/shell.h"
 #include "tools/harness/npy.h"
 #include "tools/harness/random.h"
+#include "tools/operations/sort/sort_run.h"
 
 namespace hotsort::test {
 namespace {
@@ -23,7 +24,9 @@ bool passes(const std::string& config, uint32_t reported_lanes) {
   target.add_plan(format::Operation::kSort, "auto", 0);  // A sorter needs one; this has no kernels.
   for (gen::PlanBuilder& plan : target.plans) plan.finish();
   const auto bundle = std::make_shared<const std::string>(gen::build_bundle(targets));
-  return passes_self_test(gpu, make_untested_sorter(gpu, gpu.target_info(), bundle, {}));
+  HotSortTargetInfo info = gpu.target_info();
+  info.config_name = config.c_str();
+  return passes_self_test(gpu, make_untested_sorter(gpu, info, bundle, {}));
 }
 
 TEST(SelfTest, PassesWhereTheLanesAreTrue) { EXPECT_TRUE(passes("generic/subgroup16", 16)); }
@@ -34,6 +37,15 @@ TEST(SelfTest, FailsOnFalse32Lanes) {
 }
 
 TEST(SelfTest, FailsOnFalse64Lanes) { EXPECT_FALSE(passes("generic/subgroup64", 64)); }
+
+TEST(SelfTest, NeedNotBeRunOnFalseLanes) {
+  const Gpu gpu(validated_instance(32));
+  const auto bundle = std::make_shared<const std::string>(make_bundle(
+      {{gen::load_config("generic/subgroup32"), gen::load_config("generic/portable")}}));
+  const ReadySorter sorter = make_untested_sorter(gpu, gpu.target_info(), bundle, {});
+  EXPECT_STREQ(sorter.target.config_name, "generic/portable");
+  check_sorts(gpu, sorter, {{HOTSORT_KEY_U32, Column::generate(4, 5000, scramble)}});
+}
 
 class LyingDriver : public testing::Test {
  protected:
@@ -57,29 +69,37 @@ class LyingDriver : public testing::Test {
     shell_.write("app.hsb", make_bundle(order));
   }
 
-  void expect_notice_and_sort(const std::string& flags) {
+  // Returns what it told the user.
+  std::string expect_sort(const std::string& flags) {
     const Outcome outcome = shell_.run("hotsort sort keys.npy -o out.npy " + flags);
-    ASSERT_EQ(outcome.status, 0) << outcome.err;
-    EXPECT_THAT(outcome.err, AllOf(HasSubstr("generic/subgroup32 failed its self-test"),
-                                   HasSubstr("32 lanes"), HasSubstr("portable")));
+    EXPECT_EQ(outcome.status, 0) << outcome.err;
     EXPECT_TRUE(shell_.read("out.npy") == sorted_);
+    return outcome.err;
   }
 
   Shell shell_;
   std::string sorted_;
 };
 
-TEST_F(LyingDriver, IsNoticedAndTheSortIsRight) {
-  EXPECT_THAT(shell_.ok("hotsort devices"), testing::ContainsRegex("generic/subgroup32 +chosen"));
-  expect_notice_and_sort("");
+TEST_F(LyingDriver, GetsThePortableTarget) {
+  EXPECT_THAT(shell_.ok("hotsort devices"),
+              AllOf(testing::ContainsRegex("generic/portable +chosen"),
+                    HasSubstr("needs subgroups of 32 lanes, but a CPU driver may run only 16")));
+  EXPECT_EQ(expect_sort(""), "");
   write_bundle({"generic/subgroup32", "generic/portable"});
-  expect_notice_and_sort("--target=app.hsb");
+  EXPECT_EQ(expect_sort("--target=app.hsb"), "");
+}
+
+TEST_F(LyingDriver, IsNoticedWhereAConfigIsNamed) {
+  EXPECT_THAT(expect_sort("--config=generic/subgroup32"),
+              AllOf(HasSubstr("generic/subgroup32 failed its self-test"), HasSubstr("32 lanes"),
+                    HasSubstr("portable")));
 }
 
 TEST_F(LyingDriver, SortsNothingWithoutAPortableTarget) {
   write_bundle({"generic/subgroup32"});
   EXPECT_THAT(shell_.refused("hotsort sort keys.npy -o out.npy --target=app.hsb"),
-              AllOf(HasSubstr("failed its self-test"), HasSubstr("the config generic/portable")));
+              AllOf(HasSubstr("No target fits"), HasSubstr("a CPU driver may run only 16")));
 }
 
 }  // namespace

@@ -38,12 +38,22 @@ void* app_read_file(const char* path, size_t* bytes) {
 void app_open(App* app) {
   const VkApplicationInfo about = {.sType = VK_STRUCTURE_TYPE_APPLICATION_INFO,
                                    .apiVersion = APP_API_VERSION};
-  const VkInstanceCreateInfo info = {.sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO,
-                                     .pApplicationInfo = &about};
+  /* Loaders hide MoltenVK without these. One that lacks the extension hides nothing. */
+  const char* portability = "VK_KHR_portability_enumeration";
+  VkInstanceCreateInfo info = {.sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO,
+                               .flags = 1, /* VK_INSTANCE_CREATE_ENUMERATE_PORTABILITY_BIT_KHR */
+                               .pApplicationInfo = &about,
+                               .enabledExtensionCount = 1,
+                               .ppEnabledExtensionNames = &portability};
+  VkResult result = vkCreateInstance(&info, NULL, &app->instance);
+  if (result == VK_ERROR_EXTENSION_NOT_PRESENT) {
+    info.flags = info.enabledExtensionCount = 0;
+    result = vkCreateInstance(&info, NULL, &app->instance);
+  }
   VkPhysicalDevice devices[MAX_ITEMS];
   uint32_t count = MAX_ITEMS;
-  if (vkCreateInstance(&info, NULL, &app->instance) != VK_SUCCESS ||
-      vkEnumeratePhysicalDevices(app->instance, &count, devices) < 0 || count == 0) {
+  if (result != VK_SUCCESS || vkEnumeratePhysicalDevices(app->instance, &count, devices) < 0 ||
+      count == 0) {
     app_fail("No Vulkan driver was found.");
   }
   for (uint32_t i = 0; i < count; ++i) {

@@ -29,10 +29,20 @@ void check(VkResult result, const char* function) {
 Gpu::Gpu() {
   const VkApplicationInfo about{.sType = VK_STRUCTURE_TYPE_APPLICATION_INFO,
                                 .apiVersion = kApiVersion};
-  const VkInstanceCreateInfo info{.sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO,
-                                  .pApplicationInfo = &about};
-  if (volkInitialize() != VK_SUCCESS || vkCreateInstance(&info, nullptr, &instance) != VK_SUCCESS)
-    throw std::runtime_error("No Vulkan driver was found.");
+  // Loaders hide MoltenVK without these. One that lacks the extension hides nothing.
+  const char* portability = "VK_KHR_portability_enumeration";
+  VkInstanceCreateInfo info{.sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO,
+                            .flags = 1,  // VK_INSTANCE_CREATE_ENUMERATE_PORTABILITY_BIT_KHR
+                            .pApplicationInfo = &about,
+                            .enabledExtensionCount = 1,
+                            .ppEnabledExtensionNames = &portability};
+  VkResult result = volkInitialize();
+  if (result == VK_SUCCESS) result = vkCreateInstance(&info, nullptr, &instance);
+  if (result == VK_ERROR_EXTENSION_NOT_PRESENT) {
+    info.flags = info.enabledExtensionCount = 0;
+    result = vkCreateInstance(&info, nullptr, &instance);
+  }
+  if (result != VK_SUCCESS) throw std::runtime_error("No Vulkan driver was found.");
   volkLoadInstanceOnly(instance);
 
   VkPhysicalDevice devices[kMaxItems];

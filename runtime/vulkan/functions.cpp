@@ -16,12 +16,25 @@ HotSortResult take(const Reporter& reporter, PFN_vkVoidFunction found, const cha
 
 }  // namespace
 
+HotSortResult check(const Reporter& reporter, VkResult result, const char* function) {
+  if (result == VK_SUCCESS) return HOTSORT_SUCCESS;
+  if (result == VK_ERROR_OUT_OF_HOST_MEMORY || result == VK_ERROR_OUT_OF_DEVICE_MEMORY) {
+    return reporter.fail(HOTSORT_ERROR_OUT_OF_MEMORY, "%s ran out of memory.", function);
+  }
+  return reporter.fail(HOTSORT_ERROR_VULKAN, "%s failed with VkResult %d.", function, result);
+}
+
 #define HOTSORT_LOAD(name) HOTSORT_TRY(take(reporter, find(handle, #name), #name, name));
 
-HotSortResult InstanceFunctions::load(const Reporter& reporter, PFN_vkGetInstanceProcAddr find,
-                                      VkInstance instance) {
-  VkInstance handle = instance;
-  HOTSORT_INSTANCE_FUNCTIONS(HOTSORT_LOAD)
+HotSortResult InstanceFunctions::load_1_0(const Reporter& reporter, PFN_vkGetInstanceProcAddr find,
+                                          VkInstance handle) {
+  HOTSORT_INSTANCE_1_0_FUNCTIONS(HOTSORT_LOAD)
+  return HOTSORT_SUCCESS;
+}
+
+HotSortResult InstanceFunctions::load_1_1(const Reporter& reporter, PFN_vkGetInstanceProcAddr find,
+                                          VkInstance handle) {
+  HOTSORT_INSTANCE_1_1_FUNCTIONS(HOTSORT_LOAD)
   return HOTSORT_SUCCESS;
 }
 

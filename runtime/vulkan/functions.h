@@ -1,13 +1,16 @@
 // The Vulkan functions that the runtime calls, all found through the app's own loader entry.
 #pragma once
 
-#include "runtime/vulkan/report.h"
+#include "runtime/core/report.h"
 
-#define HOTSORT_INSTANCE_FUNCTIONS(F)     \
-  F(vkGetPhysicalDeviceProperties2)       \
-  F(vkGetPhysicalDeviceFeatures2)         \
+#define HOTSORT_INSTANCE_1_0_FUNCTIONS(F) \
+  F(vkGetPhysicalDeviceProperties)        \
   F(vkEnumerateDeviceExtensionProperties) \
   F(vkGetDeviceProcAddr)
+
+#define HOTSORT_INSTANCE_1_1_FUNCTIONS(F) \
+  F(vkGetPhysicalDeviceProperties2)       \
+  F(vkGetPhysicalDeviceFeatures2)
 
 #define HOTSORT_DEVICE_FUNCTIONS(F) \
   F(vkCreateDescriptorSetLayout)    \
@@ -27,12 +30,19 @@
 
 namespace hotsort::runtime {
 
+// Success if `result` is.
+HotSortResult check(const Reporter& reporter, VkResult result, const char* function);
+
 #define HOTSORT_DECLARE(name) PFN_##name name = nullptr;
 
 struct InstanceFunctions {
-  HOTSORT_INSTANCE_FUNCTIONS(HOTSORT_DECLARE)
+  HOTSORT_INSTANCE_1_0_FUNCTIONS(HOTSORT_DECLARE)
+  HOTSORT_INSTANCE_1_1_FUNCTIONS(HOTSORT_DECLARE)
 
-  HotSortResult load(const Reporter& reporter, PFN_vkGetInstanceProcAddr find, VkInstance instance);
+  HotSortResult load_1_0(const Reporter& reporter, PFN_vkGetInstanceProcAddr find,
+                         VkInstance handle);
+  HotSortResult load_1_1(const Reporter& reporter, PFN_vkGetInstanceProcAddr find,
+                         VkInstance handle);
 };
 
 // The app's device, with its functions and its allocator.

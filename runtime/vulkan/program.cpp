@@ -15,9 +15,9 @@ HotSortResult create_module(const Reporter& reporter, const Device& device,
   const VkShaderModuleCreateInfo info{VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO, nullptr, 0,
                                       spirv.size() * 4, block.as<uint32_t>()};
   VkShaderModule made = VK_NULL_HANDLE;
-  HOTSORT_TRY(
-      reporter.check(device.vkCreateShaderModule(device.handle, &info, device.allocator(), &made),
-                     "vkCreateShaderModule"));
+  HOTSORT_TRY(check(reporter,
+                    device.vkCreateShaderModule(device.handle, &info, device.allocator(), &made),
+                    "vkCreateShaderModule"));
   module = made;
   return HOTSORT_SUCCESS;
 }
@@ -81,9 +81,10 @@ HotSortResult Program::create_layouts(const Reporter& reporter, const Device& de
     const VkDescriptorSetLayoutCreateInfo info{VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO,
                                                nullptr, 0, binding_count, bindings};
     VkDescriptorSetLayout made = VK_NULL_HANDLE;
-    HOTSORT_TRY(reporter.check(
-        device.vkCreateDescriptorSetLayout(device.handle, &info, device.allocator(), &made),
-        "vkCreateDescriptorSetLayout"));
+    HOTSORT_TRY(
+        check(reporter,
+              device.vkCreateDescriptorSetLayout(device.handle, &info, device.allocator(), &made),
+              "vkCreateDescriptorSetLayout"));
     set_layout_ = made;
   }
   const VkPushConstantRange push{VK_SHADER_STAGE_COMPUTE_BIT, 0, format::kMaxPushWords * 4};
@@ -95,9 +96,9 @@ HotSortResult Program::create_layouts(const Reporter& reporter, const Device& de
                                         1,
                                         &push};
   VkPipelineLayout made = VK_NULL_HANDLE;
-  HOTSORT_TRY(
-      reporter.check(device.vkCreatePipelineLayout(device.handle, &info, device.allocator(), &made),
-                     "vkCreatePipelineLayout"));
+  HOTSORT_TRY(check(reporter,
+                    device.vkCreatePipelineLayout(device.handle, &info, device.allocator(), &made),
+                    "vkCreatePipelineLayout"));
   layout_ = made;
   return HOTSORT_SUCCESS;
 }
@@ -108,6 +109,7 @@ HotSortResult Program::create_pipelines(const Reporter& reporter, const Device& 
   // The generator orders slots by first count, so those needed come first.
   uint32_t count = 0;
   while (count < plan_.kernel_count() && plan_.first_count(count) <= options.max_count) ++count;
+  pipeline_count_ = count;
   if (count == 0) return HOTSORT_SUCCESS;
 
   HostBlock block(device.allocator());
@@ -136,7 +138,7 @@ HotSortResult Program::create_pipelines(const Reporter& reporter, const Device& 
   if (result == HOTSORT_SUCCESS) {
     PipelineBatch batch{device, options,     count,
                         infos,  pipelines(), reinterpret_cast<VkResult*>(infos + count)};
-    result = reporter.check(batch.create(), "vkCreateComputePipelines");
+    result = check(reporter, batch.create(), "vkCreateComputePipelines");
   }
   for (uint32_t slot = 0; slot < count; ++slot) {
     device.vkDestroyShaderModule(device.handle, infos[slot].stage.module, device.allocator());
@@ -145,7 +147,7 @@ HotSortResult Program::create_pipelines(const Reporter& reporter, const Device& 
 }
 
 void Program::destroy(const Device& device) {
-  if (!exists()) return;
+  if (memory_ == nullptr) return;
   for (uint32_t slot = 0; slot < plan_.kernel_count(); ++slot) {
     device.vkDestroyPipeline(device.handle, pipeline(slot), device.allocator());
   }
@@ -192,6 +194,24 @@ void Recorder::dispatch(const format::Dispatch& dispatch, const HotSortMemory& s
                           static_cast<uint32_t>(dispatch.grid[1]),
                           static_cast<uint32_t>(dispatch.grid[2]));
   }
+}
+
+Backend Recorder::backend() {
+  return {
+      this,
+      [](void* self, const HotSortMemory& memory) -> uint64_t {
+        if (memory.buffer == VK_NULL_HANDLE) return memory.offset;
+        const Device& device = static_cast<Recorder*>(self)->device_;
+        const VkBufferDeviceAddressInfo info{VK_STRUCTURE_TYPE_BUFFER_DEVICE_ADDRESS_INFO, nullptr,
+                                             memory.buffer};
+        return device.vkGetBufferDeviceAddress(device.handle, &info) + memory.offset;
+      },
+      [](void* self, format::Barrier barrier) { static_cast<Recorder*>(self)->barrier(barrier); },
+      [](void* self, const format::Dispatch& dispatch, const Call& call) {
+        auto& recorder = *static_cast<Recorder*>(self);
+        if (call.set != VK_NULL_HANDLE) recorder.bind(call.set);
+        recorder.dispatch(dispatch, call.scratch, call.kinds);
+      }};
 }
 
 }  // namespace hotsort::runtime

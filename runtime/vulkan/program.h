@@ -1,7 +1,7 @@
 // One plan, made ready on a device: a copy of its words, and its kernels' pipelines.
 #pragma once
 
-#include "runtime/format/bundle.h"
+#include "runtime/core/call.h"
 #include "runtime/vulkan/functions.h"
 
 namespace hotsort::runtime {
@@ -23,13 +23,11 @@ class Program {
                        const format::Plan& plan, const PipelineOptions& options);
   void destroy(const Device& device);
 
-  bool exists() const { return memory_ != nullptr; }
   const format::Plan& plan() const { return plan_; }
   VkDescriptorSetLayout set_layout() const { return set_layout_; }  // Null without bindings.
   VkPipelineLayout layout() const { return layout_; }
   VkPipeline pipeline(uint32_t kernel_slot) const { return pipelines()[kernel_slot]; }
-  // As format::find_push_addresses gives them, for each kernel slot.
-  const uint32_t* push_addresses() const { return push_addresses_; }
+  ReadyPlan ready() const { return {plan_, pipeline_count_, push_addresses_}; }
 
  private:
   HotSortResult create_layouts(const Reporter& reporter, const Device& device);
@@ -39,16 +37,10 @@ class Program {
 
   void* memory_ = nullptr;  // The pipelines, then the push addresses, then the plan's words.
   uint32_t* push_addresses_ = nullptr;
+  uint32_t pipeline_count_ = 0;
   format::Plan plan_;
   VkDescriptorSetLayout set_layout_ = VK_NULL_HANDLE;
   VkPipelineLayout layout_ = VK_NULL_HANDLE;
-};
-
-// The app's own pipelines, which a job queue's plan dispatches.
-struct Kinds {
-  uint32_t count = 0;
-  HotSortBindKindCallback bind = nullptr;
-  void* user = nullptr;
 };
 
 // Records a program's dispatches and barriers into one command buffer.
@@ -61,6 +53,8 @@ class Recorder {
   void barrier(format::Barrier barrier);
   // An indirect dispatch finds its grid in `scratch`.
   void dispatch(const format::Dispatch& dispatch, const HotSortMemory& scratch, const Kinds& kinds);
+  // The same, as runtime/core calls for it.
+  Backend backend();
 
  private:
   const Device& device_;

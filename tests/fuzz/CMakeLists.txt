@@ -30,14 +30,14 @@ endfunction()
 add_sanitized_objects(sanitized_runtime runtime/*.cpp)
 target_compile_options(sanitized_runtime PRIVATE -O1 -fno-exceptions -fno-rtti)
 
-set(runtime_tests "/(support/[a-z_]+|(addresses|format|loader|recording|selection)_test)\\.cpp")
+set(runtime_tests "/(support/[a-z_]+|(addresses|format|independence|loader|recording|selection)_test)\\.cpp")
 add_executable(hotsort-sanitized-tests $<TARGET_OBJECTS:sanitized_runtime>
   "$<FILTER:$<TARGET_OBJECTS:hotsort-tests>,INCLUDE,${runtime_tests}>")
 target_link_libraries(hotsort-sanitized-tests PRIVATE
   sanitized hotsort_tools GTest::gmock GTest::gtest_main)
 add_dependencies(hotsort-sanitized-tests hotsort-tests)
-# That one spends minutes in the shader compiler, on the sanitizer's heap.
-add_test(NAME Sanitized.Runtime COMMAND hotsort-sanitized-tests --gtest_filter=-ShippedBundle.*)
+# The first spends minutes in the shader compiler, on the sanitizer's heap. The second runs programs.
+add_test(NAME Sanitized.Runtime COMMAND hotsort-sanitized-tests --gtest_filter=-ShippedBundle.*:PortabilityDriver.*)
 # It starts last, when the plain tests have left their kernels in the cache.
 set_tests_properties(Sanitized.Runtime PROPERTIES TIMEOUT 1200 COST -1 ENVIRONMENT "${environment}")
 

@@ -72,14 +72,25 @@ void require_known(const MockDevice& device, bool has_extension, uint32_t core_v
           "A device is asked only for structs that it knows.");
 }
 
-void get_properties(VkPhysicalDevice handle, VkPhysicalDeviceProperties2* all) {
+void get_core_properties(VkPhysicalDevice handle, VkPhysicalDeviceProperties* properties) {
   const MockDevice& device = mock_of(handle).device;
-  all->properties = {device.api_version, 0, device.vendor_id, device.device_id};
-  VkPhysicalDeviceLimits& limits = all->properties.limits;
+  *properties = {device.api_version, 0, device.vendor_id, device.device_id, device.type};
+  VkPhysicalDeviceLimits& limits = properties->limits;
   limits.maxComputeWorkGroupInvocations = limits.maxComputeWorkGroupSize[0] = device.invocations;
   limits.maxComputeSharedMemorySize = device.shared_bytes;
   limits.maxImageDimension2D = 4096;
   for (uint32_t& axis : limits.maxComputeWorkGroupCount) axis = kMaxGridAxis;
+}
+
+void get_properties(VkPhysicalDevice handle, VkPhysicalDeviceProperties2* all) {
+  const MockDevice& device = mock_of(handle).device;
+  require_known(device, false, VK_API_VERSION_1_1);
+  get_core_properties(handle, &all->properties);
+  if (auto* driver = find_link<VkPhysicalDeviceDriverProperties>(
+          all, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_DRIVER_PROPERTIES)) {
+    require_known(device, device.driver_id != 0, VK_API_VERSION_1_2);
+    driver->driverID = static_cast<VkDriverId>(device.driver_id);
+  }
   if (auto* subgroups = find_link<VkPhysicalDeviceSubgroupProperties>(
           all, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_PROPERTIES)) {
     subgroups->subgroupSize = device.lanes;
@@ -98,6 +109,7 @@ void get_properties(VkPhysicalDevice handle, VkPhysicalDeviceProperties2* all) {
 
 void get_features(VkPhysicalDevice handle, VkPhysicalDeviceFeatures2* all) {
   const MockDevice& device = mock_of(handle).device;
+  require_known(device, false, VK_API_VERSION_1_1);
   all->features.shaderInt64 = device.int64;
   if (auto* addresses = find_link<VkPhysicalDeviceBufferDeviceAddressFeatures>(
           all, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_BUFFER_DEVICE_ADDRESS_FEATURES)) {
@@ -106,7 +118,8 @@ void get_features(VkPhysicalDevice handle, VkPhysicalDeviceFeatures2* all) {
   }
   if (auto* sizes = find_link<VkPhysicalDeviceSubgroupSizeControlFeatures>(
           all, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_SIZE_CONTROL_FEATURES)) {
-    require_known(device, device.max_lanes != 0, VK_API_VERSION_1_3);
+    require_known(device, device.max_lanes != 0 && device.size_control_version > 1,
+                  VK_API_VERSION_1_3);
     sizes->subgroupSizeControl = sizes->computeFullSubgroups = device.max_lanes != 0;
   }
 }
@@ -115,8 +128,11 @@ VkResult get_extensions(VkPhysicalDevice handle, const char* /*layer*/, uint32_t
                         VkExtensionProperties* extensions) {
   const MockDevice& device = mock_of(handle).device;
   std::vector<VkExtensionProperties> all;
-  if (device.addresses) all.push_back({VK_KHR_BUFFER_DEVICE_ADDRESS_EXTENSION_NAME});
-  if (device.max_lanes != 0) all.push_back({VK_EXT_SUBGROUP_SIZE_CONTROL_EXTENSION_NAME});
+  if (device.addresses) all.push_back({VK_KHR_BUFFER_DEVICE_ADDRESS_EXTENSION_NAME, 1});
+  if (device.max_lanes != 0)
+    all.push_back({VK_EXT_SUBGROUP_SIZE_CONTROL_EXTENSION_NAME, device.size_control_version});
+  if (device.driver_id != 0) all.push_back({VK_KHR_DRIVER_PROPERTIES_EXTENSION_NAME, 1});
+  if (device.portability_subset) all.push_back({"VK_KHR_portability_subset", 1});
   *count = static_cast<uint32_t>(all.size());
   if (extensions != nullptr) std::copy(all.begin(), all.end(), extensions);
   return VK_SUCCESS;
@@ -166,6 +182,7 @@ PFN_vkVoidFunction counted(void (* /*type*/)(VkCommandBuffer, Parameters...)) {
 template <class Handle>
 PFN_vkVoidFunction find_function(Handle handle, const char* name) {
   static const std::map<std::string, PFN_vkVoidFunction> functions = {
+      {"vkGetPhysicalDeviceProperties", erased(get_core_properties)},
       {"vkGetPhysicalDeviceProperties2", erased(get_properties)},
       {"vkGetPhysicalDeviceFeatures2", erased(get_features)},
       {"vkEnumerateDeviceExtensionProperties", erased(get_extensions)},

@@ -28,6 +28,10 @@ struct MockDevice {
   bool addresses = true;
   uint32_t api_version = VK_API_VERSION_1_3;
   VkSubgroupFeatureFlags subgroup_operations = 0xFF;
+  uint32_t driver_id = 0;
+  bool portability_subset = false;
+  VkPhysicalDeviceType type = VK_PHYSICAL_DEVICE_TYPE_OTHER;
+  uint32_t size_control_version = 2;
 };
 
 class MockVulkan {

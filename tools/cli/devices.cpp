@@ -28,7 +28,7 @@ void run() {
                         properties.deviceID, ")")
               << (index == instance.default_device() ? ", the default" : "") << std::endl;
     try {
-      list_configs(instance.abilities(index));
+      list_configs(instance.query(index).abilities);
     } catch (const Error& error) {
       std::cout << "   " << error.what() << std::endl;
     }

@@ -98,7 +98,7 @@ std::unique_ptr<Gpu> open_gpu_for_statistics() {
 
 void show_statistics(const Gpu& gpu, const format::Bundle& bundle, const format::Target& target) {
   std::cout << "  on " << gpu.properties().deviceName << ":";
-  if (runtime::Sentence why; !gpu.abilities().meets(target.requirements, why)) {
+  if (runtime::Sentence why; !gpu.abilities().meets(target.requirements, why, true)) {
     std::cout << " does not fit; it " << why.text() << std::endl;
     return;
   }

@@ -4,7 +4,7 @@
 
 #include "gen/config/document.h"
 #include "gen/support/error.h"
-#include "runtime/vulkan/selection.h"
+#include "runtime/core/selection.h"
 
 namespace hotsort::tools {
 namespace {

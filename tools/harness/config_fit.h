@@ -2,7 +2,7 @@
 #pragma once
 
 #include "gen/config/config.h"
-#include "runtime/vulkan/abilities.h"
+#include "runtime/core/abilities.h"
 
 namespace hotsort::tools {
 

@@ -44,22 +44,16 @@ Gpu::Gpu(std::shared_ptr<const Instance> instance, const GpuOptions& options)
                 instance_->devices().size() - 1, ".");
   }
   properties_ = instance_->properties(index_);
-  abilities_ = instance_->abilities(index_);
+  const runtime::PhysicalDevice physical = instance_->query(index_);
+  abilities_ = physical.abilities;
   abilities_.features &= options.features;
   if ((abilities_.features & HOTSORT_FEATURE_BUFFER_DEVICE_ADDRESS) == 0) {
     throw Error(properties_.deviceName, " lacks bufferDeviceAddress, which HotSort needs.");
   }
   queue_family_ = find_queue_family(physical_device(), options.compute_queue);
 
-  std::vector<const char*> extensions;
-  if (abilities_.api_version < VK_API_VERSION_1_2) {
-    extensions.push_back(VK_KHR_BUFFER_DEVICE_ADDRESS_EXTENSION_NAME);
-  }
-  if (abilities_.api_version < VK_API_VERSION_1_3 &&
-      (abilities_.features &
-       (HOTSORT_FEATURE_SUBGROUP_SIZE_CONTROL | HOTSORT_FEATURE_COMPUTE_FULL_SUBGROUPS))) {
-    extensions.push_back(VK_EXT_SUBGROUP_SIZE_CONTROL_EXTENSION_NAME);
-  }
+  std::vector<const char*> extensions(HOTSORT_MAX_EXTENSIONS);
+  extensions.resize(physical.list_extensions(abilities_.features, extensions.data()));
   const float priority = 1;
   const VkDeviceQueueCreateInfo queue{
       VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO, nullptr, 0, queue_family_, 1, &priority};

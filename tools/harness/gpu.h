@@ -10,7 +10,7 @@
 #include <string>
 #include <vector>
 
-#include "runtime/vulkan/abilities.h"
+#include "runtime/vulkan/physical_device.h"
 
 namespace hotsort::tools {
 
@@ -34,7 +34,7 @@ class Instance {
 
   // A HotSortTargetInfo with its Vulkan members and its error callback set.
   HotSortTargetInfo target_info(size_t device) const;
-  runtime::Abilities abilities(size_t device) const;
+  runtime::PhysicalDevice query(size_t device) const;
   VkPhysicalDeviceProperties properties(size_t device) const;
 
  private:

@@ -32,17 +32,24 @@ Instance::Instance(uint32_t api_version, Listener listener)
   const VkApplicationInfo app{
       VK_STRUCTURE_TYPE_APPLICATION_INFO, nullptr, "hotsort", 0, nullptr, 0, api_version};
   const char* layer = "VK_LAYER_KHRONOS_validation";
-  const char* extension = VK_EXT_DEBUG_UTILS_EXTENSION_NAME;
   const uint32_t validating = listener_ ? 1 : 0;
-  const VkInstanceCreateInfo info{VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO,
-                                  nullptr,
-                                  0,
-                                  &app,
-                                  validating,
-                                  &layer,
-                                  validating,
-                                  &extension};
-  const VkResult result = vkCreateInstance(&info, nullptr, &handle_);
+  // Loaders hide MoltenVK without the second and its flag, which early 1.3 headers do not name.
+  const char* extensions[] = {VK_EXT_DEBUG_UTILS_EXTENSION_NAME, "VK_KHR_portability_enumeration"};
+  constexpr VkInstanceCreateFlags kEnumeratePortability = 1;
+  VkInstanceCreateInfo info{VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO,
+                            nullptr,
+                            kEnumeratePortability,
+                            &app,
+                            validating,
+                            &layer,
+                            validating + 1,
+                            extensions + 1 - validating};
+  VkResult result = vkCreateInstance(&info, nullptr, &handle_);
+  if (result == VK_ERROR_EXTENSION_NOT_PRESENT) {  // An older loader, which hides nothing.
+    info.flags = 0;
+    info.enabledExtensionCount = validating;
+    result = vkCreateInstance(&info, nullptr, &handle_);
+  }
   if (result == VK_ERROR_INCOMPATIBLE_DRIVER) fail_for_want_of_a_driver();
   check_vulkan(result, "vkCreateInstance");
 
@@ -100,13 +107,10 @@ HotSortTargetInfo Instance::target_info(size_t device) const {
   return info;
 }
 
-runtime::Abilities Instance::abilities(size_t device) const {
-  const runtime::Reporter reporter{keep_runtime_message};
-  runtime::InstanceFunctions functions;
-  runtime::Abilities abilities;
-  check_runtime(functions.load(reporter, vkGetInstanceProcAddr, handle_));
-  check_runtime(abilities.query(reporter, functions, target_info(device), nullptr));
-  return abilities;
+runtime::PhysicalDevice Instance::query(size_t device) const {
+  runtime::PhysicalDevice physical;
+  check_runtime(physical.query({keep_runtime_message}, target_info(device), nullptr));
+  return physical;
 }
 
 VkPhysicalDeviceProperties Instance::properties(size_t device) const {

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "runtime/vulkan/key_types.h"
+#include "runtime/core/key_types.h"
 #include "tools/harness/column.h"
 
 namespace hotsort::tools {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "runtime/vulkan/report.h"
+#include "runtime/core/report.h"
 #include "tools/harness/runtime_error.h"
 
 namespace hotsort::tools {

@@ -8,7 +8,7 @@
 
 #include "gen/sort/algorithms.h"
 #include "gen/support/parallel.h"
-#include "runtime/vulkan/selection.h"
+#include "runtime/core/selection.h"
 #include "tools/harness/buffer.h"
 #include "tools/harness/plans.h"
 #include "tools/harness/runtime_error.h"
@@ -121,6 +121,7 @@ std::shared_ptr<const std::string> SorterSource::bundle(const SorterSpec& spec) 
 
 ReadySorter SorterSource::make(const Gpu& gpu, const SorterSpec& spec) const {
   HotSortTargetInfo info = gpu.target_info();
+  if (config_) info.config_name = config_->name.c_str();
   ReadySorter ready = make_untested_sorter(gpu, info, bundle(spec), spec);
   if (passes_self_test(gpu, ready)) return ready;
 
@@ -128,6 +129,7 @@ ReadySorter SorterSource::make(const Gpu& gpu, const SorterSpec& spec) const {
             << " failed its self-test: the driver does not run the " << ready.target.subgroup_lanes
             << " lanes that it reports. Taking the portable target.\n";
   info.flags = HOTSORT_TARGET_PORTABLE;
+  info.config_name = nullptr;
   ready = make_untested_sorter(
       gpu, info, config_ ? bundle_for(gen::load_config("generic/portable"), spec) : bundle_, spec);
   if (!passes_self_test(gpu, ready)) throw Error("The portable target failed its self-test too.");

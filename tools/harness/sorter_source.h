@@ -4,7 +4,7 @@
 #include <hotsort/hotsort.hpp>
 
 #include "gen/generate.h"
-#include "runtime/vulkan/key_types.h"
+#include "runtime/core/key_types.h"
 #include "tools/harness/gpu.h"
 
 namespace hotsort::tools {

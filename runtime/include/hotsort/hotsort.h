@@ -4,7 +4,7 @@
  *   1. hotsort_pick_target       which target of a bundle suits a physical device
  *   2. hotsort_enable_features   what to turn on when the device is made
  *   3. hotsort_create_sorter     the pipelines
- *   4. hotsort_record_self_test  optional: does the driver run the lanes that it reports?
+ *   4. hotsort_record_self_test  optional: do the driver's subgroups work as it says?
  *   5. hotsort_sort_scratch_bytes
  *   6. hotsort_record_sort
  * The other operations follow the sort below, each with a call for its size and one to record it.
@@ -110,7 +110,9 @@ typedef struct HotSortTargetInfo {
   uint32_t operations;  /* HOTSORT_OPERATION_* bits; 0 means sort. */
   uint32_t reserved;
 
-  const char* config_name; /* Consider only this config's target. May be null. */
+  /* Consider only this config's target, even where the driver's subgroup size is in doubt: then run
+   * the self-test. May be null. */
+  const char* config_name;
 
   HotSortErrorCallback on_error; /* May be null. A sorter keeps it, and `user`. */
   void* user;
@@ -138,7 +140,8 @@ typedef struct HotSortTarget {
 } HotSortTarget;
 
 /* Picks, among the targets whose requirements the device meets, the one made for the most similar
- * device. The same `info` always gives the same target. */
+ * device. Where a driver is known to run other subgroup sizes than it reports, that is the portable
+ * one. The same `info` always gives the same target. */
 HOTSORT_API HotSortResult hotsort_pick_target(const HotSortTargetInfo* info, HotSortTarget* target);
 
 /* Room for the structs that hotsort_enable_features links. Keep it until vkCreateDevice returns. */

@@ -1,11 +1,7 @@
-#include "runtime/vulkan/call.h"
+#include "runtime/core/operations/operations.h"
 
 namespace hotsort::runtime {
 namespace {
-
-using format::Input;
-
-constexpr HotSortResult kInvalid = HOTSORT_ERROR_INVALID_ARGUMENT;
 
 HotSortResult check_field(const Reporter& reporter, const HotSortRunTable& table,
                           uint32_t key_bits) {
@@ -40,7 +36,7 @@ HotSortResult translate_tests(const Reporter& reporter, const HotSortRunTable& t
   return HOTSORT_SUCCESS;
 }
 
-HotSortResult translate(const HotSortSorter& sorter, const Reporter& reporter, const void* problem,
+HotSortResult translate(const Sorter& sorter, const Reporter& reporter, const void* problem,
                         Call& call) {
   HotSortRunTable table;
   HOTSORT_TRY(read_sized(reporter, "HotSortRunTable", problem,
@@ -72,18 +68,8 @@ HotSortResult translate(const HotSortSorter& sorter, const Reporter& reporter, c
   return HOTSORT_SUCCESS;
 }
 
-constexpr Translator kRunTable{format::Operation::kRunTable, translate};
-
 }  // namespace
+
+const Translator kRunTable{format::Operation::kRunTable, translate};
+
 }  // namespace hotsort::runtime
-
-HotSortResult hotsort_run_table_scratch_bytes(const HotSortSorter* sorter,
-                                              const HotSortRunTable* table, VkDeviceSize* bytes) {
-  return hotsort::runtime::scratch_bytes(sorter, hotsort::runtime::kRunTable, table, bytes);
-}
-
-HotSortResult hotsort_record_run_table(const HotSortSorter* sorter, VkCommandBuffer commands,
-                                       uint32_t table_count, const HotSortRunTable* tables) {
-  return hotsort::runtime::record(sorter, hotsort::runtime::kRunTable, commands, table_count,
-                                  tables);
-}

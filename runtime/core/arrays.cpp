@@ -1,23 +1,9 @@
-#include "runtime/vulkan/arrays.h"
+#include "runtime/core/arrays.h"
 
 #include <bit>
-#include <span>
 
 namespace hotsort::runtime {
 namespace {
-
-constexpr HotSortResult kInvalid = HOTSORT_ERROR_INVALID_ARGUMENT;
-
-std::span<const Array> arrays_of(const Call& call) { return {call.arrays, call.array_count}; }
-
-bool collide(const Array& array, uint64_t begin, uint64_t end, Use use) {
-  return (array.use == Use::kWritten || use == Use::kWritten) && array.address < end &&
-         begin < array.address + array.bytes;
-}
-
-bool collide(const Array& a, const Array& b) {
-  return collide(a, b.address, b.address + b.bytes, b.use);
-}
 
 HotSortResult check_memory(const Reporter& reporter, const Array& array) {
   const HotSortMemory& memory = array.memory;
@@ -42,7 +28,7 @@ HotSortResult check_memory(const Reporter& reporter, const Array& array) {
 }  // namespace
 
 HotSortResult check_array_sizes(const Reporter& reporter, const Call& call) {
-  for (const Array& array : arrays_of(call)) {
+  for (const Array& array : call.arrays()) {
     if (array.bytes <= UINT32_MAX) continue;
     return reporter.fail(kInvalid, "%s would have %llu bytes, but an array must be under 4 GiB.",
                          array.name, Long(array.bytes));
@@ -50,24 +36,15 @@ HotSortResult check_array_sizes(const Reporter& reporter, const Call& call) {
   return HOTSORT_SUCCESS;
 }
 
-uint64_t address_of(const Device& device, const HotSortMemory& memory) {
-  if (memory.buffer == VK_NULL_HANDLE) return memory.offset;
-  const VkBufferDeviceAddressInfo info{VK_STRUCTURE_TYPE_BUFFER_DEVICE_ADDRESS_INFO, nullptr,
-                                       memory.buffer};
-  return device.vkGetBufferDeviceAddress(device.handle, &info) + memory.offset;
+bool collide(const Array& a, const Array& b) {
+  return (a.use == Use::kWritten || b.use == Use::kWritten) && a.address < b.end() &&
+         b.address < a.end();
 }
 
-void find_addresses(const Device& device, Call& call) {
-  for (Array& array : std::span(call.arrays, call.array_count)) {
-    call.inputs[array.input] = array.address = address_of(device, array.memory);
-  }
-}
-
-HotSortResult resolve_arrays(const Reporter& reporter, const Device& device, Call& call) {
-  find_addresses(device, call);
-  for (const Array& array : arrays_of(call)) {
+HotSortResult check_arrays(const Reporter& reporter, const Call& call) {
+  for (const Array& array : call.arrays()) {
     HOTSORT_TRY(check_memory(reporter, array));
-    for (const Array* earlier = call.arrays; earlier != &array; ++earlier) {
+    for (const Array* earlier = call.slots; earlier != &array; ++earlier) {
       const bool partners = array.in_place_of == earlier->input;
       if (!collide(array, *earlier) || (partners && array.address == earlier->address)) continue;
       return reporter.fail(kInvalid, "%s overlaps %s%s.", array.name, earlier->name,
@@ -83,7 +60,7 @@ void give_stand_ins(const Call& call, uint32_t push_addresses, format::Dispatch&
     const uint64_t address = words[0] | uint64_t{words[1]} << 32;
     const Array* largest = nullptr;
     bool inside = false;
-    for (const Array& array : arrays_of(call)) {
+    for (const Array& array : call.arrays()) {
       inside |= address - array.address < array.bytes;
       if (largest == nullptr || array.bytes > largest->bytes) largest = &array;
     }
@@ -91,33 +68,6 @@ void give_stand_ins(const Call& call, uint32_t push_addresses, format::Dispatch&
     // Aligned for any element. It stays in the 8-byte word in which the array begins.
     words[0] = static_cast<uint32_t>(largest->address) & ~7U;
     words[1] = static_cast<uint32_t>(largest->address >> 32);
-  }
-}
-
-Collision find_collision(const Call& first, const Call& second) {
-  for (const Array& a : arrays_of(first)) {
-    for (const Array& b : arrays_of(second)) {
-      if (collide(a, b)) return {&a, &b};
-    }
-  }
-  return {};
-}
-
-bool Footprint::may_collide(const Call& call) const {
-  for (const Array& array : arrays_of(call)) {
-    for (const Span& span : spans_) {
-      if (collide(array, span.begin, span.end, span.use)) return true;
-    }
-  }
-  return false;
-}
-
-void Footprint::add(const Call& call) {
-  for (const Array& array : arrays_of(call)) {
-    Span& span = spans_[static_cast<uint32_t>(array.input)];
-    if (span.end == 0 || array.address < span.begin) span.begin = array.address;
-    if (array.address + array.bytes > span.end) span.end = array.address + array.bytes;
-    if (array.use == Use::kWritten) span.use = Use::kWritten;
   }
 }
 

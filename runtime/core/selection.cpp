@@ -1,4 +1,4 @@
-#include "runtime/vulkan/selection.h"
+#include "runtime/core/selection.h"
 
 namespace hotsort::runtime {
 
@@ -20,25 +20,16 @@ uint32_t closeness(const format::Target& target, const Abilities& device) {
       if (device.device_id >= ids[i] && device.device_id <= ids[i + 1]) tier = kDevice;
     }
   }
-  // Within a tier, the size that the driver would pick is the safer guess. But Intel always reports
-  // 32, and there a lane has the most registers in the narrowest subgroup.
-  constexpr uint32_t kIntel = 0x8086;
-  const uint32_t best_lanes = device.vendor_id == kIntel ? device.min_lanes : device.lanes;
-  return tier * 2 + (target.requirements.lanes == best_lanes);
+  const uint32_t lanes = target.requirements.lanes;
+  return tier << 8 | (lanes != 0 && lanes < 256 ? 256 - lanes : 0);
 }
 
-HotSortResult Selection::read_info(const HotSortTargetInfo* asked) {
-  constexpr HotSortResult kInvalid = HOTSORT_ERROR_INVALID_ARGUMENT;
+HotSortResult Selection::read(const HotSortTargetInfo* asked) {
   if (asked == nullptr) return kInvalid;
   reporter = {asked->on_error, asked->user};
   HOTSORT_TRY(read_sized(reporter, "HotSortTargetInfo", asked,
                          HOTSORT_SIZE_THROUGH(HotSortTargetInfo, user), &info, sizeof info));
-  if (info.get_instance_proc_addr == nullptr || info.instance == VK_NULL_HANDLE ||
-      info.physical_device == VK_NULL_HANDLE || info.bundle == nullptr) {
-    return reporter.fail(kInvalid,
-                         "A HotSortTargetInfo needs its bundle, get_instance_proc_addr, instance "
-                         "and physical_device, and one is null.");
-  }
+  if (info.bundle == nullptr) return reporter.fail(kInvalid, "The bundle is null.");
   HOTSORT_TRY(check_reserved(reporter, "HotSortTargetInfo", info.reserved));
   if (info.flags & ~uint32_t{HOTSORT_TARGET_PORTABLE}) {
     return reporter.fail(kInvalid, "The target flags 0x%X are unknown.", info.flags);
@@ -52,7 +43,8 @@ HotSortResult Selection::read_info(const HotSortTargetInfo* asked) {
   if (info.value_bytes != 0 && info.value_bytes != 4 && info.value_bytes != 8) {
     return reporter.fail(kInvalid, "Values have 0, 4 or 8 bytes, not %u.", info.value_bytes);
   }
-  return HOTSORT_SUCCESS;
+  const format::Fault fault = bundle.open(info.bundle, info.bundle_bytes);
+  return fault ? reporter.fail(fault) : HOTSORT_SUCCESS;
 }
 
 bool Selection::serves(const format::Target& candidate) const {
@@ -60,7 +52,7 @@ bool Selection::serves(const format::Target& candidate) const {
     return false;
   }
   format::Plan plan;
-  for (uint32_t id = 0; id < static_cast<uint32_t>(Operation::kEnd); ++id) {
+  for (uint32_t id = 0; id < kOperationCount; ++id) {
     const auto operation = static_cast<Operation>(id);
     if (wants(operation) && !candidate.find_plan(operation, nullptr, plan)) return false;
   }
@@ -71,8 +63,9 @@ bool Selection::find_best(bool portable, format::Target& best, Sentence& refusal
   bool found = false;
   for (const format::Target candidate : bundle.targets()) {
     if (!serves(candidate) || (portable && candidate.requirements.lanes != 0)) continue;
-    if (info.config_name != nullptr && std::strcmp(info.config_name, candidate.name) != 0) continue;
-    if (Sentence why; !abilities.meets(candidate.requirements, why)) {
+    const bool named = info.config_name != nullptr;
+    if (named && std::strcmp(info.config_name, candidate.name) != 0) continue;
+    if (Sentence why; !abilities.meets(candidate.requirements, why, named)) {
       refusals.add("%s%s %s", refusals.empty() ? "" : "; ", candidate.name, why.text());
     } else if (!found || closeness(candidate, abilities) > closeness(best, abilities)) {
       best = candidate;
@@ -91,7 +84,7 @@ HotSortResult Selection::report_absent() const {
   }
   arguments.add("--types=%s%s", key_type->name, value_suffix(info.value_bytes));
   const char* separator = " --ops=";
-  for (uint32_t id = 0; id < static_cast<uint32_t>(Operation::kEnd); ++id) {
+  for (uint32_t id = 0; id < kOperationCount; ++id) {
     const auto operation = static_cast<Operation>(id);
     if ((info.operations & operation_bit(operation)) == 0) continue;
     arguments.add("%s%s", separator, format::name_of(operation));
@@ -102,14 +95,8 @@ HotSortResult Selection::report_absent() const {
                        info.flags & HOTSORT_TARGET_PORTABLE ? "portable " : "", arguments.text());
 }
 
-HotSortResult Selection::select(const HotSortTargetInfo* asked,
-                                const VkAllocationCallbacks* allocator) {
-  HOTSORT_TRY(read_info(asked));
-  if (const format::Fault fault = bundle.open(info.bundle, info.bundle_bytes)) {
-    return reporter.fail(fault);
-  }
-  HOTSORT_TRY(vulkan.load(reporter, info.get_instance_proc_addr, info.instance));
-  HOTSORT_TRY(abilities.query(reporter, vulkan, info, allocator));
+HotSortResult Selection::pick(const Abilities& device) {
+  abilities = device;
   Sentence refusals;
   if (find_best(info.flags & HOTSORT_TARGET_PORTABLE, target, refusals)) return HOTSORT_SUCCESS;
   if (refusals.empty()) return report_absent();
@@ -126,12 +113,6 @@ HotSortTarget Selection::describe() const {
   if (Sentence ignored; find_best(true, fallback, ignored)) {
     described.features |= abilities.features_for(fallback.requirements);
   }
-  if (abilities.api_version < VK_API_VERSION_1_2) {
-    described.extensions[described.extension_count++] = VK_KHR_BUFFER_DEVICE_ADDRESS_EXTENSION_NAME;
-  }
-  if (abilities.api_version < VK_API_VERSION_1_3 && target.requirements.lanes != 0) {
-    described.extensions[described.extension_count++] = VK_EXT_SUBGROUP_SIZE_CONTROL_EXTENSION_NAME;
-  }
 
   if (format::Plan sort; target.find_plan(Operation::kSort, nullptr, sort)) {
     described.slab_lanes = sort.property(format::Property::kSlabLanes);
@@ -141,18 +122,23 @@ HotSortTarget Selection::describe() const {
   return described;
 }
 
-}  // namespace hotsort::runtime
-
-HotSortResult hotsort_pick_target(const HotSortTargetInfo* info, HotSortTarget* target) {
-  hotsort::runtime::Selection selection;
-  HOTSORT_TRY(selection.select(info, nullptr));
-  if (target == nullptr || target->size < HOTSORT_SIZE_THROUGH(HotSortTarget, reserved)) {
-    return selection.reporter.fail(HOTSORT_ERROR_INVALID_ARGUMENT,
-                                   "The HotSortTarget is null, or its size is not its sizeof.");
-  }
-  HotSortTarget described = selection.describe();
-  described.size = target->size;
-  std::memcpy(target, &described,
-              target->size < sizeof described ? target->size : sizeof described);
-  return HOTSORT_SUCCESS;
+Sorter Selection::sorter(uint32_t max_count) const {
+  return {reporter, abilities, key_type, info.value_bytes, max_count != 0 ? max_count : UINT32_MAX};
 }
+
+HotSortResult Selection::find_plan(Operation operation, const char* algorithm,
+                                   format::Plan& plan) const {
+  if (target.find_plan(operation, operation == Operation::kSort ? algorithm : nullptr, plan)) {
+    return HOTSORT_SUCCESS;
+  }
+  Sentence known;
+  for (const format::Plan other : target.plans()) {
+    if (other.operation == operation) known.add("%s%s", known.empty() ? "" : ", ", other.name);
+  }
+  return reporter.fail(
+      HOTSORT_ERROR_NOT_IN_BUNDLE,
+      "The target %s has no algorithm \"%s\", only %s; see hotsort-gen --algorithms.", target.name,
+      algorithm, known.text());
+}
+
+}  // namespace hotsort::runtime

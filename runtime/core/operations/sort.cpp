@@ -1,14 +1,9 @@
-#include "runtime/vulkan/operations/sort.h"
+#include "runtime/core/operations/operations.h"
 
 namespace hotsort::runtime {
 namespace {
 
-using format::Input;
-
-constexpr HotSortResult kInvalid = HOTSORT_ERROR_INVALID_ARGUMENT;
-constexpr Translator kSort{format::Operation::kSort, translate_sort};
-
-HotSortResult check_flags(const HotSortSorter& sorter, const Reporter& reporter, uint32_t flags) {
+HotSortResult check_flags(const Sorter& sorter, const Reporter& reporter, uint32_t flags) {
   if (flags >= HOTSORT_SORT_SLAB_ORDER * 2) {
     return reporter.fail(kInvalid, "The sort flags 0x%X are unknown.", flags);
   }
@@ -24,7 +19,7 @@ HotSortResult check_flags(const HotSortSorter& sorter, const Reporter& reporter,
   return HOTSORT_SUCCESS;
 }
 
-HotSortResult translate_order(const HotSortSorter& sorter, const Reporter& reporter,
+HotSortResult translate_order(const Sorter& sorter, const Reporter& reporter,
                               const HotSortSort& sort, format::Inputs& inputs) {
   const uint32_t key_bits = sorter.key_type->bits;
   if (sort.flags & HOTSORT_SORT_BIT_RANGE) {
@@ -51,11 +46,11 @@ HotSortResult translate_order(const HotSortSorter& sorter, const Reporter& repor
   return HOTSORT_SUCCESS;
 }
 
-void add_arrays(const HotSortSorter& sorter, const HotSortSort& sort, Call& call) {
+void add_arrays(const Sorter& sorter, const HotSortSort& sort, Call& call) {
   const uint64_t count = sort.count;
   uint64_t room = count;
   if (sort.flags & HOTSORT_SORT_SLAB_ORDER) {
-    const format::Plan& plan = sorter.program(format::Operation::kSort).plan();
+    const format::Plan& plan = sorter.ready(format::Operation::kSort).plan;
     const uint64_t slab = uint64_t{plan.property(format::Property::kSlabLanes)} *
                           plan.property(format::Property::kSlabRows);
     if (slab > 0) room = (count + slab - 1) / slab * slab;
@@ -79,10 +74,8 @@ void add_arrays(const HotSortSorter& sorter, const HotSortSort& sort, Call& call
   call.scratch = sort.scratch;
 }
 
-}  // namespace
-
-HotSortResult translate_sort(const HotSortSorter& sorter, const Reporter& reporter,
-                             const void* problem, Call& call) {
+HotSortResult translate_sort(const Sorter& sorter, const Reporter& reporter, const void* problem,
+                             Call& call) {
   HotSortSort sort;
   HOTSORT_TRY(read_sized(reporter, "HotSortSort", problem,
                          HOTSORT_SIZE_THROUGH(HotSortSort, value_bits), &sort, sizeof sort));
@@ -112,14 +105,20 @@ HotSortResult translate_sort(const HotSortSorter& sorter, const Reporter& report
   return HOTSORT_SUCCESS;
 }
 
+}  // namespace
+
+HotSortResult translate_key_type(const Sorter& sorter, const Reporter& reporter, uint32_t key_type,
+                                 Call& call) {
+  const KeyType* type = key_type == 0 ? sorter.key_type : find_key_type(key_type);
+  if (type == nullptr) return reporter.fail(kInvalid, "Key type %u is unknown.", key_type);
+  if (type->bits != sorter.key_type->bits) {
+    return reporter.fail(kInvalid, "The keys are %s, but the sorter was made for %u-bit keys.",
+                         type->name, sorter.key_type->bits);
+  }
+  call.inputs[Input::kKeyKind] = static_cast<uint64_t>(type->kind);
+  return HOTSORT_SUCCESS;
+}
+
+const Translator kSort{format::Operation::kSort, translate_sort};
+
 }  // namespace hotsort::runtime
-
-HotSortResult hotsort_sort_scratch_bytes(const HotSortSorter* sorter, const HotSortSort* sort,
-                                         VkDeviceSize* bytes) {
-  return hotsort::runtime::scratch_bytes(sorter, hotsort::runtime::kSort, sort, bytes);
-}
-
-HotSortResult hotsort_record_sort(const HotSortSorter* sorter, VkCommandBuffer commands,
-                                  uint32_t sort_count, const HotSortSort* sorts) {
-  return hotsort::runtime::record(sorter, hotsort::runtime::kSort, commands, sort_count, sorts);
-}

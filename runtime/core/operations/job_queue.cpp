@@ -1,15 +1,12 @@
 // A job queue's memory is its plan's scratch. The plan is the reset or one round, as asked.
-#include "runtime/vulkan/call.h"
+#include "runtime/core/operations/operations.h"
 
 namespace hotsort::runtime {
 namespace {
 
-using format::Input;
-
-constexpr HotSortResult kInvalid = HOTSORT_ERROR_INVALID_ARGUMENT;
 constexpr uint32_t kSortFlags = HOTSORT_SORT_DESCENDING | HOTSORT_SORT_TIES_BY_VALUE;
 
-HotSortResult translate_sorts(const HotSortSorter& sorter, const Reporter& reporter,
+HotSortResult translate_sorts(const Sorter& sorter, const Reporter& reporter,
                               const HotSortJobQueue& queue, Call& call) {
   if (queue.sort_flags & ~kSortFlags) {
     return reporter.fail(kInvalid,
@@ -29,8 +26,8 @@ HotSortResult translate_sorts(const HotSortSorter& sorter, const Reporter& repor
   return translate_key_type(sorter, reporter, queue.key_type, call);
 }
 
-HotSortResult translate_queue(const HotSortSorter& sorter, const Reporter& reporter,
-                              const void* problem, Call& call) {
+HotSortResult translate_queue(const Sorter& sorter, const Reporter& reporter, const void* problem,
+                              Call& call) {
   HotSortJobQueue queue;
   HOTSORT_TRY(read_sized(reporter, "HotSortJobQueue", problem,
                          HOTSORT_SIZE_THROUGH(HotSortJobQueue, user), &queue, sizeof queue));
@@ -51,37 +48,23 @@ HotSortResult translate_queue(const HotSortSorter& sorter, const Reporter& repor
   return HOTSORT_SUCCESS;
 }
 
-HotSortResult translate_reset(const HotSortSorter& sorter, const Reporter& reporter,
-                              const void* problem, Call& call) {
+HotSortResult translate_reset(const Sorter& sorter, const Reporter& reporter, const void* problem,
+                              Call& call) {
   call.inputs[Input::kReset] = 1;
   return translate_queue(sorter, reporter, problem, call);
 }
 
-HotSortResult translate_round(const HotSortSorter& sorter, const Reporter& reporter,
-                              const void* problem, Call& call) {
+HotSortResult translate_round(const Sorter& sorter, const Reporter& reporter, const void* problem,
+                              Call& call) {
   HOTSORT_TRY(translate_queue(sorter, reporter, problem, call));
   if (call.kinds.count == call.inputs[Input::kKindCount]) return HOTSORT_SUCCESS;
   return reporter.fail(kInvalid, "The queue has %llu kinds, but no bind_kind.",
                        Long(call.inputs[Input::kKindCount]));
 }
 
-constexpr Translator kReset{format::Operation::kJobs, translate_reset};
-constexpr Translator kRound{format::Operation::kJobs, translate_round};
-
 }  // namespace
+
+const Translator kJobQueueReset{format::Operation::kJobs, translate_reset};
+const Translator kJobQueueRound{format::Operation::kJobs, translate_round};
+
 }  // namespace hotsort::runtime
-
-HotSortResult hotsort_job_queue_bytes(const HotSortSorter* sorter, const HotSortJobQueue* queue,
-                                      VkDeviceSize* bytes) {
-  return hotsort::runtime::scratch_bytes(sorter, hotsort::runtime::kReset, queue, bytes);
-}
-
-HotSortResult hotsort_record_job_queue_reset(const HotSortSorter* sorter, VkCommandBuffer commands,
-                                             const HotSortJobQueue* queue) {
-  return hotsort::runtime::record(sorter, hotsort::runtime::kReset, commands, 1, queue);
-}
-
-HotSortResult hotsort_record_job_queue_drain(const HotSortSorter* sorter, VkCommandBuffer commands,
-                                             const HotSortJobQueue* queue, uint32_t rounds) {
-  return hotsort::runtime::record(sorter, hotsort::runtime::kRound, commands, 1, queue, rounds);
-}

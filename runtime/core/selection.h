@@ -1,8 +1,7 @@
 // Picks a bundle's target for a device: by hard requirements, then by the closest match.
 #pragma once
 
-#include "runtime/vulkan/abilities.h"
-#include "runtime/vulkan/key_types.h"
+#include "runtime/core/sorter.h"
 
 namespace hotsort::runtime {
 
@@ -12,20 +11,28 @@ constexpr uint32_t operation_bit(format::Operation operation) {
 }
 
 // Higher is closer: the device's own config, its vendor's, a generic one, the portable one, and
-// last another vendor's.
+// last another vendor's. Among equals the narrowest subgroup wins, where a lane has the most
+// registers.
 uint32_t closeness(const format::Target& target, const Abilities& device);
 
 struct Selection {
   HotSortTargetInfo info = {};  // With its defaults filled in.
   Reporter reporter;
-  InstanceFunctions vulkan;
   Abilities abilities;
   const KeyType* key_type = nullptr;
   format::Bundle bundle;
   format::Target target;
 
-  HotSortResult select(const HotSortTargetInfo* asked, const VkAllocationCallbacks* allocator);
+  // Opens the bundle, and checks all of `asked` but the members that lead to the device.
+  HotSortResult read(const HotSortTargetInfo* asked);
+  HotSortResult pick(const Abilities& device);
+
+  // These are about the pick. The first lists no extensions, and the second has no plans yet.
   HotSortTarget describe() const;
+  Sorter sorter(uint32_t max_count) const;
+  // `algorithm` is for the sort, and may be null.
+  HotSortResult find_plan(format::Operation operation, const char* algorithm,
+                          format::Plan& plan) const;
 
   bool wants(format::Operation operation) const {
     return operation == format::Operation::kSelfTest ||
@@ -33,7 +40,6 @@ struct Selection {
   }
 
  private:
-  HotSortResult read_info(const HotSortTargetInfo* asked);
   bool serves(const format::Target& candidate) const;
   bool find_best(bool portable, format::Target& best, Sentence& refusals) const;
   HotSortResult report_absent() const;

@@ -1,15 +1,11 @@
-#include "runtime/vulkan/call.h"
+#include "runtime/core/operations/operations.h"
 
 namespace hotsort::runtime {
 namespace {
 
-using format::Input;
-
-constexpr HotSortResult kInvalid = HOTSORT_ERROR_INVALID_ARGUMENT;
-
 // What buffers and images share.
-HotSortResult translate_request(const HotSortSorter& sorter, const Reporter& reporter,
-                                const void* problem, HotSortTopK& top_k, Call& call) {
+HotSortResult translate_request(const Sorter& sorter, const Reporter& reporter, const void* problem,
+                                HotSortTopK& top_k, Call& call) {
   HOTSORT_TRY(read_sized(reporter, "HotSortTopK", problem,
                          offsetof(HotSortTopK, images) + sizeof(VkDescriptorSet), &top_k,
                          sizeof top_k));
@@ -41,8 +37,8 @@ uint64_t bytes_of(uint64_t elements, uint32_t element_bytes) {
   return elements > UINT64_MAX / element_bytes ? UINT64_MAX : elements * element_bytes;
 }
 
-HotSortResult translate_buffers(const HotSortSorter& sorter, const Reporter& reporter,
-                                const void* problem, Call& call) {
+HotSortResult translate_buffers(const Sorter& sorter, const Reporter& reporter, const void* problem,
+                                Call& call) {
   HotSortTopK top_k;
   HOTSORT_TRY(translate_request(sorter, reporter, problem, top_k, call));
   const uint64_t stride = top_k.row_stride != 0 ? top_k.row_stride : top_k.row_length;
@@ -69,7 +65,7 @@ HotSortResult translate_buffers(const HotSortSorter& sorter, const Reporter& rep
   return HOTSORT_SUCCESS;
 }
 
-HotSortResult check_image(const HotSortSorter& sorter, const Reporter& reporter, const char* name,
+HotSortResult check_image(const Sorter& sorter, const Reporter& reporter, const char* name,
                           uint32_t rows, uint32_t elements, uint32_t element_bytes) {
   const uint64_t texels = (uint64_t{elements} + 3) / 4;
   const uint32_t most = sorter.abilities.image_texels;
@@ -87,7 +83,7 @@ HotSortResult check_image(const HotSortSorter& sorter, const Reporter& reporter,
 }
 
 // A size needs no descriptor set, so this does not ask for one.
-HotSortResult translate_image_sizes(const HotSortSorter& sorter, const Reporter& reporter,
+HotSortResult translate_image_sizes(const Sorter& sorter, const Reporter& reporter,
                                     const void* problem, Call& call) {
   HotSortTopK top_k;
   HOTSORT_TRY(translate_request(sorter, reporter, problem, top_k, call));
@@ -104,8 +100,8 @@ HotSortResult translate_image_sizes(const HotSortSorter& sorter, const Reporter&
   return HOTSORT_SUCCESS;
 }
 
-HotSortResult translate_images(const HotSortSorter& sorter, const Reporter& reporter,
-                               const void* problem, Call& call) {
+HotSortResult translate_images(const Sorter& sorter, const Reporter& reporter, const void* problem,
+                               Call& call) {
   HOTSORT_TRY(translate_image_sizes(sorter, reporter, problem, call));
   if (call.set == VK_NULL_HANDLE && call.inputs[Input::kRowCount] > 0 &&
       call.inputs[Input::kK] > 0) {
@@ -114,35 +110,10 @@ HotSortResult translate_images(const HotSortSorter& sorter, const Reporter& repo
   return HOTSORT_SUCCESS;
 }
 
-constexpr Translator kBuffers{format::Operation::kTopK, translate_buffers};
-constexpr Translator kImageSizes{format::Operation::kTopKImages, translate_image_sizes};
-constexpr Translator kImages{format::Operation::kTopKImages, translate_images};
-
 }  // namespace
+
+const Translator kTopK{format::Operation::kTopK, translate_buffers};
+const Translator kTopKImages{format::Operation::kTopKImages, translate_images};
+const Translator kTopKImageSizes{format::Operation::kTopKImages, translate_image_sizes};
+
 }  // namespace hotsort::runtime
-
-HotSortResult hotsort_top_k_scratch_bytes(const HotSortSorter* sorter, const HotSortTopK* top_k,
-                                          VkDeviceSize* bytes) {
-  return hotsort::runtime::scratch_bytes(sorter, hotsort::runtime::kBuffers, top_k, bytes);
-}
-
-HotSortResult hotsort_record_top_k(const HotSortSorter* sorter, VkCommandBuffer commands,
-                                   uint32_t top_k_count, const HotSortTopK* top_ks) {
-  return hotsort::runtime::record(sorter, hotsort::runtime::kBuffers, commands, top_k_count,
-                                  top_ks);
-}
-
-VkDescriptorSetLayout hotsort_top_k_set_layout(const HotSortSorter* sorter) {
-  if (sorter == nullptr) return VK_NULL_HANDLE;
-  return sorter->program(hotsort::format::Operation::kTopKImages).set_layout();
-}
-
-HotSortResult hotsort_top_k_images_scratch_bytes(const HotSortSorter* sorter,
-                                                 const HotSortTopK* top_k, VkDeviceSize* bytes) {
-  return hotsort::runtime::scratch_bytes(sorter, hotsort::runtime::kImageSizes, top_k, bytes);
-}
-
-HotSortResult hotsort_record_top_k_images(const HotSortSorter* sorter, VkCommandBuffer commands,
-                                          uint32_t top_k_count, const HotSortTopK* top_ks) {
-  return hotsort::runtime::record(sorter, hotsort::runtime::kImages, commands, top_k_count, top_ks);
-}

@@ -1,11 +1,7 @@
-#include "runtime/vulkan/operations/sort.h"
+#include "runtime/core/operations/operations.h"
 
 namespace hotsort::runtime {
 namespace {
-
-using format::Input;
-
-constexpr HotSortResult kInvalid = HOTSORT_ERROR_INVALID_ARGUMENT;
 
 HotSortResult translate_rows(const Reporter& reporter, const HotSortSegmentedSort& sort,
                              Call& call) {
@@ -38,7 +34,7 @@ HotSortResult translate_offsets(const Reporter& reporter, const HotSortSegmented
   return HOTSORT_SUCCESS;
 }
 
-HotSortResult translate(const HotSortSorter& sorter, const Reporter& reporter, const void* problem,
+HotSortResult translate(const Sorter& sorter, const Reporter& reporter, const void* problem,
                         Call& call) {
   HotSortSegmentedSort sort;
   HOTSORT_TRY(read_sized(reporter, "HotSortSegmentedSort", problem,
@@ -50,14 +46,14 @@ HotSortResult translate(const HotSortSorter& sorter, const Reporter& reporter, c
   if (sort.layout > HOTSORT_SEGMENTS_ROWS) {
     return reporter.fail(kInvalid, "The segment layout %u is unknown.", sort.layout);
   }
-  // Before translate_sort, which would ask the flat sort's plan for its slabs.
+  // Before the flat sort's translator, which would ask the flat sort's plan for its slabs.
   HotSortSort whole;
   HOTSORT_TRY(read_sized(reporter, "HotSortSort", sort.sort,
                          HOTSORT_SIZE_THROUGH(HotSortSort, value_bits), &whole, sizeof whole));
   if (whole.flags & HOTSORT_SORT_SLAB_ORDER) {
     return reporter.fail(kInvalid, "A segmented sort cannot give slab order.");
   }
-  HOTSORT_TRY(translate_sort(sorter, reporter, sort.sort, call));
+  HOTSORT_TRY(kSort.translate(sorter, reporter, sort.sort, call));
   HOTSORT_TRY(sort.layout == HOTSORT_SEGMENTS_ROWS ? translate_rows(reporter, sort, call)
                                                    : translate_offsets(reporter, sort, call));
   if (sort.flags & HOTSORT_SEGMENTED_COUNT_ON_DEVICE) {
@@ -75,20 +71,8 @@ HotSortResult translate(const HotSortSorter& sorter, const Reporter& reporter, c
   return HOTSORT_SUCCESS;
 }
 
-constexpr Translator kSegmentedSort{format::Operation::kSegmentedSort, translate};
-
 }  // namespace
+
+const Translator kSegmentedSort{format::Operation::kSegmentedSort, translate};
+
 }  // namespace hotsort::runtime
-
-HotSortResult hotsort_segmented_sort_scratch_bytes(const HotSortSorter* sorter,
-                                                   const HotSortSegmentedSort* sort,
-                                                   VkDeviceSize* bytes) {
-  return hotsort::runtime::scratch_bytes(sorter, hotsort::runtime::kSegmentedSort, sort, bytes);
-}
-
-HotSortResult hotsort_record_segmented_sort(const HotSortSorter* sorter, VkCommandBuffer commands,
-                                            uint32_t sort_count,
-                                            const HotSortSegmentedSort* sorts) {
-  return hotsort::runtime::record(sorter, hotsort::runtime::kSegmentedSort, commands, sort_count,
-                                  sorts);
-}

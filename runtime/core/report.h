@@ -21,6 +21,8 @@
 
 namespace hotsort::runtime {
 
+constexpr HotSortResult kInvalid = HOTSORT_ERROR_INVALID_ARGUMENT;
+
 // For "%llu", which unlike the <cinttypes> macros keeps a sentence in one piece.
 using Long = unsigned long long;
 
@@ -42,8 +44,6 @@ struct Reporter {
 
   HOTSORT_PRINTF(3) HotSortResult fail(HotSortResult result, const char* format, ...) const;
   HotSortResult fail(const format::Fault& fault) const;
-  // Success if `result` is.
-  HotSortResult check(VkResult result, const char* function) const;
 };
 
 // Copies an app's struct, which may be from an earlier or a later header than ours, over a zeroed

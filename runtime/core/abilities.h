@@ -1,13 +1,19 @@
-// What a physical device can do, and whether that meets a target's requirements.
+// What a device can do, and whether that meets a target's requirements.
 #pragma once
 
+#include "runtime/core/report.h"
 #include "runtime/format/bundle.h"
-#include "runtime/vulkan/functions.h"
 
 namespace hotsort::runtime {
 
+// How far the subgroup sizes that a driver reports can be believed.
+struct Trust {
+  uint32_t most_lanes = UINT32_MAX;
+  const char* doubt = "";  // Why not more. It completes "needs subgroups of 32 lanes, but ".
+  bool testable = true;    // Whether the self-test would show the truth.
+};
+
 struct Abilities {
-  uint32_t api_version = 0;  // The lower of the app's and the device's.
   uint32_t vendor_id = 0;
   uint32_t device_id = 0;
   uint32_t supported_features = 0;  // HOTSORT_FEATURE_*
@@ -22,16 +28,15 @@ struct Abilities {
   uint32_t min_lanes = 0;
   uint32_t max_lanes = 0;
   uint32_t max_subgroups = 0;
-
-  HotSortResult query(const Reporter& reporter, const InstanceFunctions& vulkan,
-                      const HotSortTargetInfo& info, const VkAllocationCallbacks* allocator);
+  Trust trust;
 
   // Whether a pipeline of that many lanes will say so. If not, they must be the device's default.
   bool can_require(uint32_t wanted_lanes) const;
   // The HOTSORT_FEATURE_* bits that a target with these requirements uses here.
   uint32_t features_for(const format::Requirements& needs) const;
-  // If not, `why` gets a clause such as "needs 8 lanes, but the device has 4".
-  bool meets(const format::Requirements& needs, Sentence& why) const;
+  // If not, `why` gets a clause such as "needs 8 lanes, but the device has 4". An app that
+  // has `named` the target answers for a doubt that the self-test can settle.
+  bool meets(const format::Requirements& needs, Sentence& why, bool named = false) const;
 };
 
 }  // namespace hotsort::runtime

@@ -1,4 +1,4 @@
-#include "runtime/vulkan/report.h"
+#include "runtime/core/report.h"
 
 #include <cstdarg>
 #include <cstdio>
@@ -33,30 +33,20 @@ HotSortResult Reporter::fail(const format::Fault& fault) const {
   return fail(HOTSORT_ERROR_DAMAGED_BUNDLE, "The bundle is damaged: %s.", fault.cause);
 }
 
-HotSortResult Reporter::check(VkResult result, const char* function) const {
-  if (result == VK_SUCCESS) return HOTSORT_SUCCESS;
-  if (result == VK_ERROR_OUT_OF_HOST_MEMORY || result == VK_ERROR_OUT_OF_DEVICE_MEMORY) {
-    return fail(HOTSORT_ERROR_OUT_OF_MEMORY, "%s ran out of memory.", function);
-  }
-  return fail(HOTSORT_ERROR_VULKAN, "%s failed with VkResult %d.", function, result);
-}
-
 HotSortResult read_sized(const Reporter& reporter, const char* type, const void* from,
                          size_t first_bytes, void* copy, size_t copy_bytes) {
-  if (from == nullptr)
-    return reporter.fail(HOTSORT_ERROR_INVALID_ARGUMENT, "The %s is null.", type);
+  if (from == nullptr) return reporter.fail(kInvalid, "The %s is null.", type);
   uint32_t size = 0;
   std::memcpy(&size, from, sizeof size);
   // No struct will ever be this large, but a `size` that nobody set may be.
   constexpr uint32_t kImplausibleBytes = 4096;
   if (size < first_bytes || size >= kImplausibleBytes) {
-    return reporter.fail(HOTSORT_ERROR_INVALID_ARGUMENT,
-                         "%s::size is %u; set it to the struct's sizeof, %llu.", type, size,
-                         Long(copy_bytes));
+    return reporter.fail(kInvalid, "%s::size is %u; set it to the struct's sizeof, %llu.", type,
+                         size, Long(copy_bytes));
   }
   for (size_t byte = copy_bytes; byte < size; ++byte) {
     if (static_cast<const unsigned char*>(from)[byte] == 0) continue;
-    return reporter.fail(HOTSORT_ERROR_INVALID_ARGUMENT,
+    return reporter.fail(kInvalid,
                          "The %s sets a member at byte %llu, which needs a newer runtime.", type,
                          Long(byte));
   }
@@ -67,8 +57,7 @@ HotSortResult read_sized(const Reporter& reporter, const char* type, const void*
 
 HotSortResult check_reserved(const Reporter& reporter, const char* type, uint32_t reserved) {
   if (reserved == 0) return HOTSORT_SUCCESS;
-  return reporter.fail(HOTSORT_ERROR_INVALID_ARGUMENT, "%s::reserved is %u, but must be 0.", type,
-                       reserved);
+  return reporter.fail(kInvalid, "%s::reserved is %u, but must be 0.", type, reserved);
 }
 
 }  // namespace hotsort::runtime

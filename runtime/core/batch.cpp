@@ -1,0 +1,130 @@
+#include "runtime/core/batch.h"
+
+#include "runtime/core/arrays.h"
+
+namespace hotsort::runtime {
+namespace {
+
+uint32_t size_of(const unsigned char* problem) {
+  uint32_t size = 0;
+  if (problem != nullptr) std::memcpy(&size, problem, sizeof size);
+  return size;
+}
+
+}  // namespace
+
+Batch::Batch(const Sorter& sorter, const Translator& translator, const Backend& backend,
+             uint32_t count, const void* problems)
+    : sorter_(sorter),
+      translator_(translator),
+      backend_(backend),
+      ready_(sorter.ready(translator.operation)),
+      count_(count),
+      problems_(static_cast<const unsigned char*>(problems)) {}
+
+Reporter Batch::reporter_for(uint32_t index) const {
+  return {sorter_.reporter.callback, sorter_.reporter.user, count_ > 1 ? int64_t{index} : -1};
+}
+
+HotSortResult Batch::translate(const Reporter& reporter, uint32_t index, Call& call) const {
+  const unsigned char* problem = problems_ + size_t{index} * size_of(problems_);
+  if (size_of(problem) != size_of(problems_)) {
+    return reporter.fail(kInvalid, "Its size differs from the first problem's.");
+  }
+  call.inputs[Input::kAlone] = count_ == 1 && ready_.plan.limit(Input::kAlone) > 0;
+  return translator_.translate(sorter_, reporter, problem, call);
+}
+
+HotSortResult Batch::check_understood(const Reporter& reporter, const Call& call) const {
+  const Input input = ready_.plan.misunderstood(call.inputs);
+  if (input == Input::kEnd) return HOTSORT_SUCCESS;
+  if (ready_.plan.limit(input) == 0) {
+    return reporter.fail(
+        HOTSORT_ERROR_NOT_IN_BUNDLE,
+        "The bundle does not know of %s; regenerate it with this release's hotsort-gen.",
+        format::describe(input));
+  }
+  return reporter.fail(HOTSORT_ERROR_NOT_IN_BUNDLE, "The bundle takes up to %llu for %s, not %llu.",
+                       Long(ready_.plan.limit(input)), format::describe(input),
+                       Long(call.inputs[input]));
+}
+
+HotSortResult Batch::size(uint32_t index, VkDeviceSize& bytes) {
+  const Reporter reporter = reporter_for(index);
+  if (ready_.plan.words.size() == 0) {
+    return reporter.fail(kInvalid, "The sorter was made without the %s operation.",
+                         format::name_of(translator_.operation));
+  }
+  held_ = kNone;
+  HOTSORT_TRY(translate(reporter, index, call_ = Call()));
+  HOTSORT_TRY(check_array_sizes(reporter, call_));
+  if (call_.inputs[Input::kCount] > sorter_.max_count) {
+    return reporter.fail(kInvalid, "The count is %llu, but the sorter's max_count is %u.",
+                         Long(call_.inputs[Input::kCount]), sorter_.max_count);
+  }
+  HOTSORT_TRY(check_understood(reporter, call_));
+  ready_.plan.evaluate(call_.inputs, values_);
+  if (const char* refusal = ready_.plan.refusal(values_)) {
+    return reporter.fail(kInvalid, "%s", refusal);
+  }
+  bytes = scratch_bytes() > 0 ? scratch_bytes() : call_.stand_in_bytes;
+  return HOTSORT_SUCCESS;
+}
+
+HotSortResult Batch::check(uint32_t index) {
+  const Reporter reporter = reporter_for(index);
+  VkDeviceSize asked_bytes = 0;
+  HOTSORT_TRY(size(index, asked_bytes));
+  // Recording holds it too, so the steps that are checked are those that are recorded.
+  hold(index);
+  HOTSORT_TRY(check_arrays(reporter, call_));
+  if (scratch_bytes() > 0 && call_.scratch_names_buffer && call_.scratch.buffer == VK_NULL_HANDLE) {
+    return reporter.fail(kInvalid, "This request's %s must name its buffer.", call_.scratch_name);
+  }
+  HOTSORT_TRY(check_understood(reporter, call_));
+  return check_dispatches(reporter);
+}
+
+HotSortResult Batch::check_dispatches(const Reporter& reporter) const {
+  format::Dispatch dispatch;
+  for (format::LiveDispatches live = dispatches(); live.next(dispatch);) {
+    const bool grid_in_scratch =
+        call_.scratch.buffer != VK_NULL_HANDLE && dispatch.grid_offset % 4 == 0 &&
+        dispatch.grid_offset < scratch_bytes() && scratch_bytes() - dispatch.grid_offset >= 12;
+    if (dispatch.kernel_slot >= (dispatch.by_app ? call_.kinds.count : ready_.ready_kernels) ||
+        (dispatch.indirect && !grid_in_scratch)) {
+      return reporter.fail(format::Fault::damaged("a step lacks its kernel or its grid"));
+    }
+    for (uint32_t axis = 0; axis < 3; ++axis) {
+      if (dispatch.grid[axis] <= sorter_.abilities.grid[axis]) continue;
+      return reporter.fail(HOTSORT_ERROR_DEVICE_UNFIT,
+                           "A step needs %llu workgroups, but maxComputeWorkGroupCount[%u] is %u.",
+                           Long(dispatch.grid[axis]), axis, sorter_.abilities.grid[axis]);
+    }
+  }
+  return HOTSORT_SUCCESS;
+}
+
+uint64_t Batch::locate(uint32_t index, Call& call) const {
+  translate(Reporter{}, index, call);
+  for (Array& array : std::span(call.slots, call.array_count)) {
+    call.inputs[array.input] = array.address = backend_.address_of(backend_.self, array.memory);
+  }
+  return call.scratch.bytes > 0 ? backend_.address_of(backend_.self, call.scratch) : 0;
+}
+
+const Call& Batch::hold(uint32_t index) {
+  if (held_ == index) return call_;
+  held_ = index;
+  const uint64_t address = locate(index, call_ = Call());
+  if (ready_.plan.limit(Input::kScratch) > 0) call_.inputs[Input::kScratch] = address;
+  ready_.plan.evaluate(call_.inputs, values_);
+  const bool needed = scratch_bytes() > 0;
+  const uint64_t offered = call_.scratch.bytes;
+  const uint64_t spare = offered < call_.stand_in_bytes ? offered : call_.stand_in_bytes;
+  call_.add({call_.scratch_name, call_.scratch, Input::kScratch, needed ? scratch_bytes() : spare,
+             HOTSORT_SCRATCH_ALIGNMENT, needed ? Use::kWritten : Use::kRead, Input::kEnd, address});
+  return call_;
+}
+
+}  // namespace hotsort::runtime

@@ -1,0 +1,31 @@
+// What a sorter knows, apart from its device's objects.
+#pragma once
+
+#include "runtime/core/abilities.h"
+#include "runtime/core/key_types.h"
+
+namespace hotsort::runtime {
+
+constexpr auto kOperationCount = static_cast<uint32_t>(format::Operation::kEnd);
+
+// A plan whose kernels are ready to run, as far as the sorter's `max_count` calls for them.
+struct ReadyPlan {
+  format::Plan plan = format::Plan();        // Has no words if the sorter lacks the operation.
+  uint32_t ready_kernels = 0;                // Those of the first slots.
+  const uint32_t* push_addresses = nullptr;  // For each of them; see format::find_push_addresses.
+};
+
+struct Sorter {
+  Reporter reporter;
+  Abilities abilities;
+  const KeyType* key_type = nullptr;
+  uint32_t value_bytes = 0;
+  uint32_t max_count = 0;
+  ReadyPlan plans[kOperationCount];
+
+  const ReadyPlan& ready(format::Operation operation) const {
+    return plans[static_cast<uint32_t>(operation)];
+  }
+};
+
+}  // namespace hotsort::runtime
