@@ -26,7 +26,7 @@ std::optional<Knob> pick_knob(Random& random, const gen::SchemaRule& rule, Json:
   });
   if (keys.empty()) return std::nullopt;
   const std::string key = keys[random.below(keys.size())];
-  const Json::Value& type = rule[key].json()["type"];
+  const Json::Value type = rule[key].json()["type"];
   if (type != "object" && type != "array") return Knob{&value, key, rule[key]};
   if (type == "object" && !value.isMember(key)) value[key] = Json::objectValue;
   return pick_knob(random, rule[key], value[key], {});
