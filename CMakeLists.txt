@@ -39,7 +39,7 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_UNITY_BUILD OFF)
 
 include(cmake/HotSortVulkan.cmake)
-if(NOT TARGET Vulkan::Headers)
+if(HotSort_NOT_FOUND_MESSAGE)
   message(FATAL_ERROR "${HotSort_NOT_FOUND_MESSAGE}")
 endif()
 if((HOTSORT_BUILD_TOOLS OR HOTSORT_BUILD_HS_VK) AND NOT TARGET Vulkan::Vulkan)

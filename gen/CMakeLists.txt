@@ -1,11 +1,19 @@
 # glslang's package names Threads and SPIRV-Tools-opt without looking for them.
 find_package(Threads REQUIRED)
+set(without "To build only the runtime, set HOTSORT_GENERATOR to the path of a hotsort-gen, or \
+HOTSORT_BUILD_GENERATOR to OFF.")
 foreach(package IN ITEMS LLVM SPIRV-Tools-opt glslang SPIRV-Headers jsoncpp)
   find_package(${package} CONFIG)
-  if(NOT ${package}_FOUND)
+  # Not by find_package, since glslang's package takes any other major version for a mismatch.
+  if(package STREQUAL "glslang" AND NOT glslang_VERSION VERSION_GREATER_EQUAL 11.13)
+    if(NOT glslang_VERSION)
+      set(glslang_VERSION none)
+    endif()
+    message(FATAL_ERROR
+      "hotsort-gen needs glslang 11.13 or later, but found ${glslang_VERSION}. ${without}")
+  elseif(NOT ${package}_FOUND)
     message(FATAL_ERROR "hotsort-gen needs ${package}; tools/scripts/install-packages.sh lists the "
-      "packages. To build only the runtime, set HOTSORT_GENERATOR to the path of a hotsort-gen, or "
-      "HOTSORT_BUILD_GENERATOR to OFF.")
+      "packages. ${without}")
   endif()
 endforeach()
 
