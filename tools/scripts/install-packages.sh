@@ -1,17 +1,25 @@
 #!/usr/bin/env bash
-# Installs the Debian or Ubuntu packages that are missing. With --tests, also those that tests need.
+# Installs the Debian or Ubuntu packages that are missing. With --tests, also those that
+# tools/test.sh needs, and with --all those of its slow tests too.
 set -euo pipefail
 
 packages=(cmake g++ ninja-build llvm-dev glslang-dev glslang-tools spirv-tools spirv-headers
   libjsoncpp-dev libvulkan-dev mesa-vulkan-drivers libzstd-dev zlib1g-dev)
-if [[ ${1:-} == --tests ]]; then
-  packages+=(clang-format clang-tidy libdrm-dev libgmock-dev libgtest-dev python3-numpy shellcheck
+if [[ ${1:-} == --tests || ${1:-} == --all ]]; then
+  packages+=(clang-format clang-tidy jq libdrm-dev libgmock-dev libgtest-dev python3-numpy shellcheck
     vulkan-validationlayers)
   # For examples/splats and its test.
   packages+=(glmark2-data libpng-dev libvulkan-volk-dev netpbm)
   packages+=(clang libclang-rt-dev) # For the fuzzers and the sanitizers.
-  # For the tests of the package and of cross builds.
-  packages+=(dpkg-dev file g++-aarch64-linux-gnu g++-mingw-w64-x86-64-posix git make pkgconf)
+  packages+=(dpkg-dev file git make pkgconf) # For the tests of the package.
+elif (($# > 0)); then
+  echo "Usage: $0 [--tests|--all]" >&2
+  exit 1
+fi
+if [[ ${1:-} == --all ]]; then
+  packages+=(chromium-common) # It holds SwiftShader.
+  packages+=(g++-aarch64-linux-gnu mmdebstrap qemu-user)
+  packages+=(g++-mingw-w64-x86-64-posix wine wine64 xauth xvfb)
 fi
 
 if ! command -v apt-get >/dev/null; then

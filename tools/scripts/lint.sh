@@ -14,14 +14,25 @@ mkdir -p build/lint
 # clang-tidy cannot read the headers that another compiler has precompiled.
 sed -E 's/ -include [^ ]*cmake_pch[^ ]*//' build/compile_commands.json >build/lint/compile_commands.json
 
-# clang-tidy spends most of its time on system headers, so it reads each large folder in one
-# go. Private names must therefore differ between files, unless a file has nothing but private
-# names, as a test has: that one is read from a copy, in which they get a namespace of their own.
+# Prints a line for each group of files that share their flags and a precompiled header, the largest
+# group first.
+groups() {
+  local root
+  root=$(sed -n 's/^CMAKE_HOME_DIRECTORY:INTERNAL=//p' build/CMakeCache.txt)
+  jq --raw-output --arg root "$root/" '
+    map(.file |= ltrimstr($root) |
+        select((.command | contains("cmake_pch")) and (.file | startswith("build/") | not))) |
+    group_by(.command | sub(" -o .*"; "")) | sort_by(-length)[] | map(.file) | join(" ")' \
+    build/compile_commands.json
+}
+
+# clang-tidy spends most of its time on system headers, so it reads each group in one go. Private
+# names must therefore differ between files, unless a file has nothing but private names, as a test
+# has: that one is read from a copy, in which they get a namespace of their own.
 #
-# Prints the arguments that lint the given files, with the compiler flags of the first.
+# Prints the arguments that lint the given files.
 together() {
   local file
-  printf '%s\n' "$@" >>build/lint/together
   printf '%s --checks=-bugprone-suspicious-include' "$1"
   for file in "${@:2}"; do
     if grep -Pzq '\n}  // namespace\n}  // namespace hotsort' "$file"; then
@@ -34,10 +45,9 @@ together() {
   echo
 }
 
-shopt -s extglob
+groups >build/lint/groups
 {
-  together tests/spill_test.cpp tests/support/*.cpp tests/!(spill_test).cpp # It has one more macro.
-  together tools/{cli,harness,tune,operations/*}/!(main).cpp
-  together gen/!(main).cpp gen/*/!(utf8).cpp # That one is C++17.
-  sources -name '*.c' -o -name '*.cpp' | tr '\0' '\n' | cut -c3- | grep -Fxvf build/lint/together
+  while read -ra files; do together "${files[@]}"; done <build/lint/groups
+  sources -name '*.c' -o -name '*.cpp' | tr '\0' '\n' | cut -c3- |
+    grep -Fxvf <(tr ' ' '\n' <build/lint/groups)
 } | xargs -L 1 -P "$(nproc)" clang-tidy -p build/lint --quiet --extra-arg=-fno-caret-diagnostics
