@@ -22,10 +22,22 @@ add_dependencies(hotsort-tests hotsort-gen hotsort_command)
 
 # Each test is a process of its own, since lavapipe takes its subgroup size from the environment.
 set(discovery DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES PROPERTIES TIMEOUT 1200)
-# The longest start first, so that no core waits for them at the end.
-set(longest "Shipped/Emulated.*:Shipped/Mesa.*")
-gtest_discover_tests(hotsort-tests TEST_FILTER "${longest}" ${discovery} COST 100)
-gtest_discover_tests(hotsort-tests TEST_FILTER "-${longest}" ${discovery})
+# tools/test.sh runs those that are labelled slow only with --all. They start first, so that no core
+# waits for them at the end.
+set(slow "Shipped/Emulated.*:Shipped/Mesa.*")
+gtest_discover_tests(hotsort-tests TEST_FILTER "${slow}" ${discovery} COST 100 LABELS slow)
+gtest_discover_tests(hotsort-tests TEST_FILTER "-${slow}" ${discovery})
+
+set(on_lavapipe "VK_ICD_FILENAMES=${HOTSORT_LAVAPIPE}" LP_NATIVE_VECTOR_WIDTH=256
+  "MESA_SHADER_CACHE_DIR=${CMAKE_CURRENT_BINARY_DIR}/mesa")
+# add_script_test(<name> <script that sources package/common.sh>)
+function(add_script_test name script)
+  set(environment ${on_lavapipe}
+    "SOURCE_FOLDER=${PROJECT_SOURCE_DIR}" "BUILD_FOLDER=${PROJECT_BINARY_DIR}"
+    "VULKAN_INCLUDE_FOLDER=${Vulkan_INCLUDE_DIR}" "VERSION=${PROJECT_VERSION}")
+  add_test(NAME ${name} COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/${script}")
+  set_tests_properties(${name} PROPERTIES TIMEOUT 600 ENVIRONMENT "${environment}")
+endfunction()
 
 # Tests that need programs of their own.
 file(GLOB projects CONFIGURE_DEPENDS */CMakeLists.txt)

@@ -1,14 +1,28 @@
 #!/usr/bin/env bash
 # Installs what is missing, builds with warnings as errors, lints, and runs the tests. It needs no
-# GPU. Arguments go to ctest.
+# GPU. --all adds the tests that are labelled slow, and needs micromamba.
+#
+# Usage: tools/test.sh [--all] [CTEST_ARGUMENT...]
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
-tools/scripts/install-packages.sh --tests
+if [[ ${1:-} == --all ]]; then
+  shift
+  if ! command -v micromamba >/dev/null; then
+    echo "--all needs micromamba on the PATH, to install conda-forge's toolchain and lavapipe." >&2
+    exit 1
+  fi
+  tools/scripts/install-packages.sh --all
+else
+  tools/scripts/install-packages.sh --tests
+  set -- --label-exclude slow "$@"
+fi
+
 [[ -f build/CMakeCache.txt ]] || export CMAKE_GENERATOR=Ninja
 cmake -B build -DHOTSORT_BUILD_TESTS=ON -DHOTSORT_WERROR=ON --log-level=WARNING
 cmake --build build --parallel "$(nproc)"
 echo "Built after $SECONDS s."
 tools/scripts/lint.sh
 echo "Linted after $SECONDS s."
-ctest --test-dir build --parallel "$(nproc)" --output-on-failure --no-tests=error "$@"
+ctest --test-dir build --parallel "$(nproc)" --output-on-failure --no-tests=error \
+  --no-label-summary "$@"

@@ -6,6 +6,15 @@ find_program(HOTSORT_CLANG clang++ REQUIRED)
 set(CMAKE_CXX_COMPILER "${HOTSORT_CLANG}")
 set(CMAKE_CXX_FLAGS_RELEASE -gline-tables-only)
 
+# Only slow tests need these programs, so the first of those builds them.
+set_directory_properties(PROPERTIES EXCLUDE_FROM_ALL ON)
+add_custom_target(sanitized-programs)
+add_test(NAME Sanitized.Build
+  COMMAND "${CMAKE_COMMAND}" --build "${PROJECT_BINARY_DIR}" --target sanitized-programs --parallel 2)
+set_tests_properties(Sanitized.Build PROPERTIES LABELS slow TIMEOUT 1200 RUN_SERIAL ON COST 300
+  FIXTURES_SETUP sanitized)
+set(sanitized_test LABELS slow FIXTURES_REQUIRED sanitized)
+
 add_library(sanitized INTERFACE)
 # The runtime has no RTTI, which the two that are left out need.
 target_compile_options(sanitized INTERFACE
@@ -39,11 +48,13 @@ add_dependencies(hotsort-sanitized-tests hotsort-tests)
 # The first spends minutes in the shader compiler, on the sanitizer's heap. The second runs programs.
 add_test(NAME Sanitized.Runtime COMMAND hotsort-sanitized-tests --gtest_filter=-ShippedBundle.*:PortabilityDriver.*)
 # It starts last, when the plain tests have left their kernels in the cache.
-set_tests_properties(Sanitized.Runtime PROPERTIES TIMEOUT 1200 COST -1 ENVIRONMENT "${environment}")
+set_tests_properties(Sanitized.Runtime PROPERTIES TIMEOUT 1200 COST -1 ENVIRONMENT "${environment}"
+  ${sanitized_test})
 
 add_executable(fuzz-make-seeds make_seeds.cpp)
 target_link_libraries(fuzz-make-seeds PRIVATE hotsort_generator)
 add_custom_command(TARGET fuzz-make-seeds POST_BUILD COMMAND fuzz-make-seeds seeds)
+add_dependencies(sanitized-programs hotsort-sanitized-tests fuzz-make-seeds)
 
 # add_fuzzer(<name> <runs in the test> <glob of the sources under test>...)
 function(add_fuzzer name runs)
@@ -51,10 +62,12 @@ function(add_fuzzer name runs)
   add_executable(fuzz-${name} ${name}_fuzzer.cpp)
   target_link_libraries(fuzz-${name} PRIVATE sanitized_${name})
   target_link_options(fuzz-${name} PRIVATE -fsanitize=fuzzer)
+  add_dependencies(sanitized-programs fuzz-${name})
   # Traced comparisons hold addresses, which would make each run differ.
   add_test(NAME Fuzz.${name} COMMAND fuzz-${name} -seed=1 -runs=${runs} -use_cmp=0 -verbosity=0
     -seed_inputs=@seeds/${name}.list)
-  set_tests_properties(Fuzz.${name} PROPERTIES TIMEOUT 600 ENVIRONMENT "${environment}")
+  set_tests_properties(Fuzz.${name} PROPERTIES TIMEOUT 600 ENVIRONMENT "${environment}"
+    ${sanitized_test})
 endfunction()
 
 add_fuzzer(bundle 5000 tests/support/mock_vulkan.cpp)

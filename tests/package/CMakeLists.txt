@@ -1,15 +1,10 @@
 # HotSort as other projects get it. Each script builds some in a temporary folder.
 
-set(environment
-  "SOURCE_FOLDER=${PROJECT_SOURCE_DIR}" "BUILD_FOLDER=${PROJECT_BINARY_DIR}"
-  "VULKAN_INCLUDE_FOLDER=${Vulkan_INCLUDE_DIR}" "VERSION=${PROJECT_VERSION}"
-  "VK_ICD_FILENAMES=${HOTSORT_LAVAPIPE}" LP_NATIVE_VECTOR_WIDTH=256
-  "MESA_SHADER_CACHE_DIR=${CMAKE_CURRENT_BINARY_DIR}/mesa")
-
-foreach(script IN ITEMS moved_install deb fetch_content shared_runtime sources aarch64 mingw)
-  add_test(NAME Package.${script} COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/${script}.sh")
-  set_tests_properties(Package.${script} PROPERTIES TIMEOUT 600 ENVIRONMENT "${environment}")
+foreach(script IN ITEMS moved_install old_versions deb fetch_content shared_runtime sources aarch64 mingw)
+  add_script_test(Package.${script} ${script}.sh)
 endforeach()
+set_tests_properties(Package.deb Package.fetch_content Package.shared_runtime Package.aarch64
+  Package.mingw PROPERTIES LABELS slow)
 
 # Both bundles get the symbol plugin_sorts, so a plug-in that saw the other's would report its name.
 function(add_plugin name bundle)
@@ -30,7 +25,7 @@ target_link_libraries(plugin-host PRIVATE ${CMAKE_DL_LIBS})
 add_dependencies(plugin-host first-plugin second-plugin)
 add_test(NAME Package.two_copies
   COMMAND plugin-host $<TARGET_FILE:first-plugin> first $<TARGET_FILE:second-plugin> second)
-set_tests_properties(Package.two_copies PROPERTIES TIMEOUT 600 ENVIRONMENT "${environment}")
+set_tests_properties(Package.two_copies PROPERTIES TIMEOUT 600 ENVIRONMENT "${on_lavapipe}")
 
 # The scripts build it; this is for the linter.
 add_library(no_loader_app OBJECT EXCLUDE_FROM_ALL no_loader.c)

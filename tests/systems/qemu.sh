@@ -1,0 +1,11 @@
+#!/usr/bin/env bash
+# examples/minimal for aarch64, under qemu-user, on that architecture's own lavapipe.
+# shellcheck source=tests/systems/common.sh
+source "$(dirname "$0")/common.sh"
+
+tree=$systems/arm64
+write_toolchain Linux aarch64 aarch64-linux-gnu
+cross_build_minimal "$tree/usr/lib/aarch64-linux-gnu/libvulkan.so.1"
+
+use_driver "$tree"/usr/share/vulkan/icd.d/lvp_icd*.json
+expect 'Sorted 100000 keys correctly with tiny\.' qemu-aarch64 -L "$tree" build/example-minimal
