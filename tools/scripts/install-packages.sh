@@ -6,8 +6,8 @@ set -euo pipefail
 packages=(cmake g++ ninja-build llvm-dev glslang-dev glslang-tools spirv-tools spirv-headers
   libjsoncpp-dev libvulkan-dev mesa-vulkan-drivers libzstd-dev zlib1g-dev)
 if [[ ${1:-} == --tests || ${1:-} == --all ]]; then
-  packages+=(clang-format clang-tidy jq libdrm-dev libgmock-dev libgtest-dev python3-numpy shellcheck
-    vulkan-validationlayers)
+  packages+=(clang-format-19 clang-tidy-19 libclang-rt-19-dev jq shellcheck)
+  packages+=(libdrm-dev libgmock-dev libgtest-dev python3-numpy vulkan-validationlayers)
   # For examples/splats and its test.
   packages+=(glmark2-data libpng-dev libvulkan-volk-dev netpbm)
   packages+=(clang libclang-rt-dev) # For the fuzzers and the sanitizers.

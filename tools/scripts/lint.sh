@@ -1,12 +1,16 @@
 #!/usr/bin/env bash
 # Runs clang-format, clang-tidy and shellcheck on everything. It needs a build with the tests.
+# Versions disagree on layout and findings, so it takes 19, which Debian 12 and 13 both have.
 set -euo pipefail
 cd "$(dirname "$0")/../.."
 
 sources() { find . \( -name '.git*' -o -path './build*' \) -prune -o -type f \( "$@" \) -print0; }
 
 sources -name '*.c' -o -name '*.cpp' -o -name '*.cu' -o -name '*.h' -o -name '*.hpp' |
-  xargs -0 clang-format --dry-run --Werror
+  xargs -0 clang-format-19 --dry-run --Werror || {
+  echo "Run clang-format-19 -i on the files above." >&2
+  exit 1
+}
 sources -name '*.sh' -o -path ./.ci/run | xargs -0 shellcheck
 
 rm -rf build/lint
@@ -50,4 +54,5 @@ groups >build/lint/groups
   while read -ra files; do together "${files[@]}"; done <build/lint/groups
   sources -name '*.c' -o -name '*.cpp' | tr '\0' '\n' | cut -c3- |
     grep -Fxvf <(tr ' ' '\n' <build/lint/groups)
-} | xargs -L 1 -P "$(nproc)" clang-tidy -p build/lint --quiet --extra-arg=-fno-caret-diagnostics
+} | xargs -L 1 -P "$(nproc)" clang-tidy-19 -p build/lint --quiet --extra-arg=-fno-caret-diagnostics \
+  --extra-arg=-Wno-deprecated-declarations # The std::stable_sort of libstdc++ 12 would fail.
