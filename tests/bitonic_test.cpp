@@ -7,7 +7,7 @@
 #include "tools/harness/plans.h"
 #include "tools/harness/random.h"
 #include "tools/harness/runtime_error.h"
-#include "tools/operations/sort/sort_run.h"
+#include "tools/operations/sort/case.h"
 
 namespace hotsort::test {
 namespace {

@@ -6,7 +6,7 @@
 #include "tests/support/shell.h"
 #include "tools/harness/check.h"
 #include "tools/harness/random.h"
-#include "tools/operations/sort/sort_load.h"
+#include "tools/operations/sort/load.h"
 
 namespace hotsort::test {
 namespace {
@@ -80,6 +80,15 @@ run('sort keys.npy -o out.npy --argsort --values-out out2.npy --device-count=10'
 same('out2.npy', np.r_[stable(keys[:10]), 10:6000].astype('u4'))
 run('sort keys.npy -o out.npy --argsort')
 same('out.npy', stable(keys).astype('u4'))
+run('sort - -o - --argsort --descending < keys.npy > out.npy')
+same('out.npy', stable(~keys).astype('u4'))
+assert len(open('out.npy', 'rb').read()) == 128 + keys.nbytes
+
+# So many are sorted in place unasked.
+keys = random.integers(0, 256, 2**20 + 9).astype('u4')
+np.save('keys.npy', keys)
+run('sort keys.npy -o out.npy --argsort --bits=0:8 --device-count=5000')
+same('out.npy', np.r_[stable(keys[:5000]), 5000:len(keys)].astype('u4'))
 )");
 }
 
@@ -88,6 +97,7 @@ TEST_F(Command, RefusesBadInputInOneSentence) {
 np.save('keys.npy', np.arange(10, dtype='u4'))
 np.save('short.npy', np.arange(9, dtype='u4'))
 np.save('bytes.npy', np.arange(10, dtype='u1'))
+for name in 'bool complex64 complex128 float16 int16'.split(): np.save(name, np.zeros(3, name))
 np.save('text.npy', np.array(['a']))
 np.save('records.npy', np.zeros(3, 'u4,f4'))
 np.savez('archive.npz', np.arange(3))
@@ -103,10 +113,16 @@ open('huge.npy', 'wb').write(whole.replace(b'(10,), }' + b' ' * 18, b'(184467440
       {"absent.npy", "Cannot read absent.npy: No such file"},
       {"script.py", "script.py is not a .npy file"},
       {"archive.npz", "is a .npz archive"},
-      {"cut.npy", "cut.npy is cut short: it has 39 bytes of data, but u32 of shape (10,) takes 40"},
+      {"cut.npy",
+       "cut.npy is cut short: it has 39 bytes of data, but uint32 of shape (10,) takes 40"},
       {"header.npy", "cut short within its header"},
       {"huge.npy", "is cut short"},
-      {"bytes.npy", "bytes.npy holds u8, but keys must be one of u32,"},
+      {"bytes.npy", "bytes.npy holds uint8, but keys must be one of uint32, int32, float32,"},
+      {"bool.npy", "bool.npy holds bool, but"},
+      {"complex64.npy", "holds complex64, but"},
+      {"complex128.npy", "holds complex128, which has more than 8 bytes"},
+      {"float16.npy", "holds float16, but"},
+      {"int16.npy", "holds int16, but"},
       {"text.npy", "does not hold plain numbers"},
       {"records.npy", "does not hold plain numbers"},
       {"keys.npy --values short.npy --values-out v.npy", "has shape (9,), but the keys have (10,)"},
@@ -200,12 +216,13 @@ TEST_F(Command, OfTheGeneratorFailsAtABrokenKernelAndKeepsTheOldBundle) {
 TEST(BenchLoad, NoticesAWrongResult) {
   const Rig rig;
   const ReadySorter sorter = rig.sorter("u32", "bitonic");
-  SortLoad load(rig.gpu(), sorter.spec.type, {}, 1000, scramble);
-  const Work sort = load.prepare(sorter);
-  EXPECT_THAT(error_of([&] { load.verify(); }),
+  tools::Run<SortLoad> run(rig.gpu(), sorter, {sorter.spec.type, {}, 1000, scramble}, Guards::kOff);
+  run.upload();
+  run.arrays().spoil_outputs();
+  EXPECT_THAT(error_of([&] { run.verify(); }),
               HasSubstr("does not hold the elements of the input"));
-  rig.gpu().run(sort);
-  EXPECT_EQ(error_of([&] { load.verify(); }), "no error");
+  run.submit();
+  EXPECT_EQ(error_of([&] { run.verify(); }), "no error");
 }
 
 // So must the check from threads. Here its reference is given the wrong slabs.

@@ -15,8 +15,8 @@
 #include "tests/support/lavapipe.h"
 #include "tools/harness/check.h"
 #include "tools/harness/plans.h"
+#include "tools/operations/sort/case.h"
 #include "tools/operations/sort/random_cases.h"
-#include "tools/operations/sort/sort_run.h"
 
 namespace hotsort::test {
 namespace {

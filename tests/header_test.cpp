@@ -9,10 +9,10 @@
 #include "tests/support/lavapipe.h"
 #include "tests/support/shell.h"
 #include "tools/harness/app_shader.h"
-#include "tools/harness/guarded_arrays.h"
+#include "tools/harness/device_arrays.h"
+#include "tools/operations/sort/case.h"
 #include "tools/operations/sort/random_cases.h"
 #include "tools/operations/sort/reference.h"
-#include "tools/operations/sort/sort_run.h"
 
 namespace hotsort::test {
 namespace {
@@ -68,10 +68,14 @@ class HeaderShader {
                             type.value_bytes > 0 ? "code" : "", kAfterHeader)) {}
 
   SortResult run(Action action, const SortResult& in, size_t count = 0, bool descending = false) {
-    GuardedArrays arrays(gpu_);
-    const auto keys = arrays.add("keys", in.keys.bytes.size(), 8, in.keys.bytes);
-    const auto values = arrays.add("values", in.values.bytes.size(), 4, in.values.bytes);
-    arrays.allocate();
+    DeviceArrays arrays(gpu_, Guards::kOn);
+    Array keys_in = Array::input("keys", in.keys.width, in.keys.bytes);
+    Array values_in = Array::input("values", in.values.width, in.values.bytes);
+    keys_in.alignment = 8;
+    values_in.alignment = 4;
+    arrays.lay_out({keys_in, Array::output("keys", keys_in.width, keys_in.count, true), values_in,
+                    Array::output("values", values_in.width, values_in.count, true)});
+    const size_t keys = 1, values = 3;
     arrays.upload();
     const Push push{address_of(gpu_, arrays.memory(keys)), address_of(gpu_, arrays.memory(values)),
                     static_cast<uint32_t>(count), descending, action};
@@ -79,11 +83,8 @@ class HeaderShader {
       shader_.bind(commands, push);
       vkCmdDispatch(commands, 1, 1, 1);
     });
-    arrays.allow_all(keys);
-    arrays.allow_all(values);
-    arrays.download();
-    return {{in.keys.width, std::string(arrays.downloaded(keys))},
-            {in.values.width, std::string(arrays.downloaded(values))}};
+    arrays.check_guards();
+    return {arrays.read(keys), arrays.read(values)};
   }
 
  private:

@@ -7,10 +7,10 @@
 #include "tests/support/hard_inputs.h"
 #include "tests/support/lavapipe.h"
 #include "tests/support/plan_checker.h"
+#include "tools/operations/sort/case.h"
 #include "tools/operations/sort/distributions.h"
 #include "tools/operations/sort/random_cases.h"
 #include "tools/operations/sort/reference.h"
-#include "tools/operations/sort/sort_run.h"
 
 namespace hotsort::test {
 namespace {

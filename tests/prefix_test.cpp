@@ -5,9 +5,9 @@
 #include "tests/support/lavapipe.h"
 #include "tests/support/plan_checker.h"
 #include "tests/support/shell.h"
+#include "tools/operations/sort/case.h"
 #include "tools/operations/sort/distributions.h"
 #include "tools/operations/sort/reference.h"
-#include "tools/operations/sort/sort_run.h"
 
 namespace hotsort::test {
 namespace {

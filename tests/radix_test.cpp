@@ -2,8 +2,8 @@
 #include "gen/support/error.h"
 #include "tests/support/hard_inputs.h"
 #include "tests/support/lavapipe.h"
+#include "tools/operations/sort/case.h"
 #include "tools/operations/sort/reference.h"
-#include "tools/operations/sort/sort_run.h"
 
 namespace hotsort::test {
 namespace {

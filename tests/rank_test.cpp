@@ -4,8 +4,8 @@
 #include "gen/support/error.h"
 #include "tests/support/lavapipe.h"
 #include "tests/support/shell.h"
+#include "tools/operations/sort/case.h"
 #include "tools/operations/sort/random_cases.h"
-#include "tools/operations/sort/sort_run.h"
 
 namespace hotsort::test {
 namespace {

@@ -10,7 +10,7 @@
 #include "tools/harness/plans.h"
 #include "tools/harness/runtime_error.h"
 #include "tools/operations/runs/case.h"
-#include "tools/operations/segmented/segmented_run.h"
+#include "tools/operations/segmented/case.h"
 
 namespace hotsort::test {
 namespace {
@@ -331,8 +331,10 @@ TEST(RunTable, TakesTheWidestFieldAndRefusesAWiderOne) {
   RunTableCase job{Column(4, Numbers{0xFFFFFF01, 0xFFFFFF02, 0x100})};
   job.options.low_bit = 8;
   job.options.high_bit = 32;
-  EXPECT_TRUE(run_tables(rig.gpu(), sorter, {job})[0] == reference_run_table(job));
-  const auto refusal = [&] { return error_of([&] { run_tables(rig.gpu(), sorter, {job}); }); };
+  const auto refusal = [&] {
+    return error_of([&] { check_cases<RunTableCase>(rig.gpu(), sorter, {job}); });
+  };
+  EXPECT_EQ(refusal(), "no error");
   job.options.low_bit = 7;
   EXPECT_THAT(refusal(), HasSubstr("25 bits, but the limit is 24"));
   job.options.high_bit = 33;
@@ -399,6 +401,20 @@ TEST_F(SegmentCommands, RefuseBadOffsets) {
   EXPECT_THAT(shell_.refused(sort + "keys.npy"), HasSubstr("shape (1, 3)"));
   save("rows.npy", 'u', 4, {2, 2}, {4, 3, 2, 1});
   EXPECT_THAT(shell_.refused(sort + "rows.npy"), HasSubstr("one dimension"));
+}
+
+TEST_F(SegmentCommands, RefuseOverlapsAndNameTheFirst) {
+  const std::string sort = "hotsort sort -o out.npy --segments=offsets.npy keys.npy";
+  save("keys.npy", 'u', 4, {8}, {8, 7, 6, 5, 4, 3, 2, 1});
+  save("offsets.npy", 'u', 4, {4}, {0, 5, 2, 8});
+  EXPECT_THAT(shell_.refused(sort), HasSubstr("segment 0, [0, 5), overlaps segment 2, [2, 8)."));
+  save("keys.npy", 'u', 4, {100}, Numbers(100));
+  save("offsets.npy", 'u', 4, {2, 2}, {0, 60, 30, 90});
+  EXPECT_THAT(shell_.refused(sort), HasSubstr("segment 0, [0, 60), overlaps segment 1, [30, 90)."));
+  // In no order, with an empty segment inside another, and with two that only touch.
+  save("offsets.npy", 'u', 4, {6, 2}, {80, 90, 85, 86, 49, 52, 5, 5, 20, 50, 0, 20});
+  EXPECT_THAT(shell_.refused(sort),
+              HasSubstr("segment 4, [20, 50), overlaps segment 2, [49, 52)."));
 }
 
 TEST_F(SegmentCommands, MakeAPathRasterizersTable) {

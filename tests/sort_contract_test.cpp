@@ -9,8 +9,8 @@
 #include "gen/sort/algorithms.h"
 #include "tests/support/lavapipe.h"
 #include "tools/harness/plans.h"
+#include "tools/operations/sort/case.h"
 #include "tools/operations/sort/reference.h"
-#include "tools/operations/sort/sort_run.h"
 
 namespace hotsort::test {
 namespace {
@@ -217,16 +217,16 @@ INSTANTIATE_TEST_SUITE_P(Algorithms, Contract, testing::ValuesIn(algorithm_names
 // The harness must be able to fail.
 TEST(GuardedArrays, NoticeAStrayWrite) {
   const Rig rig;
-  GuardedArrays arrays(rig.gpu());
-  const GuardedArrays::Id id = arrays.add("array", 8, 4);
-  arrays.allocate();
+  DeviceArrays arrays(rig.gpu(), Guards::kOn);
+  Array array = Array::output("array", 4, 2);
+  array.written = {{0, 1}};
+  arrays.lay_out({array});
   for (const int64_t offset : {-4, 4, 8}) {
     arrays.upload();
     rig.gpu().run([&](VkCommandBuffer commands) {
-      vkCmdFillBuffer(commands, arrays.memory(id).buffer, arrays.memory(id).offset + offset, 4, 0);
+      vkCmdFillBuffer(commands, arrays.memory(0).buffer, arrays.memory(0).offset + offset, 4, 0);
     });
-    arrays.allow(id, 4);
-    EXPECT_THAT(error_of([&] { arrays.download(); }),
+    EXPECT_THAT(error_of([&] { arrays.check_guards(); }),
                 testing::HasSubstr("Byte " + std::to_string(offset) + " of array"));
   }
 }

@@ -65,9 +65,10 @@ TEST_F(TopKCommand, RefusesBadInput) {
   EXPECT_THAT(refused("rows.npy -k=-1"), HasSubstr("not a whole number"));
   EXPECT_THAT(refused("rows.npy -k 4000000000"), HasSubstr("under 4 GiB"));
   EXPECT_THAT(refused("halves.npy -k 1"), HasSubstr("add --bf16"));
-  EXPECT_THAT(refused("rows.npy -k 1 --bf16"), HasSubstr("holds u32"));
+  EXPECT_THAT(refused("rows.npy -k 1 --bf16"), HasSubstr("holds uint32"));
   EXPECT_THAT(refused("scalar.npy -k 1"), HasSubstr("must have an axis"));
-  EXPECT_THAT(refused("rows.npy -k 1 --image"), HasSubstr("takes f32 or f16"));
+  EXPECT_THAT(refused("rows.npy -k 1 --image"),
+              HasSubstr("takes float32 or float16, but rows.npy holds uint32"));
   EXPECT_THAT(refused("rows.npy -k 1 --lengths=halves.npy"), HasSubstr("there are 2 rows"));
   EXPECT_THAT(refused("rows.npy -k 1 --lengths=scalar.npy"), HasSubstr("must be integers"));
   EXPECT_THAT(refused("rows.npy -k 1 --lengths=negative.npy"), HasSubstr("Length 1 of"));

@@ -8,7 +8,6 @@
 #include "tests/support/lavapipe.h"
 #include "tools/harness/random.h"
 #include "tools/operations/top_k/scores.h"
-#include "tools/operations/top_k/top_k_run.h"
 
 namespace hotsort::test {
 namespace {
@@ -63,8 +62,10 @@ Column words(const std::vector<uint64_t>& elements) { return {4, elements}; }
 // because they share its pipelines.
 class TopKHardCases : public testing::Test {
  protected:
-  void check(const TopKCase& job) { EXPECT_NO_THROW(check_top_k(rig_.gpu(), sorter_, {&job, 1})); }
-  TopKResult run(const TopKCase& job) { return TopKRun(rig_.gpu(), sorter_, {&job, 1}).run()[0]; }
+  void check(const TopKCase& job) {
+    EXPECT_NO_THROW(check_cases<TopKCase>(rig_.gpu(), sorter_, {job}));
+  }
+  TopKResult run(const TopKCase& job) { return TopKRun(rig_.gpu(), sorter_, {job}).run()[0]; }
 
   void full_lists() {
     check(job_of("narrow", 33, 5000, 2048));
@@ -124,7 +125,8 @@ class TopKHardCases : public testing::Test {
   }
 
   void stale_scratch() {
-    const TopKCase jobs[] = {job_of("tied", 3, 60'000, 50), job_of("tied", 2, 9000, 5000)};
+    const std::vector<TopKCase> jobs = {job_of("tied", 3, 60'000, 50),
+                                        job_of("tied", 2, 9000, 5000)};
     TopKRun replayed(rig_.gpu(), sorter_, jobs);
     for (int turn = 0; turn < 3; ++turn) {
       const std::vector<TopKResult> results = replayed.run();
@@ -160,17 +162,19 @@ TEST_F(TopKHardCases, AreExact) {
 TEST(TopKHalves, NeedOnlyTheirOwnAlignment) {
   const Rig rig(tiny("subgroup8"));
   const ReadySorter sorter = rig.sorter("f16", Operation::kTopK);
-  const TopKCase jobs[] = {job_of("normal", 3, 1001, 5, HOTSORT_KEY_F16),
-                           job_of("normal", 3, 1001, 5, HOTSORT_KEY_BF16)};
-  for (const uint32_t skipped : {0, 1})
-    EXPECT_NO_THROW(check_top_k(rig.gpu(), sorter, jobs, skipped));
+  std::vector<TopKCase> jobs = {job_of("normal", 3, 1001, 5, HOTSORT_KEY_F16),
+                                job_of("normal", 3, 1001, 5, HOTSORT_KEY_BF16)};
+  for (const uint32_t skipped : {0, 1}) {
+    for (TopKCase& job : jobs) job.skipped_keys = skipped;
+    EXPECT_NO_THROW(check_cases(rig.gpu(), sorter, jobs));
+  }
 
   // 0x7D00 is a NaN as f16 and a number as bf16; 0xFD00 likewise, with its sign set.
   TopKCase job{
       HOTSORT_KEY_F16, {2, std::vector<uint64_t>{0x7C00, 0xFD00, 0x7D00, 0x3C00}}, 1, 4, 4};
-  EXPECT_EQ(TopKRun(rig.gpu(), sorter, {&job, 1}).run()[0].indices, words({1, 2, 0, 3}));
+  EXPECT_EQ(TopKRun(rig.gpu(), sorter, {job}).run()[0].indices, words({1, 2, 0, 3}));
   job.key_type = HOTSORT_KEY_BF16;
-  EXPECT_EQ(TopKRun(rig.gpu(), sorter, {&job, 1}).run()[0].indices, words({2, 0, 3, 1}));
+  EXPECT_EQ(TopKRun(rig.gpu(), sorter, {job}).run()[0].indices, words({2, 0, 3, 1}));
 }
 
 TEST(TopKRequests, AreRefusedWithTheirCause) {
@@ -179,7 +183,10 @@ TEST(TopKRequests, AreRefusedWithTheirCause) {
   const ReadySorter images = rig.sorter("f32", Operation::kTopKImages);
   const auto refusal = [&](const ReadySorter& sorter, const HotSortTopK& request) {
     return error_of([&] {
-      rig.gpu().run([&](VkCommandBuffer commands) { record_top_k(sorter, commands, {request}); });
+      rig.gpu().run([&](VkCommandBuffer commands) {
+        check_runtime(&sorter == &images ? sorter.sorter.record_images(commands, &request)
+                                         : sorter.sorter.record(commands, &request));
+      });
     });
   };
   const auto request = [](uint32_t rows, uint32_t length, uint32_t k, uint32_t flags = 0,

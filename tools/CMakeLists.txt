@@ -4,7 +4,8 @@ file(GLOB sources CONFIGURE_DEPENDS harness/*.cpp operations/*/*.cpp tune/*.cpp)
 list(FILTER sources EXCLUDE REGEX "/command\\.cpp$")
 add_library(hotsort_tools OBJECT ${sources})
 target_link_libraries(hotsort_tools PUBLIC hotsort hotsort_generator Vulkan::Vulkan)
-hotsort_embed(hotsort_tools tool_shaders "${CMAKE_CURRENT_SOURCE_DIR}/operations/*.comp")
+hotsort_embed(hotsort_tools tool_shaders
+  "${CMAKE_CURRENT_SOURCE_DIR}/harness/*.comp" "${CMAKE_CURRENT_SOURCE_DIR}/operations/*.comp")
 target_precompile_headers(hotsort_tools PRIVATE harness/sorter_source.h ../gen/support/error.h)
 
 file(GLOB commands CONFIGURE_DEPENDS cli/*.cpp operations/*/command.cpp)

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "tools/operations/sort/sort_run.h"
+#include "tools/operations/sort/case.h"
 
 namespace hotsort::test {
 

@@ -6,6 +6,7 @@
 #include "gen/support/files.h"
 #include "tools/cli/command.h"
 #include "tools/harness/plot.h"
+#include "tools/harness/ratios.h"
 #include "tools/harness/start_up.h"
 #include "tools/harness/table.h"
 
@@ -25,7 +26,21 @@ cl::list<std::string> distributions("distributions", cl::CommaSeparated, cl::sub
                                     cl::value_desc("uniform,...|all"),
                                     cl::desc("These kinds of keys"));
 cl::list<std::string> sizes("sizes", cl::CommaSeparated, cl::sub(command),
-                            cl::value_desc("1000,2^20,..."), cl::desc("These counts"));
+                            cl::value_desc("1000,2^20,random:N:LO:HI,..."),
+                            cl::desc("These counts"));
+cl::opt<unsigned> seed("seed", cl::init(1), cl::sub(command), cl::value_desc("N"),
+                       cl::desc("For random sizes"));
+enum class Suite { kUsual, kFrames };
+cl::opt<Suite> suite("suite", cl::sub(command), cl::init(Suite::kUsual),
+                     cl::desc("A fixed set of sorts"),
+                     cl::values(clEnumValN(Suite::kFrames, "frames", "What renderers sort")));
+cl::list<std::string> frame_keys("frame-keys", cl::CommaSeparated, cl::sub(command),
+                                 cl::value_desc("depth:FILE.npy,..."),
+                                 cl::desc("Real keys for shapes of the frames suite"));
+cl::opt<bool> in_place("in-place", cl::sub(command),
+                       cl::desc("Sort in place, with the input refilled before each call"));
+cl::opt<bool> refill("refill", cl::sub(command),
+                     cl::desc("Refill the input out of place too, to compare like with like"));
 cl::list<std::string> algorithms("algorithm", cl::CommaSeparated, cl::sub(command),
                                  cl::value_desc("auto,..."), cl::desc("These sort algorithms"));
 cl::opt<std::string> keys_file(
@@ -49,18 +64,22 @@ cl::opt<std::string> plot("plot", cl::sub(command), cl::value_desc("FILE.svg"),
                           cl::desc("Also draw throughput against size"));
 cl::list<std::string> compared(
     "compare", cl::sub(command), cl::value_desc("FILE.csv"),
-    cl::desc("Draw these rows too, such as those of the CUB comparison"));
+    cl::desc("Print our ratios to these rows, such as CUB's, and draw them too"));
 
 BenchFilters read_filters() {
   BenchFilters filters{types,     distributions, algorithms,           {},
                        keys_file, case_name,     order_flags.request()};
-  for (const std::string& size : sizes) filters.sizes.push_back(parse_size("--sizes", size));
+  filters.sizes = parse_sizes(sizes, seed);
   if (!capacity.empty())
     filters.capacity = static_cast<uint32_t>(parse_size("--capacity", capacity));
   if (arrays == 0) throw Error("--arrays must be at least 1.");
   filters.request.typical_count = typical_count;
   filters.arrays = arrays;
+  filters.in_place = in_place;
+  filters.refill = refill;
   filters.profile = profile;
+  filters.frames = suite == Suite::kFrames;
+  filters.frame_keys = frame_keys;
   return filters;
 }
 
@@ -90,12 +109,23 @@ void run() {
   const BenchFilters filters = read_filters();
   // Flags that describe a flat sort narrow the default to it.
   const bool only_sort = !types.empty() || !distributions.empty() || !sizes.empty() ||
-                         !algorithms.empty() || !keys_file.empty();
+                         !algorithms.empty() || !keys_file.empty() || in_place || refill ||
+                         filters.frames || !frame_keys.empty();
   const std::vector<format::Operation> chosen = operations.empty() && only_sort
                                                     ? std::vector{format::Operation::kSort}
                                                     : parse_operations(operations);
+  for (const format::Operation operation : chosen) {
+    const bool sorts =
+        operation == format::Operation::kSort || operation == format::Operation::kSegmentedSort;
+    if ((in_place || refill) && !sorts)
+      throw Error("--in-place and --refill are for flat and segmented sorts, not ",
+                  format::name_of(operation), ".");
+    if (filters.frames && operation != format::Operation::kSort)
+      throw Error("--suite has only flat sorts, so leave --ops out.");
+  }
   for (const std::string& path : {csv.getValue(), plot.getValue()}) {
     if (!path.empty()) check_writable(path);
+    make_way_for_output(path);
   }
   std::vector<Measurement> others;
   for (const std::string& path : compared) {
@@ -110,6 +140,7 @@ void run() {
   }
   if (bench.measurements().empty())
     throw Error("The bundle has none of the usual types; name one with --types.");
+  if (!compared.empty()) print_ratios(bench.measurements(), others);
 
   const std::string table = measurements_as_csv(bench.measurements(), gpu->properties().deviceName);
   const std::string picture =

@@ -1,4 +1,5 @@
-// What the subcommands of `hotsort` share. Each is a file of this folder that defines a Command.
+// What the subcommands of `hotsort` share. Each is a file that defines a Command: one of this
+// folder, or an operation's command.cpp.
 #pragma once
 
 #include <llvm/Support/CommandLine.h>

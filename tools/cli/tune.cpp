@@ -150,6 +150,7 @@ bool wait_for_search(const std::future<void>& search, Clock::time_point end, Fin
 void run() {
   const Clock::time_point began = Clock::now();
   check_writable(output);
+  make_way_for_output(output);
   catch_interrupts();
   const std::unique_ptr<Gpu> gpu = device_flags.open_gpu();
   const SorterSource source = device_flags.source(*gpu);

@@ -13,7 +13,8 @@ enum class CubSort : uint8_t { kRadix, kMerge };
 struct CubCase {
   std::string key_type;  // u32, u64 or f32.
   tools::Column keys;
-  bool with_values;  // Their positions, as 4-byte values.
+  tools::Column values;  // Of 4 bytes, or none.
+  bool descending;
   // For the radix sort. The merge sort compares whole keys.
   uint32_t low_bit;
   uint32_t high_bit;
@@ -27,8 +28,8 @@ struct CubOutcome {
 
 std::string cuda_device_name();
 
-// Out of place, by the method of `hotsort bench`. The calls are replayed from a graph, which is
-// CUDA's match for a recorded command buffer.
+// Out of place and with the count on the host, by the method of `hotsort bench`. The calls are
+// replayed from a graph, which is CUDA's match for a recorded command buffer.
 CubOutcome time_cub(CubSort sort, const CubCase& job);
 
 }  // namespace hotsort::comparison

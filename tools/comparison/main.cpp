@@ -6,14 +6,12 @@
 
 #include "gen/support/error.h"
 #include "gen/support/files.h"
-#include "gen/support/paths.h"
 #include "gen/support/program.h"
 #include "tools/comparison/cub_sorts.h"
-#include "tools/harness/bench.h"
-#include "tools/harness/npy.h"
+#include "tools/harness/flag_values.h"
+#include "tools/harness/random.h"
 #include "tools/harness/table.h"
-#include "tools/operations/sort/distributions.h"
-#include "tools/operations/sort/reference.h"
+#include "tools/operations/sort/suites.h"
 
 namespace hotsort::comparison {
 namespace {
@@ -27,117 +25,99 @@ cl::list<std::string> types("types", cl::CommaSeparated, cl::value_desc("u32,u64
 cl::list<std::string> distributions("distributions", cl::CommaSeparated,
                                     cl::value_desc("uniform,...|all"),
                                     cl::desc("These kinds of keys"));
-cl::list<std::string> sizes("sizes", cl::CommaSeparated, cl::value_desc("1000,2^20,..."),
+cl::list<std::string> sizes("sizes", cl::CommaSeparated,
+                            cl::value_desc("1000,2^20,random:N:LO:HI,..."),
                             cl::desc("These counts"));
+cl::opt<unsigned> seed("seed", cl::init(1), cl::value_desc("N"), cl::desc("For random sizes"));
+enum class Suite { kUsual, kFrames };
+cl::opt<Suite> suite("suite", cl::init(Suite::kUsual), cl::desc("A fixed set of sorts"),
+                     cl::values(clEnumValN(Suite::kFrames, "frames", "What renderers sort")));
+cl::list<std::string> frame_keys("frame-keys", cl::CommaSeparated,
+                                 cl::value_desc("depth:FILE.npy,..."),
+                                 cl::desc("Real keys for shapes of the frames suite"));
+cl::opt<bool> descending("descending", cl::desc("Largest key first"));
 cl::opt<std::string> keys_file("keys", cl::value_desc("FILE.npy"),
                                cl::desc("Sort these keys, with 4-byte values"));
-cl::opt<std::string> bits("bits", cl::value_desc("LO:HI"),
-                          cl::desc("With --keys: order by these bits; only the radix sort can"));
+cl::opt<std::string> bits("bits", cl::value_desc("LO:HI"), cl::desc("Compare only bits [LO, HI)"));
 cl::opt<std::string> csv("csv", cl::value_desc("FILE"), cl::desc("Also write the rows here"));
 
-using Rows = std::vector<tools::Measurement>;
-
-std::vector<std::string> given_or(const std::vector<std::string>& given,
-                                  const std::vector<std::string>& usual) {
-  return given.empty() ? usual : given;
-}
-
-uint64_t parse_count(const std::string& text) {
-  llvm::StringRef digits(text);
-  const bool power = digits.consume_front("2^");
-  uint64_t number = 0;
-  if (digits.getAsInteger(0, number) || (power ? number > 30 : number - 1 >= 1U << 30)) {
-    throw Error("A size is a count from 1 to 2^30, not \"", text, "\".");
-  }
-  return power ? uint64_t{1} << number : number;
-}
-
-// The keys are in order, and the elements are those that went in.
-void verify(const ElementType& type, const CubCase& job, const CubOutcome& outcome) {
-  HotSortSort request{};
-  request.flags = HOTSORT_SORT_BIT_RANGE;
-  request.low_bit = job.low_bit;
-  request.high_bit = job.high_bit;
-  const tools::KeyRank rank(*type.key, request);
-  const auto hash = [&](uint64_t key, uint64_t value) {
-    return tools::scramble(key + tools::scramble(value));
-  };
-  uint64_t difference = 0;
-  for (size_t i = 0; i < job.keys.size(); ++i) {
-    if (i > 0 && rank(outcome.keys[i - 1]) > rank(outcome.keys[i])) {
-      throw Error("Element ", i, " is out of order; CUB orders NaNs and zeros in its own way.");
-    }
-    difference += job.with_values ? hash(job.keys[i], i) - hash(outcome.keys[i], outcome.values[i])
-                                  : hash(job.keys[i], 0) - hash(outcome.keys[i], 0);
-  }
-  if (difference != 0) throw Error("The result does not hold the elements of the input.");
-}
-
-void time_case(const ElementType& type, const std::string& case_name, const CubCase& job,
-               Rows& rows) {
-  for (const auto& [sort, name] :
-       {std::pair(CubSort::kRadix, "cub-radix"), std::pair(CubSort::kMerge, "cub-merge")}) {
-    if (sort == CubSort::kMerge && !bits.empty()) continue;
-    const CubOutcome outcome = time_cub(sort, job);
-    verify(type, job, outcome);
-    rows.push_back({name, case_name, job.keys.size(), outcome.median_us});
-    tools::print_row({-18, -22, 13, 10}, {name, case_name, tools::with_commas(job.keys.size()),
-                                          tools::fixed(outcome.median_us, 1), "checked"});
-  }
-}
-
-void time_file(Rows& rows) {
-  const tools::NpyArray file = tools::read_npy(keys_file);
-  if (file.elements.size() - 1 >= 1U << 30) throw Error(keys_file, " must hold 1 to 2^30 keys.");
-  const ElementType type{&tools::key_type_of(keys_file, file), 4};
-  CubCase job{type.key->name, file.elements, true, 0, type.key->bits};
+tools::BenchFilters read_filters() {
+  tools::BenchFilters filters{types, distributions, {}, tools::parse_sizes(sizes, seed), keys_file};
+  filters.frames = suite == Suite::kFrames;
+  filters.frame_keys = frame_keys;
+  if (descending) filters.request.flags |= HOTSORT_SORT_DESCENDING;
   if (!bits.empty()) {
-    const auto [low, high] = llvm::StringRef(bits).split(':');
-    if (low.getAsInteger(0, job.low_bit) || high.getAsInteger(0, job.high_bit) ||
-        job.low_bit >= job.high_bit || job.high_bit > type.key->bits) {
-      throw Error("--bits must be LO:HI within [0, ", type.key->bits, "), not ", bits, ".");
-    }
+    filters.request.flags |= HOTSORT_SORT_BIT_RANGE;
+    std::tie(filters.request.low_bit, filters.request.high_bit) =
+        tools::parse_number_pair("--bits", bits, 64);
   }
-  const std::string stem = as_text(as_path(keys_file).stem());
-  time_case(type, type.name() + "/" + stem, job, rows);
+  return filters;
 }
 
-void time_distribution(const ElementType& type, const tools::Distribution& distribution,
-                       Rows& rows) {
-  const bool plain = &distribution == &tools::distributions().front();
-  const uint32_t key_bits = type.key->bits;
-  const uint32_t used = std::min(distribution.used_bits ? distribution.used_bits : 64, key_bits);
-  for (const std::string& size : given_or(sizes, {"2^10", "2^12", "2^14", "2^16", "2^18", "2^20",
-                                                  "2^22", "2^24", "2^26", "2^28"})) {
-    const uint64_t count = parse_count(size);
-    Column keys = Column::generate(type.key_bytes(), count, [&](uint64_t index) {
-      return distribution.key({index, count, key_bits});
-    });
-    time_case(type, plain ? type.name() : type.name() + "/" + distribution.name,
-              {type.key->name, std::move(keys), type.value_bytes > 0, 0, used}, rows);
+std::vector<ElementType> choose_types(const std::vector<std::string>& usual) {
+  std::vector<ElementType> chosen;
+  for (const std::string& name : types.empty() ? usual : std::vector<std::string>(types)) {
+    if (chosen.emplace_back(ElementType::parse(name)).value_bytes > 4)
+      throw Error("The comparison takes 4-byte values only.");
   }
+  return chosen;
 }
 
-void time_distributions(Rows& rows) {
-  if (!bits.empty()) throw Error("--bits goes with --keys.");
-  for (const std::string& type_name : given_or(types, {"u32", "u64", "u32+u32", "u64+u32"})) {
-    const ElementType type = ElementType::parse(type_name);
-    if (type.value_bytes > 4) throw Error("The comparison takes 4-byte values only.");
-    for (const std::string& name : given_or(distributions, {"uniform"})) {
-      for (const tools::Distribution& distribution :
-           name == "all" ? tools::distributions() : std::span(&tools::find_distribution(name), 1)) {
-        time_distribution(type, distribution, rows);
-      }
+CubCase make_cub_case(const tools::SortLoad& load) {
+  if (load.live > 1 << 30) throw Error("A size is a count from 1 to 2^30, not ", load.live, ".");
+  const runtime::KeyType& key = *load.type.key;
+  const bool ranged = load.order.flags & HOTSORT_SORT_BIT_RANGE;
+  if (ranged && (load.order.low_bit >= load.order.high_bit || load.order.high_bit > key.bits))
+    throw Error("--bits must be LO:HI within [0, ", key.bits, "), not ", bits, ".");
+  Column keys(key.bits / 8, std::string(load.live * key.bits / 8, 0));
+  tools::Array::generated("keys", keys.width, load.live, load.key_at).fill(0, keys.bytes);
+  return {key.name,
+          std::move(keys),
+          Column::generate(load.type.value_bytes, load.live,
+                           [&](size_t i) { return load.value_at(i); }),
+          (load.order.flags & HOTSORT_SORT_DESCENDING) != 0,
+          ranged ? load.order.low_bit : 0,
+          ranged ? load.order.high_bit : key.bits};
+}
+
+// Whether whole keys, which the merge sort compares, have the order of the bit range.
+bool range_holds_keys(const CubCase& job) {
+  if (job.high_bit - job.low_bit == job.keys.width * 8) return true;
+  uint64_t varying = 0;
+  for (size_t i = 0; i < job.keys.size(); ++i) varying |= job.keys[i] ^ job.keys[0];
+  return (varying & ~(tools::low_bits(job.high_bit) & ~tools::low_bits(job.low_bit))) == 0;
+}
+
+void time_case(const tools::NamedLoad& named, std::vector<tools::Measurement>& rows) {
+  const CubCase job = make_cub_case(named.load);
+  for (const auto& [sort, peer] :
+       {std::pair(CubSort::kRadix, "cub-radix"), std::pair(CubSort::kMerge, "cub-merge")}) {
+    if (sort == CubSort::kMerge && !range_holds_keys(job)) continue;
+    const CubOutcome outcome = time_cub(sort, job);
+    try {
+      named.load.verify_pieces([&](std::string_view name, tools::Span span) {
+        const Column& all = name == "keys_out" ? outcome.keys : outcome.values;
+        return Column(all.width, all.bytes.substr(span.begin * all.width, span.size * all.width));
+      });
+    } catch (const Error& error) {
+      throw Error(peer, ", ", named.name, ": ", error.what(),
+                  " CUB orders NaNs and zeros in its own way.");
     }
+    rows.push_back({peer, named.name, job.keys.size(), outcome.median_us});
+    tools::print_row({-18, -22, 13, 10}, {peer, named.name, tools::with_commas(job.keys.size()),
+                                          tools::fixed(outcome.median_us, 1), "checked"});
   }
 }
 
 void run() {
   if (!csv.empty()) check_writable(csv);
+  tools::make_way_for_output(csv);
+  const std::vector<tools::NamedLoad> loads =
+      tools::chosen_sorts(read_filters(), choose_types, 1 << 28, UINT64_MAX);
   const std::string device = cuda_device_name();
   std::cout << device << '\n';
-  Rows rows;
-  keys_file.empty() ? time_distributions(rows) : time_file(rows);
+  std::vector<tools::Measurement> rows;
+  for (const tools::NamedLoad& load : loads) time_case(load, rows);
   if (!csv.empty()) write_files({{csv, tools::measurements_as_csv(rows, device)}});
 }
 

@@ -5,7 +5,7 @@
 #include "tools/harness/gpu.h"
 
 namespace hotsort::gen {
-// The shaders under tools/, by their paths from there.
+// The shaders under tools/harness and tools/operations, by their paths from there.
 const FileSet& tool_shaders();
 }  // namespace hotsort::gen
 

@@ -44,18 +44,36 @@ std::vector<Contender> Bench::contenders(const ElementType& type,
   return contenders;
 }
 
-void Bench::measure(Measurement row, const Work& call, const std::function<void()>& verify) {
+void Bench::time_all(std::span<const Contender> contenders, Measurement row, Runner& run,
+                     bool refill) {
   if (!filters_.case_name.empty()) row.case_name = filters_.case_name;
+  run.upload();
+  if (refill && !refiller_) refiller_.emplace(gpu_);
+  const Work restore = refill ? refiller_->keep(run.arrays()) : nullptr;
+  for (const Contender& contender : contenders) {
+    if (&contender != &contenders.front()) run.use(contender.sorter);
+    row.algorithm = contender.label;
+    row.scratch_bytes = run.placed().array("scratch").bytes();
+    measure(row, run, restore);
+  }
+}
+
+void Bench::measure(Measurement row, Runner& run, const Work& refill) {
   const std::string label =
       concat(row.algorithm, ", ", row.case_name, ", ", with_commas(row.count));
   std::string phases;
   try {
     Progress progress("Timing", 1);
     progress.advance(label);
-    row.median_us = timer_.median_us(row.count, call);
-    verify();
+    const Call& call = run.call();
+    run.arrays().spoil_outputs();
+    gpu_.run(call.before);
+    row.median_us = timer_.median_us(row.count, call.work, nullptr, refill);
+    gpu_.run(call.after);
+    run.verify();
     if (filters_.profile) {
-      for (const double phase : timer_.phases_us(call)) phases += " " + fixed(phase, 1);
+      for (const double phase : timer_.phases_us(call.work, refill))
+        phases += " " + fixed(phase, 1);
     }
   } catch (const Error& error) {
     throw Error(label, ": ", error.what());

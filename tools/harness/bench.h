@@ -5,7 +5,8 @@
 
 #include "gen/support/progress.h"
 #include "tools/harness/measurement.h"
-#include "tools/harness/sorter_source.h"
+#include "tools/harness/refill.h"
+#include "tools/harness/runner.h"
 #include "tools/harness/timer.h"
 
 namespace hotsort::tools {
@@ -22,7 +23,12 @@ struct BenchFilters {
   HotSortSort request{};  // Its flags, its bit range and its value_bits.
   uint32_t capacity = 0;  // If not 0, the count is on the device.
   uint32_t arrays = 1;    // In one call.
+  bool in_place = false;
+  bool refill = false;  // Even out of place.
   bool profile = false;
+
+  bool frames = false;  // That suite of sorts takes the place of types and distributions.
+  std::vector<std::string> frame_keys;  // SHAPE:FILE, for its shapes that have real keys.
 };
 
 // A sorter to time, and what the table calls it.
@@ -47,14 +53,24 @@ class Bench {
   // One for each source and algorithm, made in parallel.
   std::vector<Contender> contenders(const ElementType& type, format::Operation operation) const;
 
-  // Times `call`, lets `verify` throw if its result is wrong, and prints a row.
-  void measure(Measurement row, const Work& call, const std::function<void()>& verify);
+  // Uploads a case of `count` elements once. Then times it with each contender, verifies its
+  // outputs and prints a row. With `refill`, each call finds the inputs as they were uploaded.
+  template <Case C>
+  void time(std::span<const Contender> contenders, const std::string& name, uint64_t count, C one,
+            bool refill = false) {
+    Run<C> run(gpu_, contenders.front().sorter, std::move(one), Guards::kOff);
+    time_all(contenders, {"", name, count}, run, refill);
+  }
 
  private:
+  void time_all(std::span<const Contender> contenders, Measurement row, Runner& run, bool refill);
+  void measure(Measurement row, Runner& run, const Work& refill);
+
   const Gpu& gpu_;
   std::vector<std::pair<std::string, SorterSource>> sources_;
   BenchFilters filters_;
   Timer timer_;
+  std::optional<Refiller> refiller_;
   std::vector<Measurement> measurements_;
 };
 

@@ -7,6 +7,9 @@
 
 namespace hotsort::tools {
 
+// Records commands.
+using Work = std::function<void(VkCommandBuffer)>;
+
 // Allocates memory for a buffer or an image. The result frees it.
 std::shared_ptr<void> allocate_memory(const Gpu& gpu, const VkMemoryRequirements& needs,
                                       bool host_visible, VkDeviceMemory& memory);

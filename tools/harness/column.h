@@ -7,6 +7,28 @@
 
 namespace hotsort::tools {
 
+// The common widths have lines of their own, since a copy of a constant size is one instruction.
+inline uint64_t load_element(const char* at, uint32_t width) {
+  uint64_t element = 0;
+  if (width == 4) {
+    std::memcpy(&element, at, 4);
+  } else if (width == 8) {
+    std::memcpy(&element, at, 8);
+  } else {
+    std::memcpy(&element, at, width);
+  }
+  return element;
+}
+inline void store_element(char* at, uint32_t width, uint64_t element) {
+  if (width == 4) {
+    std::memcpy(at, &element, 4);
+  } else if (width == 8) {
+    std::memcpy(at, &element, 8);
+  } else {
+    std::memcpy(at, &element, width);
+  }
+}
+
 // Packed little-endian elements of 1 to 8 bytes, as the device sees them. A width of 0 means none.
 struct Column {
   uint32_t width = 0;
@@ -26,14 +48,8 @@ struct Column {
   }
 
   size_t size() const { return width == 0 ? 0 : bytes.size() / width; }
-  uint64_t operator[](size_t index) const {
-    uint64_t element = 0;
-    std::memcpy(&element, bytes.data() + index * width, width);
-    return element;
-  }
-  void set(size_t index, uint64_t element) {
-    std::memcpy(bytes.data() + index * width, &element, width);
-  }
+  uint64_t operator[](size_t index) const { return load_element(&bytes[index * width], width); }
+  void set(size_t index, uint64_t element) { store_element(&bytes[index * width], width, element); }
   void push_back(uint64_t element) { bytes.append(reinterpret_cast<const char*>(&element), width); }
 
   bool operator==(const Column& other) const { return bytes == other.bytes; }

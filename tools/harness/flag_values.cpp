@@ -1,8 +1,12 @@
 #include "tools/harness/flag_values.h"
 
+#include <llvm/ADT/SmallVector.h>
+
 #include <algorithm>
+#include <cmath>
 
 #include "gen/support/error.h"
+#include "tools/harness/random.h"
 
 namespace hotsort::tools {
 
@@ -30,6 +34,30 @@ uint64_t parse_size(const std::string& flag, llvm::StringRef text) {
                                                  : parse_number(flag, text, UINT32_MAX);
   if (size == 0) throw Error(flag, " must be at least 1.");
   return size;
+}
+
+std::vector<uint64_t> parse_sizes(const std::vector<std::string>& texts, uint64_t seed) {
+  constexpr uint64_t kMostRandomSizes = 10'000;
+  Random random(seed);
+  std::vector<uint64_t> sizes;
+  for (const std::string& text : texts) {
+    llvm::SmallVector<llvm::StringRef> parts;
+    llvm::StringRef(text).split(parts, ':');
+    if (parts[0] != "random") {
+      sizes.push_back(parse_size("--sizes", text));
+      continue;
+    }
+    if (parts.size() != 4) throw Error("--sizes: \"", text, "\" is not random:N:LO:HI.");
+    const uint64_t count = parse_number("--sizes", parts[1], kMostRandomSizes);
+    const auto low = static_cast<double>(parse_size("--sizes", parts[2]));
+    const auto high = static_cast<double>(parse_size("--sizes", parts[3]));
+    if (count == 0 || low > high)
+      throw Error("--sizes: \"", text, "\" needs an N of at least 1, and LO up to HI.");
+    for (uint64_t i = 0; i < count; ++i)
+      sizes.push_back(std::llround(low * std::pow(high / low, random.fraction())));
+    std::sort(sizes.end() - static_cast<ptrdiff_t>(count), sizes.end());
+  }
+  return sizes;
 }
 
 std::vector<format::Operation> parse_operations(const std::vector<std::string>& names) {

@@ -6,6 +6,7 @@
 #include <llvm/Support/Regex.h>
 
 #include <algorithm>
+#include <deque>
 
 #include "gen/support/error.h"
 #include "gen/support/files.h"
@@ -67,9 +68,29 @@ Column to_row_major(const Column& column_major, const std::vector<uint64_t>& sha
   });
 }
 
+std::string dtype_name(char kind, uint32_t bits) {
+  switch (kind) {
+    case 'b': return "bool";
+    case 'c': return concat("complex", bits);
+    case 'f': return concat("float", bits);
+    case 'i': return concat("int", bits);
+    case 'u': return concat("uint", bits);
+    default: return concat("void", bits);
+  }
+}
+
+std::string header_of(const NpyArray& array) {
+  std::string header = concat("{'descr': '<", array.kind, array.elements.width,
+                              "', 'fortran_order': False, 'shape': ", array.shape_name(), ", }");
+  // The elements begin at a multiple of 64.
+  header += std::string(63 - (header.size() + 10) % 64, ' ') + "\n";
+  return std::string(kMagic) + '\1' + '\0' + Column(2, std::vector<uint64_t>{header.size()}).bytes +
+         header;
+}
+
 }  // namespace
 
-std::string NpyArray::type_name() const { return concat(kind, elements.width * 8); }
+std::string NpyArray::type_name() const { return dtype_name(kind, elements.width * 8); }
 
 std::string NpyArray::shape_name() const {
   return concat("(", join(shape), shape.size() == 1 ? ",)" : ")");
@@ -77,13 +98,17 @@ std::string NpyArray::shape_name() const {
 
 NpyArray parse_npy(const std::string& name, std::string bytes) {
   const std::string header = take_header(name, bytes);
-  const auto type = find_entry(header, "descr", "['\"]([<>|=]?)([biufcV])([1248])['\"]");
+  const auto type = find_entry(header, "descr", "['\"]([<>|=]?)([biufcV])([1248]|16|32)['\"]");
   const auto order = find_entry(header, "fortran_order", "(True|False)");
   const auto shape = find_entry(header, "shape", "\\(([^)]*)\\)");
   if (order.empty() || shape.empty()) throw Error(name, " has a header that cannot be read.");
   if (type.empty()) throw Error(name, " does not hold plain numbers of up to 8 bytes.");
 
-  const uint32_t width = type[3][0] - '0';
+  const auto width = static_cast<uint32_t>(std::stoul(type[3].str()));
+  if (width > 8) {
+    throw Error(name, " holds ", dtype_name(type[2][0], width * 8),
+                ", which has more than 8 bytes.");
+  }
   NpyArray array{type[2][0], parse_shape(name, shape[1]), {width, std::move(bytes)}};
   uint64_t expected = width;
   for (const uint64_t extent : array.shape) expected = llvm::SaturatingMultiply(expected, extent);
@@ -109,21 +134,28 @@ NpyArray read_npy(const std::string& path) {
   return parse_npy(path, read_file(path, kLargestArrayAndHeader));
 }
 
-std::string npy_bytes(const NpyArray& array) {
-  std::string header = concat("{'descr': '<", array.kind, array.elements.width,
-                              "', 'fortran_order': False, 'shape': ", array.shape_name(), ", }");
-  // The elements begin at a multiple of 64.
-  header += std::string(63 - (header.size() + 10) % 64, ' ') + "\n";
-  return std::string(kMagic) + '\1' + '\0' + Column(2, std::vector<uint64_t>{header.size()}).bytes +
-         header + array.elements.bytes;
+std::string npy_bytes(const NpyArray& array) { return header_of(array) + array.elements.bytes; }
+
+void write_npy(const std::vector<NpyOutput>& outputs) {
+  std::deque<std::string> headers;
+  std::vector<OutputFile> files;
+  for (const auto& [path, array] : outputs) {
+    if (path.empty()) continue;
+    const std::string& header = headers.emplace_back(header_of(array));
+    files.emplace_back(path, std::vector<std::string_view>{header, array.elements.bytes});
+  }
+  write_files(files);
 }
 
-const runtime::KeyType& key_type_of(const std::string& name, const NpyArray& array) {
+// Our names begin with NumPy's letters.
+std::string numpy_name(const runtime::KeyType& type) { return dtype_name(type.name[0], type.bits); }
+
+const runtime::KeyType& key_type_of(const std::string& name, const NpyArray& array,
+                                    uint32_t least_bits) {
   std::vector<std::string> known;
   for (const runtime::KeyType& type : runtime::kKeyTypes) {
-    if (type.bits < 32) continue;
-    if (type.name == array.type_name()) return type;
-    known.emplace_back(type.name);
+    if (type.bits < least_bits || type.kind == format::KeyKind::kBrainFloat) continue;
+    if (known.emplace_back(numpy_name(type)) == array.type_name()) return type;
   }
   throw Error(name, " holds ", array.type_name(), ", but keys must be one of ", join(known), ".");
 }

@@ -1,7 +1,8 @@
 #include "tools/harness/table.h"
 
-#include <cstdio>
+#include <cstdlib>
 #include <iomanip>
+#include <iostream>
 
 #include "gen/support/error.h"
 
@@ -17,13 +18,19 @@ std::string fixed(double number, int decimals) {
   return concat(std::fixed, std::setprecision(decimals), number);
 }
 
+void make_way_for_output(const std::string& path) {
+  if (path == "-") std::cout.rdbuf(std::cerr.rdbuf());
+}
+
 void print_row(const std::vector<int>& widths, const std::vector<std::string>& cells) {
+  std::string row;
   for (size_t i = 0; i < cells.size(); ++i) {
     const bool last = i + 1 == cells.size();
     const int width = i < widths.size() && !(last && widths[i] < 0) ? widths[i] : 0;
-    std::printf("%*s%s", width, cells[i].c_str(), last ? "\n" : "  ");
+    row += concat(width < 0 ? std::left : std::right, std::setw(std::abs(width)), cells[i],
+                  last ? "\n" : "  ");
   }
-  std::fflush(stdout);
+  std::cout << row << std::flush;
 }
 
 }  // namespace hotsort::tools

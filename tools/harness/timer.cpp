@@ -102,10 +102,13 @@ void Timer::warm_up(const Work& call) {
   while (Clock::now() < end) gpu_.submit({burst.handle()});
 }
 
-std::vector<double> Timer::measure(const Work& call, const Work& repeat) {
+std::vector<double> Timer::measure(const Work& call, const Work& refill, const Work& repeat) {
   const size_t repeats = gpu_.is_software() ? 3 : quick_ ? 6 : 14;
   const size_t dropped = gpu_.is_software() ? 0 : quick_ ? 1 : 3;
-  warm_up(call);
+  warm_up([&](VkCommandBuffer commands) {
+    if (refill) refill(commands);
+    call(commands);
+  });
   const std::vector<double> times = run_marked([&](VkCommandBuffer commands) {
     for (size_t i = 0; i < repeats; ++i) repeat(commands);
   });
@@ -124,24 +127,32 @@ std::vector<double> Timer::measure(const Work& call, const Work& repeat) {
   return medians;
 }
 
-double Timer::median_us(uint64_t elements, const Work& call, const Work& prelude) {
+double Timer::median_us(uint64_t elements, const Work& call, const Work& prelude,
+                        const Work& refill) {
   prelude_ = prelude;
   const auto forget = on_release([&] { prelude_ = nullptr; });
   // Short calls are timed twenty at a time, to drown the cost of the timestamps.
   const int calls = elements <= 1 << 22 && !gpu_.is_software() ? (quick_ ? 5 : 20) : 1;
+  // Refills then lie between the timestamps, so as many are timed alone and subtracted.
+  const bool subtracts = refill && calls > 1;
   const auto repeat = [&](VkCommandBuffer commands) {
+    if (subtracts) mark(commands);
+    for (int i = 0; refill && i < calls; ++i) refill(commands);
     mark(commands);
     for (int i = 0; i < calls; ++i) {
+      if (subtracts) refill(commands);
       call(commands);
       compute_barrier(commands);
     }
     mark(commands);
   };
-  return measure(call, repeat).front() / calls;
+  const std::vector<double> spans = measure(call, refill, repeat);
+  return (spans.back() - (subtracts ? spans.front() : 0)) / calls;
 }
 
-std::vector<double> Timer::phases_us(const Work& call) {
-  return measure(call, [&](VkCommandBuffer commands) {
+std::vector<double> Timer::phases_us(const Work& call, const Work& refill) {
+  return measure(call, refill, [&](VkCommandBuffer commands) {
+    if (refill) refill(commands);
     const auto unwatch = on_release([] { after_barrier = nullptr; });
     after_barrier = [this](VkCommandBuffer watched) { mark(watched); };
     mark(commands);

@@ -8,7 +8,6 @@
 #include "tools/harness/runtime_error.h"
 #include "tools/operations/sort/distributions.h"
 #include "tools/operations/sort/random_cases.h"
-#include "tools/operations/sort/sort_run.h"
 
 namespace hotsort::tools {
 namespace {
@@ -75,21 +74,23 @@ uint64_t Trials::fingerprint(const ReadySorter& sorter, size_t size) const {
   return format::checksum({words.data(), words.size()});
 }
 
-SortLoad& Trials::load(size_t size, const std::string& distribution) {
+Runner& Trials::load(const ReadySorter& sorter, size_t size, const std::string& distribution) {
   const Distribution& keys = find_distribution(distribution);
   // Not the benchmark's seed.
-  const auto key_at = [&](uint64_t index) {
+  const auto key_at = [this, &keys, size](uint64_t index) {
     return keys.key({index, sizes_[size], type_.key->bits, 1});
   };
-  return loads_
-      .try_emplace({size, distribution}, gpu_, type_, request_for(keys, type_), sizes_[size],
-                   key_at)
-      .first->second;
+  const auto [entry, is_new] = loads_.try_emplace(
+      {size, distribution}, gpu_, sorter,
+      SortLoad{type_, request_for(keys, type_), sizes_[size], key_at}, Guards::kOff);
+  Runner& run = entry->second;
+  is_new ? run.upload() : run.use(sorter);
+  return run;
 }
 
 double Trials::time_us(const ReadySorter& sorter, size_t size,
                        const std::string& distribution) try {
-  return timer_.median_us(sizes_[size], load(size, distribution).prepare(sorter));
+  return timer_.median_us(sizes_[size], load(sorter, size, distribution).call().work);
 } catch (const RuntimeError&) {
   return kUntimed;
 }
@@ -97,7 +98,7 @@ double Trials::time_us(const ReadySorter& sorter, size_t size,
 bool Trials::crawls(const ReadySorter& sorter, size_t size, double best_us) try {
   if (on_cpu()) return false;  // There the first call also compiles.
   const auto is_slow = [&](size_t at) {
-    return timer_.once_us(load(at, "uniform").prepare(sorter)) > 10 * best_us + 5000;
+    return timer_.once_us(load(sorter, at, "uniform").call().work) > 10 * best_us + 5000;
   };
   return (size >= 4 && is_slow(size - 4)) || is_slow(size);
 } catch (const RuntimeError&) {
@@ -126,8 +127,10 @@ Timing Trials::time_twice(const ReadySorter& sorter, size_t size, bool with_hard
 
 bool Trials::sorts_correctly(const ReadySorter& sorter, size_t size) try {
   for (const char* keys : kUsualKeys) {
-    gpu_.run(load(size, keys).prepare(sorter));
-    load(size, keys).verify();
+    Runner& run = load(sorter, size, keys);
+    run.arrays().spoil_outputs();
+    run.submit();
+    run.verify();
   }
   // The CPU reference would be the slow part above this.
   const uint64_t most = std::min<uint64_t>(sizes_[size], 50'000);

@@ -6,7 +6,8 @@
 #include <map>
 
 #include "tools/harness/random.h"
-#include "tools/operations/sort/sort_load.h"
+#include "tools/harness/timer.h"
+#include "tools/operations/sort/load.h"
 #include "tools/tune/ladder.h"
 
 namespace hotsort::tools {
@@ -60,13 +61,14 @@ class Trials {
 
  private:
   virtual double time_us(const ReadySorter& sorter, size_t size, const std::string& distribution);
-  SortLoad& load(size_t size, const std::string& distribution);
+  // Keeps the keys on the device, and records their sort by `sorter`.
+  Runner& load(const ReadySorter& sorter, size_t size, const std::string& distribution);
 
   const Gpu& gpu_;
   ElementType type_;
   gen::BuildOptions build_;
   std::vector<uint64_t> sizes_;
-  std::map<std::pair<size_t, std::string>, SortLoad> loads_;
+  std::map<std::pair<size_t, std::string>, Run<SortLoad>> loads_;
   Timer timer_;
   Random random_{1};
 };

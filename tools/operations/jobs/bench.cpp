@@ -3,11 +3,9 @@
 // Sort jobs are in place, so all calls but the first find their keys in order. The time of a
 // network does not depend on that, though a long sort's may.
 #include "tools/harness/bench.h"
-#include "gen/support/error.h"
 #include "tools/harness/app_shader.h"
-#include "tools/harness/buffer.h"
-#include "tools/harness/runtime_error.h"
-#include "tools/operations/sort/reference.h"
+#include "tools/harness/random.h"
+#include "tools/operations/sort/load.h"
 
 namespace hotsort::tools {
 namespace {
@@ -19,69 +17,82 @@ struct Push {
   uint32_t rows, row_length, key_words, value_words;
 };
 
-Column row_of(const Column& rows, uint32_t row, uint32_t length) {
-  const size_t bytes = size_t{length} * rows.width;
-  return {rows.width, rows.bytes.substr(row * bytes, bytes)};
-}
+// A Case, in which a queue takes the place of scratch.
+struct QueuedRows {
+  const AppShader* shader;
+  SortLoad sort;
+  uint32_t rows, length;
+  bool idle;  // The sorts then come before the timed round.
 
-void time_rows(Bench& bench, const Contender& contender, const AppShader& shader, uint32_t rows,
-               uint32_t length) {
-  const Gpu& gpu = bench.gpu();
-  const Sorter& sorter = contender.sorter.sorter;
-  const ElementType& type = contender.sorter.spec.type;
-  const uint32_t count = rows * length;
-  const SortResult input{Column::generate(type.key_bytes(), count, scramble),
-                         Column::generate(type.value_bytes, count, [](size_t i) { return i; })};
-  const Buffer keys(gpu, input.keys.bytes.size());
-  const Buffer values(gpu, input.values.bytes.size());
-  const Staging staging(gpu, keys.bytes() + values.bytes() + sizeof(HotSortJobStatus));
-  staging.upload(keys.whole(), input.keys.bytes);
-  staging.upload(values.whole(), input.values.bytes);
+  HotSortJobQueue request() const {
+    auto queue = sized<HotSortJobQueue>();
+    queue.job_count = queue.event_count = rows;
+    queue.max_sort_count = length;
+    queue.round_sort_count = rows * length;
+    return queue;
+  }
 
-  auto queue = sized<HotSortJobQueue>();
-  queue.job_count = queue.event_count = rows;
-  queue.max_sort_count = length;
-  queue.round_sort_count = count;
-  VkDeviceSize bytes = 0;
-  check_runtime(sorter.queue_bytes(queue, bytes));
-  const Buffer memory(gpu, bytes);
-  queue.memory = memory.whole();
-  gpu.run([&](VkCommandBuffer commands) { check_runtime(sorter.record_reset(commands, queue)); });
+  std::vector<Array> arrays(const ReadySorter& sorter) const {
+    VkDeviceSize bytes = 0;
+    check_runtime(sorter.sorter.queue_bytes(request(), bytes));
+    return sort.arrays_with(Array::scratch(bytes));
+  }
 
-  const Push push{address_of(gpu, memory.whole()),
-                  address_of(gpu, keys.whole()),
-                  type.value_bytes > 0 ? address_of(gpu, values.whole()) : 0,
-                  rows,
-                  length,
-                  type.key_bytes() / 4,
-                  type.value_bytes / 4};
-  const auto round = [&](VkCommandBuffer commands) {
-    check_runtime(sorter.record_drain(commands, queue, 1));
-  };
-  const auto verify = [&] {
-    const Column status(4, staging.download({memory.handle(), 0, sizeof(HotSortJobStatus)}));
+  // A call drains one queue, so it takes one case.
+  static Call call(const ReadySorter& sorter, std::span<const QueuedRows> cases,
+                   std::span<const Placed> places) {
+    const QueuedRows& one = cases.front();
+    const Placed& placed = places.front();
+    const ElementType& type = one.sort.type;
+    HotSortJobQueue queue = one.request();
+    queue.memory = placed.memory("scratch");
+    const auto address = [&](const char* name) {
+      return address_of(placed.gpu(), placed.memory(name));
+    };
+    const Push push{address("scratch"),
+                    address("keys_in"),
+                    type.value_bytes > 0 ? address("values_in") : 0,
+                    one.rows,
+                    one.length,
+                    type.key_bytes() / 4,
+                    type.value_bytes / 4};
+    const Work round = [&sorter, queue](VkCommandBuffer commands) {
+      check_runtime(sorter.sorter.record_drain(commands, queue, 1));
+    };
+    const Work enqueue_and_round = [&one, push, round](VkCommandBuffer commands) {
+      one.shader->bind(commands, push);
+      vkCmdDispatch(commands, (one.rows + 127) / 128, 1, 1);
+      compute_barrier(commands);
+      round(commands);
+    };
+    const Work before = [&sorter, &one, queue, enqueue_and_round](VkCommandBuffer commands) {
+      check_runtime(sorter.sorter.record_reset(commands, queue));
+      full_barrier(commands);
+      if (one.idle) enqueue_and_round(commands);
+      full_barrier(commands);
+    };
+    return {one.idle ? round : enqueue_and_round, before};
+  }
+
+  std::string describe() const { return concat(sort.describe(), " in ", rows, " jobs"); }
+
+  void verify(const Placed& placed) const {
+    const Column status(4, placed.read("scratch", {0, sizeof(HotSortJobStatus)}).bytes);
     if (status[0] % rows != 0 || status[1] + status[2] + status[3] + status[4] != 0) {
       throw Error("Not every job finished.");
     }
-    const SortResult got{{type.key_bytes(), staging.download(keys.whole())},
-                         {type.value_bytes, staging.download(values.whole())}};
-    for (uint32_t row = 0; row < rows; ++row) {
-      expect_same({row_of(got.keys, row, length), row_of(got.values, row, length)},
-                  reference_sort({type.key->id, row_of(input.keys, row, length),
-                                  row_of(input.values, row, length)}));
-    }
-  };
-  const std::string name = concat(type.name(), "/", rows, "x", length);
-  bench.measure(
-      {contender.label, name, count, 0, bytes},
-      [&](VkCommandBuffer commands) {
-        shader.bind(commands, push);
-        vkCmdDispatch(commands, (rows + 127) / 128, 1, 1);
-        compute_barrier(commands);
-        round(commands);
-      },
-      verify);
-  bench.measure({contender.label, name + "/idle", rows, 0, bytes}, round, verify);
+    sort.verify(placed);
+  }
+};
+
+void time_rows(Bench& bench, const Contender& contender, const AppShader& shader, uint32_t rows,
+               uint32_t length) {
+  SortLoad sort{contender.sorter.spec.type, {}, uint64_t{rows} * length, scramble};
+  sort.in_place = true;
+  sort.part_end = [length](uint64_t index) { return (index / length + 1) * length; };
+  const std::string name = concat(sort.type.name(), "/", rows, "x", length);
+  bench.time({&contender, 1}, name, sort.live, QueuedRows{&shader, sort, rows, length, false});
+  bench.time({&contender, 1}, name + "/idle", rows, QueuedRows{&shader, sort, rows, length, true});
 }
 
 // The sizes are of one sort. There are as many as add up to a fixed number of elements.

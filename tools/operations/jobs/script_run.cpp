@@ -14,11 +14,6 @@ struct DeviceNode {
 };
 
 template <class Element>
-std::string_view bytes_of(const std::vector<Element>& elements) {
-  return {reinterpret_cast<const char*>(elements.data()), elements.size() * sizeof(Element)};
-}
-
-template <class Element>
 std::vector<Element> elements_of(std::string_view bytes) {
   std::vector<Element> elements(bytes.size() / sizeof(Element));
   bytes.copy(reinterpret_cast<char*>(elements.data()), bytes.size());
@@ -36,15 +31,13 @@ ScriptRun::ScriptRun(const Gpu& gpu, const ReadySorter& sorter, const AppShader&
       shader_(shader),
       script_(script),
       queue_(script.queue),
-      queue_memory_(gpu),
-      arrays_(gpu) {
+      queue_memory_(gpu, Guards::kOn),
+      arrays_(gpu, Guards::kOn) {
   VkDeviceSize bytes = 0;
   check_runtime(sorter.sorter.queue_bytes(queue_, bytes));
-  const GuardedArrays::Id memory = queue_memory_.add("the queue", bytes, HOTSORT_SCRATCH_ALIGNMENT);
-  queue_memory_.allocate();
+  queue_memory_.lay_out({Array::scratch(bytes)});
   queue_memory_.upload();
-  queue_memory_.allow_all(memory);
-  queue_.memory = queue_memory_.memory(memory);
+  queue_.memory = queue_memory_.memory(0);
   queue_.bind_kind = bind_kind;
   queue_.user = this;
   lay_out();
@@ -52,10 +45,18 @@ ScriptRun::ScriptRun(const Gpu& gpu, const ReadySorter& sorter, const AppShader&
 }
 
 void ScriptRun::lay_out() {
-  std::vector<uint32_t> lists;
+  std::vector<Array> arrays;
+  const auto add = [&](Array array) {
+    arrays.push_back(std::move(array));
+    return arrays.size() - 1;
+  };
+  const auto add_in_place = [&](const Array& input) {
+    add(input);
+    return add(Array::output(input.name, input.width, input.count, true));
+  };
   const auto append = [&](const std::vector<uint32_t>& list) {
-    lists.insert(lists.end(), list.begin(), list.end());
-    return static_cast<uint32_t>(lists.size() - list.size());
+    lists_.insert(lists_.end(), list.begin(), list.end());
+    return static_cast<uint32_t>(lists_.size() - list.size());
   };
   const auto size_of = [](const auto& list) { return static_cast<uint32_t>(list.size()); };
   std::vector<DeviceNode> nodes;
@@ -64,9 +65,9 @@ void ScriptRun::lay_out() {
                      node.watched, size_of(node.keys), append(node.waits), size_of(node.waits),
                      append(node.children), size_of(node.children), node.grid});
     if (node.action != Node::kSort) continue;
-    const auto keys = arrays_.add("keys", node.keys.bytes.size(), node.keys.width, node.keys.bytes);
-    sorted_.emplace_back(keys, arrays_.add("values", node.values.bytes.size(), node.values.width,
-                                           node.values.bytes));
+    const size_t keys = add_in_place(Array::input("keys", node.keys.width, node.keys.bytes));
+    sorted_.emplace_back(
+        keys, add_in_place(Array::input("values", node.values.width, node.values.bytes)));
   }
   for (const Stage& stage : script_.stages) {
     std::vector<uint32_t> places;
@@ -75,15 +76,17 @@ void ScriptRun::lay_out() {
     stage_lists_.push_back(append(places));
   }
 
-  const std::vector<NodeLog> logs(nodes.size());
-  const auto node_array = arrays_.add("nodes", bytes_of(nodes).size(), 8);
-  const auto list_array = arrays_.add("lists", lists.size() * 4, 4, bytes_of(lists));
-  events_ = arrays_.add("events", nodes.size() * 8, 8, std::string(nodes.size() * 8, 0));
-  logs_ = arrays_.add("logs", bytes_of(logs).size(), 4, bytes_of(logs));
-  statuses_ = arrays_.add("statuses", script_.stages.size() * sizeof(HotSortJobStatus), 4);
-  arrays_.allocate();
+  node_bytes_ = bytes_of(nodes);
+  empty_logs_.resize(nodes.size());
+  const size_t node_array = add(Array::input("nodes", 8, node_bytes_));
+  const size_t list_array = add(Array::input("lists", 4, bytes_of(lists_)));
+  events_ = add_in_place(Array::generated("events", 8, nodes.size(), [](uint64_t) { return 0; }));
+  logs_ = add_in_place(Array::input("logs", 4, bytes_of(empty_logs_)));
+  statuses_ =
+      add(Array::output("statuses", 4, script_.stages.size() * sizeof(HotSortJobStatus) / 4));
+  arrays_.lay_out(std::move(arrays));
 
-  const auto address = [&](GuardedArrays::Id id) { return address_of(gpu_, arrays_.memory(id)); };
+  const auto address = [&](size_t index) { return address_of(gpu_, arrays_.memory(index)); };
   auto sorted = sorted_.begin();
   for (size_t i = 0; i < nodes.size(); ++i) {
     const Node& node = script_.nodes[i];
@@ -92,7 +95,7 @@ void ScriptRun::lay_out() {
     nodes[i].keys = address(keys) + node.misalignment;
     nodes[i].values = node.values.width == 0 ? 0 : address(values);
   }
-  arrays_.set(node_array, bytes_of(nodes));
+  bytes_of(nodes).copy(node_bytes_.data(), node_bytes_.size());
   push_ = {address_of(gpu_, queue_.memory), address(node_array), address(list_array),
            address(events_), address(logs_)};
   push_.key_words = sorter_.spec.type.key_bytes() / 4;
@@ -134,25 +137,19 @@ void ScriptRun::reset() {
 FrameLog ScriptRun::frame() {
   arrays_.upload();
   gpu_.submit({commands_->handle()});
-  for (const GuardedArrays::Id id : {events_, logs_, statuses_}) arrays_.allow_all(id);
-  for (const auto& [keys, values] : sorted_) {
-    arrays_.allow_all(keys);
-    arrays_.allow_all(values);
-  }
-  arrays_.download();
-  queue_memory_.download();
+  arrays_.check_guards();
+  queue_memory_.check_guards();
 
   static_assert(sizeof(QueueStatus) == sizeof(HotSortJobStatus));
-  FrameLog log{elements_of<NodeLog>(arrays_.downloaded(logs_)),
+  FrameLog log{elements_of<NodeLog>(arrays_.read(logs_).bytes),
                {},
-               elements_of<QueueStatus>(arrays_.downloaded(statuses_))};
+               elements_of<QueueStatus>(arrays_.read(statuses_).bytes)};
   auto sorted = sorted_.begin();
   for (const Node& node : script_.nodes) {
     SortResult& result = log.arrays.emplace_back();
     if (node.action != Node::kSort) continue;
     const auto [keys, values] = *sorted++;
-    result = {{node.keys.width, std::string(arrays_.downloaded(keys))},
-              {node.values.width, std::string(arrays_.downloaded(values))}};
+    result = {arrays_.read(keys), arrays_.read(values)};
   }
   return log;
 }

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "tools/harness/app_shader.h"
-#include "tools/harness/guarded_arrays.h"
+#include "tools/harness/device_arrays.h"
 #include "tools/operations/jobs/script.h"
 
 namespace hotsort::tools {
@@ -35,10 +35,13 @@ class ScriptRun {
   const AppShader& shader_;
   const Script& script_;
   HotSortJobQueue queue_;
-  GuardedArrays queue_memory_;
-  GuardedArrays arrays_;
-  GuardedArrays::Id events_ = 0, logs_ = 0, statuses_ = 0;
-  std::vector<std::pair<GuardedArrays::Id, GuardedArrays::Id>> sorted_;  // For each sort.
+  DeviceArrays queue_memory_;
+  DeviceArrays arrays_;
+  std::string node_bytes_;
+  std::vector<uint32_t> lists_;
+  std::vector<NodeLog> empty_logs_;
+  size_t events_ = 0, logs_ = 0, statuses_ = 0;
+  std::vector<std::pair<size_t, size_t>> sorted_;  // The keys and the values of each sort.
   std::vector<uint32_t> stage_lists_;
   Push push_{};
   std::optional<Commands> commands_;

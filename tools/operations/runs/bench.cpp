@@ -1,7 +1,5 @@
 // All four columns, over keys that are sorted by a field at their top.
 #include "tools/harness/bench.h"
-#include "tools/harness/buffer.h"
-#include "tools/harness/runtime_error.h"
 #include "tools/operations/runs/case.h"
 
 namespace hotsort::tools {
@@ -9,7 +7,7 @@ namespace {
 
 constexpr format::Operation kRunTable = format::Operation::kRunTable;
 
-RunTableCase make_sort_case(const ElementType& type, uint64_t count, uint32_t field_bits) {
+RunTableCase grouped_case(const ElementType& type, uint64_t count, uint32_t field_bits) {
   RunTableCase job;
   HotSortRunTable& options = job.options;
   options.high_bit = type.key->bits;
@@ -24,33 +22,6 @@ RunTableCase make_sort_case(const ElementType& type, uint64_t count, uint32_t fi
   return job;
 }
 
-void time_case(Bench& bench, const std::vector<Contender>& contenders, const std::string& case_name,
-               const RunTableCase& job) {
-  const Gpu& gpu = bench.gpu();
-  const Buffer keys(gpu, job.keys.bytes.size());
-  const Buffer table(gpu, job.table_bytes());
-  const Staging staging(gpu, keys.bytes() + table.bytes());
-  staging.upload(keys.whole(), job.keys.bytes);
-  const Column wanted = reference_run_table(job);
-  HotSortRunTable request = job.request();
-  request.keys = keys.whole();
-  request.table = table.whole();
-  for (const Contender& contender : contenders) {
-    const Sorter& sorter = contender.sorter.sorter;
-    VkDeviceSize scratch_bytes = 0;
-    check_runtime(sorter.scratch_bytes(request, scratch_bytes));
-    const Buffer scratch(gpu, scratch_bytes);
-    request.scratch = scratch.whole();
-    staging.upload(table.whole(), std::string(table.bytes(), '?'));
-    bench.measure(
-        {contender.label, case_name, job.keys.size(), 0, scratch_bytes},
-        [&](VkCommandBuffer commands) { check_runtime(sorter.record(commands, &request)); },
-        [&] {
-          expect_same("table", {4, staging.download(table.whole())}, wanted);
-        });
-  }
-}
-
 void run(Bench& bench) {
   const std::vector<uint64_t>& sizes = bench.filters().sizes;
   const uint64_t usual_size = bench.gpu().is_software() ? 1 << 18 : 1 << 24;
@@ -58,8 +29,8 @@ void run(Bench& bench) {
     const std::vector<Contender> contenders = bench.contenders(type, kRunTable);
     for (const uint64_t size : sizes.empty() ? std::vector{usual_size} : sizes) {
       for (const uint32_t field_bits : {8, 13}) {
-        time_case(bench, contenders, concat(type.name(), "/runs", field_bits),
-                  make_sort_case(type, size, field_bits));
+        bench.time(contenders, concat(type.name(), "/runs", field_bits), size,
+                   grouped_case(type, size, field_bits));
       }
     }
   }

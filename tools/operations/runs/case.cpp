@@ -1,7 +1,5 @@
 #include "tools/operations/runs/case.h"
 
-#include "tools/harness/guarded_arrays.h"
-#include "tools/harness/runtime_error.h"
 #include "tools/operations/sort/random_cases.h"
 
 namespace hotsort::tools {
@@ -40,43 +38,28 @@ Column reference_run_table(const RunTableCase& job) {
   return {4, std::string(reinterpret_cast<const char*>(runs.data()), job.table_bytes())};
 }
 
-std::vector<Column> run_tables(const Gpu& gpu, const ReadySorter& sorter,
-                               const std::vector<RunTableCase>& jobs) {
-  struct Ids {
-    GuardedArrays::Id keys, table, scratch, count;
-  };
-  GuardedArrays arrays(gpu);
-  std::vector<Ids> ids;
-  for (const RunTableCase& job : jobs) {
-    VkDeviceSize scratch_bytes = 0;
-    check_runtime(sorter.sorter.scratch_bytes(job.request(), scratch_bytes));
-    const Column count(4, std::vector<uint64_t>{job.device_count.value_or(0)});
-    ids.push_back({arrays.add("keys", job.keys.bytes.size(), job.keys.width, job.keys.bytes),
-                   arrays.add("table", job.table_bytes(), 4),
-                   arrays.add("scratch", scratch_bytes, HOTSORT_SCRATCH_ALIGNMENT),
-                   arrays.add("device_count", job.device_count ? 4 : 0, 4, count.bytes)});
-  }
-  arrays.allocate();
-  arrays.upload();
+std::vector<Array> RunTableCase::arrays(const ReadySorter& sorter) const {
+  const Array scratch = scratch_for(sorter, request());  // It refuses a field that is too wide.
+  return {Array::input("keys", keys.width, keys.bytes),
+          Array::output("table", 4, table_bytes() / 4), scratch,
+          Array::word("device_count", device_count)};
+}
+
+Call RunTableCase::call(const ReadySorter& sorter, std::span<const RunTableCase> cases,
+                        std::span<const Placed> places) {
   std::vector<HotSortRunTable> requests;
-  for (size_t i = 0; i < jobs.size(); ++i) {
-    HotSortRunTable& request = requests.emplace_back(jobs[i].request());
-    request.keys = arrays.memory(ids[i].keys);
-    request.table = arrays.memory(ids[i].table);
-    request.scratch = arrays.memory(ids[i].scratch);
-    request.device_count = arrays.memory(ids[i].count);
-    arrays.allow_all(ids[i].table);
-    arrays.allow_all(ids[i].scratch);
+  for (size_t i = 0; i < cases.size(); ++i) {
+    HotSortRunTable& request = requests.emplace_back(cases[i].request());
+    request.keys = places[i].memory("keys");
+    request.table = places[i].memory("table");
+    request.scratch = places[i].memory("scratch");
+    request.device_count = places[i].memory("device_count");
   }
-  gpu.run([&](VkCommandBuffer commands) {
-    check_runtime(
-        sorter.sorter.record(commands, requests.data(), static_cast<uint32_t>(requests.size())));
-  });
-  arrays.download();
-  std::vector<Column> tables;
-  tables.reserve(ids.size());
-  for (const Ids& job : ids) tables.emplace_back(4, std::string(arrays.downloaded(job.table)));
-  return tables;
+  return {recording(sorter, std::move(requests))};
+}
+
+void RunTableCase::verify(const Placed& placed) const {
+  expect_same("table", result(placed), reference_run_table(*this));
 }
 
 RunTableCase random_run_table_case(Random& random, uint32_t key_bits, size_t count) {

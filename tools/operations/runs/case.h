@@ -1,11 +1,8 @@
 // A run table with its keys on the host.
 #pragma once
 
-#include <optional>
-
-#include "tools/harness/column.h"
 #include "tools/harness/random.h"
-#include "tools/harness/sorter_source.h"
+#include "tools/harness/runner.h"
 
 namespace hotsort::tools {
 
@@ -22,15 +19,17 @@ struct RunTableCase {
 
   // All but its memory.
   HotSortRunTable request() const;
+
+  std::vector<Array> arrays(const ReadySorter& sorter) const;
+  static Call call(const ReadySorter& sorter, std::span<const RunTableCase> cases,
+                   std::span<const Placed> places);
   std::string describe() const;
+  static Column result(const Placed& placed) { return placed.read("table"); }
+  void verify(const Placed& placed) const;
 };
 
 // A table is its words, four to a row.
 Column reference_run_table(const RunTableCase& job);
-
-// Runs the jobs in one call. Throws if anything was written but the tables and the scratch.
-std::vector<Column> run_tables(const Gpu& gpu, const ReadySorter& sorter,
-                               const std::vector<RunTableCase>& jobs);
 
 // Grouped keys, though not sorted, with any field and tests.
 RunTableCase random_run_table_case(Random& random, uint32_t key_bits, size_t count);

@@ -20,11 +20,7 @@ size_t run(const Gpu& gpu, const ReadySorter& sorter, const CheckEffort& effort)
     do {
       jobs.push_back(random_run_table_case(random, sorter.spec.type.key->bits, counts[next++]));
     } while (next < counts.size() && random.one_in(4));
-    const std::vector<Column> tables = run_tables(gpu, sorter, jobs);
-    for (size_t i = 0; i < jobs.size(); ++i) {
-      expect_same((jobs[i].describe() + ": table").c_str(), tables[i],
-                  reference_run_table(jobs[i]));
-    }
+    check_cases(gpu, sorter, jobs);
   }
   return counts.size();
 }

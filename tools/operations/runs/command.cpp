@@ -25,7 +25,7 @@ cl::opt<std::string> steps(
 cl::opt<std::string> device_count("device-count", cl::sub(command), cl::value_desc("N"),
                                   cl::desc("Take the first N, with N given only to the device"));
 
-RunTableCase make_sort_case(Column keys) {
+RunTableCase make_run_table_case(Column keys) {
   RunTableCase job{std::move(keys)};
   HotSortRunTable& options = job.options;
   const uint32_t key_bits = job.keys.width * 8;
@@ -67,15 +67,16 @@ void run() {
   if (keys.shape.size() != 1) {
     throw Error(keys_path, " has shape ", keys.shape_name(), ", but must have one dimension.");
   }
-  const std::vector<RunTableCase> jobs = {make_sort_case(std::move(keys.elements))};
-  check_grouped(jobs[0]);
+  RunTableCase job = make_run_table_case(std::move(keys.elements));
+  check_grouped(job);
   check_writable(output);
 
   const std::unique_ptr<Gpu> gpu = device_flags.open_gpu();
   const ReadySorter sorter =
       device_flags.source(*gpu).make(*gpu, {type, format::Operation::kRunTable});
-  Column table = std::move(run_tables(*gpu, sorter, jobs)[0]);
-  write_files({{output, npy_bytes({'u', {table.size() / 4, 4}, std::move(table)})}});
+  Run<RunTableCase> run(*gpu, sorter, std::move(job), Guards::kOff);
+  Column table = RunTableCase::result(run.consume());
+  write_npy({{output, {'u', {table.size() / 4, 4}, std::move(table)}}});
 }
 
 }  // namespace

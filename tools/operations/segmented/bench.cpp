@@ -3,12 +3,9 @@
 
 #include <algorithm>
 
-#include "gen/support/error.h"
-#include "gen/support/parallel.h"
 #include "tools/harness/bench.h"
-#include "tools/harness/buffer.h"
-#include "tools/harness/runtime_error.h"
-#include "tools/operations/sort/reference.h"
+#include "tools/operations/segmented/case.h"
+#include "tools/operations/sort/load.h"
 
 namespace hotsort::tools {
 namespace {
@@ -51,84 +48,46 @@ std::vector<uint64_t> make_boundaries(llvm::StringRef name, uint64_t count) {
   return boundaries;
 }
 
-// Uniform keys on the device. Values are positions.
-class SegmentedLoad {
- public:
-  SegmentedLoad(const Gpu& gpu, const ElementType& type, const HotSortSort& request, uint64_t count)
-      : gpu_(gpu),
-        type_(type),
-        whole_(request),
-        keys_(Column::generate(type.key_bytes(), count, scramble)),
-        keys_in_(gpu, keys_.bytes.size()),
-        keys_out_(gpu, keys_.bytes.size()),
-        values_in_(gpu, count * type.value_bytes),
-        values_out_(gpu, count * type.value_bytes),
-        staging_(gpu, count * 8) {
-    staging_.upload(keys_in_.whole(), keys_.bytes);
-    staging_.upload(values_in_.whole(),
-                    Column::generate(type.value_bytes, count, [](size_t i) { return i; }).bytes);
-    whole_.size = sizeof whole_;
-    whole_.count = static_cast<uint32_t>(count);
-    whole_.keys_in = keys_in_.whole();
-    whole_.keys_out = keys_out_.whole();
-    whole_.values_in = values_in_.whole();
-    whole_.values_out = values_out_.whole();
+// A Case of uniform keys.
+struct SegmentedLoad {
+  SortLoad sort;
+  std::vector<uint64_t> boundaries;
+
+  HotSortSegmentedSort request(const HotSortSort* whole) const {
+    auto request = sized<HotSortSegmentedSort>();
+    request.sort = whole;
+    request.segment_count = static_cast<uint32_t>(boundaries.size() - 1);
+    return request;
   }
 
-  void time(Bench& bench, const std::vector<Contender>& contenders, const std::string& lengths) {
-    const std::vector<uint64_t> boundaries = make_boundaries(lengths, keys_.size());
-    const Buffer offsets(gpu_, boundaries.size() * 4);
-    staging_.upload(offsets.whole(), Column(4, boundaries).bytes);
-    auto sort = sized<HotSortSegmentedSort>();
-    sort.sort = &whole_;
-    sort.segment_count = static_cast<uint32_t>(boundaries.size() - 1);
-    sort.begins = offsets.whole();
-    for (const Contender& contender : contenders) {
-      const Sorter& sorter = contender.sorter.sorter;
-      VkDeviceSize scratch_bytes = 0;
-      check_runtime(sorter.scratch_bytes(sort, scratch_bytes));
-      const Buffer scratch(gpu_, scratch_bytes);
-      whole_.scratch = scratch.whole();
-      gpu_.run([&](VkCommandBuffer commands) {
-        vkCmdFillBuffer(commands, keys_out_.handle(), 0, VK_WHOLE_SIZE, 0xDEADBEEF);
-      });
-      bench.measure(
-          {contender.label, type_.name() + "/" + lengths, keys_.size(), 0, scratch_bytes},
-          [&](VkCommandBuffer commands) { check_runtime(sorter.record(commands, &sort)); },
-          [&] { verify(boundaries); });
+  std::vector<Array> arrays(const ReadySorter& sorter) const {
+    const HotSortSort whole = sort.request();
+    std::vector<Array> arrays = sort.arrays_with(scratch_for(sorter, request(&whole)));
+    arrays.push_back(Array::generated("begins", 4, boundaries.size(),
+                                      [this](uint64_t index) { return boundaries[index]; }));
+    return arrays;
+  }
+
+  static Call call(const ReadySorter& sorter, std::span<const SegmentedLoad> loads,
+                   std::span<const Placed> places) {
+    std::vector<HotSortSegmentedSort> sorts;
+    std::vector<HotSortSort> wholes;
+    for (size_t i = 0; i < loads.size(); ++i) {
+      wholes.push_back(with_memory(loads[i].sort.request(), places[i]));
+      sorts.emplace_back(loads[i].request(nullptr)).begins = places[i].memory("begins");
     }
+    return {recording(sorter, std::move(sorts), std::move(wholes))};
   }
 
- private:
-  // Checks each segment's order, and a sum of hashes that any lost element would change.
-  void verify(const std::vector<uint64_t>& boundaries) const {
-    const Column keys(keys_.width, staging_.download(keys_out_.whole()));
-    const Column values(type_.value_bytes, staging_.download(values_out_.whole()));
-    const KeyRank rank(*type_.key, whole_);
-    const auto order_at = [&](size_t i) { return std::pair(rank(keys[i]), values[i]); };
-    const size_t segments = boundaries.size() - 1;
-    const size_t shares = std::min<size_t>(segments, 256);
-    parallel_for(shares, 0, [&](size_t share) {
-      for (size_t s = segments * share / shares; s < segments * (share + 1) / shares; ++s) {
-        uint64_t hashes = 0;
-        for (size_t i = boundaries[s]; i < boundaries[s + 1]; ++i) {
-          hashes += scramble(keys[i] + scramble(values[i])) -
-                    scramble(keys_[i] + scramble(values.width > 0 ? i : 0));
-          if (i > boundaries[s] && order_at(i - 1) > order_at(i)) {
-            throw Error("the result is out of order at element ", i, ".");
-          }
-        }
-        if (hashes != 0) throw Error("segment ", s, " does not hold the elements of the input.");
-      }
-    });
-  }
+  std::string describe() const { return concat(sort.describe(), " in segments"); }
 
-  const Gpu& gpu_;
-  ElementType type_;
-  HotSortSort whole_;
-  Column keys_;
-  Buffer keys_in_, keys_out_, values_in_, values_out_;
-  Staging staging_;
+  void verify(const Placed& placed) const {
+    SortLoad in_parts = sort;
+    in_parts.part_end = [&](uint64_t index) {
+      return *std::upper_bound(boundaries.begin(), boundaries.end(), index);
+    };
+    in_parts.verify(placed);
+  }
 };
 
 void run(Bench& bench) {
@@ -137,13 +96,14 @@ void run(Bench& bench) {
   for (const ElementType& type : bench.types(kSegmented, {"u32"})) {
     const std::vector<Contender> contenders = bench.contenders(type, kSegmented);
     for (const uint64_t size : filters.sizes.empty() ? std::vector{usual_size} : filters.sizes) {
-      if (size > UINT32_MAX / std::max(type.key_bytes(), type.value_bytes)) {
-        throw Error("An array of ", size, " ", type.name(), " would pass 4 GiB.");
-      }
-      SegmentedLoad load(bench.gpu(), type, filters.request, size);
+      SortLoad sort{type, filters.request, size, scramble};
+      sort.in_place = filters.in_place;
+      sort.request();  // It refuses a size for which the boundaries should not be made.
       for (const std::string& lengths :
            filters.distributions.empty() ? kUsualLengths : filters.distributions) {
-        load.time(bench, contenders, lengths);
+        bench.time(contenders, type.name() + "/" + lengths, size,
+                   SegmentedLoad{sort, make_boundaries(lengths, size)},
+                   filters.in_place || filters.refill);
       }
     }
   }

@@ -55,28 +55,28 @@ uint32_t SegmentedCase::segment_count() const {
   return static_cast<uint32_t>(begins.size() - (boundaries ? 1 : 0));
 }
 
-std::vector<Span> SegmentedCase::spans() const {
-  std::vector<Span> spans;
-  for (size_t i = 0; i < std::min(segment_count(), device_segment_count.value_or(~0U)); ++i) {
-    size_t begin = i * (row_stride != 0 ? row_stride : row_length);
-    size_t end = begin + row_length;
-    if (layout != HOTSORT_SEGMENTS_ROWS) {
-      begin = begins[i];
-      end = layout == HOTSORT_SEGMENTS_BOUNDARIES ? begins[i + 1] : ends[i];
-    }
-    end = std::min(end, sort.live_count());
-    if (begin < end) spans.push_back({begin, end - begin});
+Span SegmentedCase::span(size_t segment) const {
+  uint64_t begin = segment * (row_stride != 0 ? row_stride : row_length);
+  uint64_t end = begin + row_length;
+  if (layout != HOTSORT_SEGMENTS_ROWS) {
+    begin = begins[segment];
+    end = layout == HOTSORT_SEGMENTS_BOUNDARIES ? begins[segment + 1] : ends[segment];
   }
-  return spans;
+  end = std::min<uint64_t>(end, sort.live_count());
+  return begin < end ? Span{begin, end - begin} : Span{0, 0};
 }
 
-SortResult SegmentedCase::unsorted() const {
-  SortResult result{sort.has(HOTSORT_SORT_NO_KEY_OUTPUT) ? Column() : sort.keys, sort.values};
-  if (sort.has(HOTSORT_SORT_ARGSORT)) {
-    const size_t period = local_positions && row_length > 0 ? row_length : sort.keys.size();
-    result.values = Column::generate(4, sort.keys.size(), [&](size_t i) { return i % period; });
+std::optional<std::pair<uint32_t, uint32_t>> SegmentedCase::first_overlap() const {
+  std::vector<std::pair<uint32_t, uint32_t>> by_begin;
+  for (uint32_t i = 0; i < live_segment_count(); ++i) {
+    if (const Span own = span(i); own.size > 0) by_begin.emplace_back(own.begin, i);
   }
-  return result;
+  std::sort(by_begin.begin(), by_begin.end());
+  for (size_t i = 1; i < by_begin.size(); ++i) {
+    const uint32_t earlier = by_begin[i - 1].second;
+    if (by_begin[i].first < span(earlier).end()) return std::pair(earlier, by_begin[i].second);
+  }
+  return std::nullopt;
 }
 
 HotSortSegmentedSort SegmentedCase::request() const {
@@ -88,6 +88,55 @@ HotSortSegmentedSort SegmentedCase::request() const {
   request.row_length = row_length;
   request.row_stride = row_stride;
   return request;
+}
+
+std::vector<Array> SegmentedCase::arrays(const ReadySorter& sorter) const {
+  const HotSortSort whole = sort.request();
+  HotSortSegmentedSort asked = request();
+  asked.sort = &whole;
+  Array scratch = scratch_for(sorter, asked);
+  // Neighbours are joined, or the list could outweigh the keys.
+  std::vector<Span> parts;
+  for (size_t i = 0; i < live_segment_count(); ++i) {
+    const Span own = span(i);
+    if (!parts.empty() && parts.back().end() == own.begin) {
+      parts.back().size += own.size;
+    } else if (own.size > 0) {
+      parts.push_back(own);
+    }
+  }
+  std::vector<Array> arrays = sort.arrays_with(std::move(scratch), whole.count, parts);
+  arrays.push_back(Array::input("begins", 4, bytes_of(begins)));
+  arrays.push_back(Array::input("ends", 4, bytes_of(ends)));
+  arrays.push_back(Array::word("device_segment_count", device_segment_count));
+  return arrays;
+}
+
+Work recording(const ReadySorter& sorter, std::vector<HotSortSegmentedSort> sorts,
+               std::vector<HotSortSort> wholes) {
+  const auto kept = std::make_shared<const std::vector<HotSortSort>>(std::move(wholes));
+  for (size_t i = 0; i < sorts.size(); ++i) sorts[i].sort = &(*kept)[i];
+  return [kept, work = recording(sorter, std::move(sorts))](VkCommandBuffer commands) {
+    work(commands);
+  };
+}
+
+Call SegmentedCase::call(const ReadySorter& sorter, std::span<const SegmentedCase> cases,
+                         std::span<const Placed> places) {
+  std::vector<HotSortSegmentedSort> sorts;
+  std::vector<HotSortSort> wholes;
+  for (size_t i = 0; i < cases.size(); ++i) {
+    wholes.push_back(with_memory(cases[i].sort.request(), places[i]));
+    HotSortSegmentedSort& sort = sorts.emplace_back(cases[i].request());
+    sort.begins = places[i].memory("begins");
+    sort.ends = places[i].memory("ends");
+    sort.device_segment_count = places[i].memory("device_segment_count");
+  }
+  return {recording(sorter, std::move(sorts), std::move(wholes))};
+}
+
+void SegmentedCase::verify(const Placed& placed) const {
+  expect_same(result(placed), reference_sort(*this));
 }
 
 std::string SegmentedCase::describe() const {
@@ -102,10 +151,16 @@ std::string SegmentedCase::describe() const {
 }
 
 SortResult reference_sort(const SegmentedCase& job) {
-  SortResult result = job.unsorted();
+  const SortCase& whole = job.sort;
+  SortResult result{whole.has(HOTSORT_SORT_NO_KEY_OUTPUT) ? Column() : whole.keys, whole.values};
+  if (whole.has(HOTSORT_SORT_ARGSORT)) {
+    result.values =
+        Column::generate(4, whole.keys.size(), [&](size_t i) { return i % job.period(); });
+  }
   SortCase part = job.sort;
   part.device_count.reset();
-  for (const Span& span : job.spans()) {
+  for (size_t segment = 0; segment < job.live_segment_count(); ++segment) {
+    const Span span = job.span(segment);
     part.keys = slice(job.sort.keys, span);
     part.values = slice(job.sort.values, span);
     const SortResult sorted = reference_sort(part);

@@ -6,11 +6,6 @@
 
 namespace hotsort::tools {
 
-struct Span {
-  size_t begin;
-  size_t size;
-};
-
 struct SegmentedCase {
   SortCase sort;  // The whole array.
   uint32_t layout = HOTSORT_SEGMENTS_BOUNDARIES;
@@ -23,17 +18,40 @@ struct SegmentedCase {
   std::optional<uint32_t> device_segment_count;
 
   uint32_t segment_count() const;
-  // The live segments that are not empty, clamped to the live array.
-  std::vector<Span> spans() const;
-  // The outputs where no segment lies: the inputs, and in an argsort the positions.
-  SortResult unsorted() const;
+  uint32_t live_segment_count() const {
+    return std::min(segment_count(), device_segment_count.value_or(~0U));
+  }
+  // Clamped to the live array.
+  Span span(size_t segment) const;
+  // The two live segments that share the lowest element, if any do.
+  std::optional<std::pair<uint32_t, uint32_t>> first_overlap() const;
+  // Positions that no segment sorts start again after so many elements.
+  uint64_t period() const {
+    return local_positions && row_length > 0 ? row_length : sort.keys.size();
+  }
 
   // All but its memory and its `sort`.
   HotSortSegmentedSort request() const;
+
+  std::vector<Array> arrays(const ReadySorter& sorter) const;
+  static Call call(const ReadySorter& sorter, std::span<const SegmentedCase> cases,
+                   std::span<const Placed> places);
   std::string describe() const;
+  // Whole arrays. Where no segment lies they hold the inputs, and in an argsort the positions.
+  SortResult result(const Placed& placed) const {
+    return read_whole(placed, sort.request(), period());
+  }
+  void verify(const Placed& placed) const;
 };
 
-// Whole arrays, as in unsorted() outside the segments.
+using SegmentedRun = Run<SegmentedCase>;
+inline constexpr auto& check_segmented_sorts = check_cases<SegmentedCase>;
+
+// Each of `sorts` gets the one of `wholes` in its place.
+Work recording(const ReadySorter& sorter, std::vector<HotSortSegmentedSort> sorts,
+               std::vector<HotSortSort> wholes);
+
+// As SegmentedCase::result().
 SortResult reference_sort(const SegmentedCase& job);
 
 // Any request over `count` elements of that width, with segments that do not overlap.

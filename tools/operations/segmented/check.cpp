@@ -1,5 +1,5 @@
 #include "tools/harness/check.h"
-#include "tools/operations/segmented/segmented_run.h"
+#include "tools/operations/segmented/case.h"
 #include "tools/operations/sort/random_cases.h"
 
 namespace hotsort::tools {

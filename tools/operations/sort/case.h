@@ -1,12 +1,15 @@
 // A sort with its data on the host: what `hotsort sort`, `hotsort check` and the tests run.
 #pragma once
 
-#include <optional>
-
-#include "tools/harness/column.h"
-#include "tools/harness/sorter_source.h"
+#include "tools/harness/runner.h"
 
 namespace hotsort::tools {
+
+// The live elements alone; in slab order, whole slabs.
+struct SortResult {
+  Column keys;
+  Column values;
+};
 
 struct SortCase {
   uint32_t key_type = HOTSORT_KEY_U32;
@@ -28,14 +31,29 @@ struct SortCase {
 
   // All but its memory.
   HotSortSort request() const;
+
+  std::vector<Array> arrays(const ReadySorter& sorter) const;
+  // For an operation that sorts parts of it: arrays of `room` elements, with those parts writable.
+  std::vector<Array> arrays_with(Array scratch, uint64_t room,
+                                 const std::vector<Span>& parts) const;
+  static Call call(const ReadySorter& sorter, std::span<const SortCase> cases,
+                   std::span<const Placed> places);
   std::string describe() const;
+  static SortResult result(const Placed& placed);
+  void verify(const Placed& placed) const;
 };
 
-// The live elements alone; in slab order, whole slabs.
-struct SortResult {
-  Column keys;
-  Column values;
-};
+using SortRun = Run<SortCase>;
+inline constexpr auto& check_sorts = check_cases<SortCase>;
+// Between guards.
+SortResult run_sort(const Gpu& gpu, const ReadySorter& sorter, SortCase job);
+
+// With the arrays that have its members' names.
+HotSortSort with_memory(HotSortSort sort, const Placed& placed);
+
+// The whole outputs of `sort`, in which the elements that it did not reach are as they went in. In
+// an argsort their values are their positions, which start again after each `period`.
+SortResult read_whole(const Placed& placed, const HotSortSort& sort, uint64_t period);
 
 // Throws, naming the first element that differs.
 void expect_same(const SortResult& got, const SortResult& wanted);

@@ -6,7 +6,6 @@
 #include "tools/harness/check.h"
 #include "tools/harness/plans.h"
 #include "tools/operations/sort/random_cases.h"
-#include "tools/operations/sort/sort_run.h"
 
 namespace hotsort::tools {
 namespace {

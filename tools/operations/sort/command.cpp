@@ -3,8 +3,7 @@
 #include "gen/support/files.h"
 #include "tools/harness/npy.h"
 #include "tools/harness/random.h"
-#include "tools/operations/segmented/segmented_run.h"
-#include "tools/operations/sort/sort_run.h"
+#include "tools/operations/segmented/case.h"
 
 namespace hotsort::tools {
 namespace {
@@ -23,8 +22,9 @@ cl::opt<std::string> values_path("values", cl::sub(command), cl::value_desc("V.n
                                  cl::desc("Values of 4 or 8 bytes, which follow their keys"));
 cl::opt<std::string> values_output("values-out", cl::sub(command), cl::value_desc("OUT2.npy"),
                                    cl::desc("The sorted values, or the positions"));
-cl::opt<bool> in_place("in-place", cl::sub(command),
-                       cl::desc("Sort within the input's memory on the device"));
+cl::opt<bool> in_place(
+    "in-place", cl::sub(command),
+    cl::desc("Sort within the input's memory on the device, as large arrays are"));
 cl::opt<std::string> device_count("device-count", cl::sub(command), cl::value_desc("N"),
                                   cl::desc("Sort the first N, with N given only to the device"));
 cl::opt<std::string> segments_path(
@@ -60,16 +60,20 @@ NpyArray read_values(const NpyArray& keys, uint32_t value_bits) {
   return values;
 }
 
-SortCase make_sort_case(const HotSortSort& request, const NpyArray& keys, const NpyArray& values) {
+// It takes the files' elements.
+SortCase make_sort_case(const HotSortSort& request, NpyArray& keys, NpyArray& values) {
+  // Both ways give the same bits, and a second array of this size would matter.
+  constexpr size_t kMostOutOfPlace = 1 << 20;
+  const bool overwrites = in_place || keys.elements.size() > kMostOutOfPlace;
   SortCase job{key_type_of(keys_path, keys).id,
-               keys.elements,
-               values.elements,
+               std::move(keys.elements),
+               std::move(values.elements),
                request.flags,
                request.low_bit,
                request.high_bit,
                request.value_bits,
-               in_place,
-               in_place};
+               overwrites,
+               overwrites};
   if (job.has(HOTSORT_SORT_ARGSORT) && values_output.empty())
     job.flags |= HOTSORT_SORT_NO_KEY_OUTPUT;
   if (device_count.getNumOccurrences() > 0) {
@@ -89,6 +93,14 @@ void read_segments(SegmentedCase& job) {
   job.layout = paired ? HOTSORT_SEGMENTS_BEGINS_AND_ENDS : HOTSORT_SEGMENTS_BOUNDARIES;
   for (size_t i = 0; i < offsets.size(); ++i) {
     (paired && i % 2 == 1 ? job.ends : job.begins).push_back(offsets[i]);
+  }
+  // The device would leave them with unspecified contents.
+  if (const auto overlap = job.first_overlap()) {
+    const auto named = [&](uint32_t index) {
+      return concat(index, ", [", job.span(index).begin, ", ", job.span(index).end(), ")");
+    };
+    throw Error(segments_path, ": segment ", named(overlap->first), ", overlaps segment ",
+                named(overlap->second), ".");
   }
 }
 
@@ -111,28 +123,14 @@ SegmentedCase make_segmented_case(SortCase sort, const NpyArray& keys) {
   return job;
 }
 
-ReadySorter make_sorter(const Gpu& gpu, const SortCase& job, format::Operation operation) {
-  return device_flags.source(gpu).make(
-      gpu, {job.type(), operation, algorithm, std::max(job.request().count, 1U)});
-}
-
-SortResult sort_whole(SortCase job) {
+// `request` is that of the whole array.
+template <Case C>
+SortResult sort_on_device(C job, const SorterSpec& spec, const HotSortSort& request,
+                          uint64_t period) {
   const std::unique_ptr<Gpu> gpu = device_flags.open_gpu();
-  const ReadySorter sorter = make_sorter(*gpu, job, format::Operation::kSort);
-  return run_sort(*gpu, sorter, std::move(job));
-}
-
-SortResult sort_segments(SegmentedCase job) {
-  const std::unique_ptr<Gpu> gpu = device_flags.open_gpu();
-  const ReadySorter sorter = make_sorter(*gpu, job.sort, format::Operation::kSegmentedSort);
-  std::vector<SegmentedCase> jobs;
-  jobs.push_back(std::move(job));
-  return std::move(SegmentedRun(*gpu, sorter, std::move(jobs)).run().front());
-}
-
-// Elements that were not sorted stay as they went in.
-void lay_over(NpyArray& array, const Column& sorted) {
-  array.elements.bytes.replace(0, sorted.bytes.size(), sorted.bytes);
+  const ReadySorter sorter = device_flags.source(*gpu).make(*gpu, spec);
+  Run<C> run(*gpu, sorter, std::move(job), Guards::kOff);
+  return read_whole(run.consume(), request, period);
 }
 
 void run() {
@@ -144,7 +142,6 @@ void run() {
   NpyArray values =
       values_path.empty() ? NpyArray{'u', keys.shape} : read_values(keys, request.value_bits);
   SortCase job = make_sort_case(request, keys, values);
-  if (argsort) values.elements = Column::generate(4, job.keys.size(), [](size_t i) { return i; });
   check_writable(output);
   if (!values_output.empty()) check_writable(values_output);
 
@@ -152,16 +149,17 @@ void run() {
   if (segmented && algorithm != "auto") {
     throw Error("--algorithm chooses among flat sorts; rows and segments have only \"auto\".");
   }
-  const SortResult result = segmented ? sort_segments(make_segmented_case(std::move(job), keys))
-                                      : sort_whole(std::move(job));
-  lay_over(keys, result.keys);
-  lay_over(values, result.values);
-
-  if (values_output.empty()) {
-    write_files({{output, npy_bytes(argsort ? values : keys)}});
-  } else {
-    write_files({{output, npy_bytes(keys)}, {values_output, npy_bytes(values)}});
-  }
+  const HotSortSort whole = job.request();
+  const SorterSpec spec{job.type(),
+                        segmented ? format::Operation::kSegmentedSort : format::Operation::kSort,
+                        algorithm, std::max(whole.count, 1U)};
+  const uint64_t period = keys.shape.back();
+  SortResult result =
+      segmented ? sort_on_device(make_segmented_case(std::move(job), keys), spec, whole, period)
+                : sort_on_device(std::move(job), spec, whole, period);
+  keys.elements = std::move(result.keys);
+  values.elements = std::move(result.values);
+  write_npy({{output, argsort && values_output.empty() ? values : keys}, {values_output, values}});
 }
 
 }  // namespace

@@ -4,7 +4,6 @@
 #include "gen/support/parallel.h"
 #include "tools/harness/bench.h"
 #include "tools/operations/top_k/scores.h"
-#include "tools/operations/top_k/top_k_run.h"
 
 namespace hotsort::tools {
 namespace {
@@ -50,59 +49,25 @@ std::vector<const Scores*> chosen_scores(const BenchFilters& filters) {
   return chosen;
 }
 
-struct Case {
+struct TimedTopK {
   std::string name;
   Shape shape;
   const Scores* scores;
   TopKCase job;
-  TopKResult wanted;
 };
 
-void time_case(Bench& bench, const std::vector<Contender>& contenders, const Case& timed) {
-  const Gpu& gpu = bench.gpu();
-  const TopKCase& job = timed.job;
-  const bool on_images = contenders.front().sorter.spec.operation == Operation::kTopKImages;
-  const Buffer keys_in(gpu, on_images ? 0 : job.keys.bytes.size());
-  const Buffer keys_out(gpu, timed.wanted.keys.bytes.size());
-  const Buffer indices_out(gpu, timed.wanted.indices.bytes.size());
-  const Staging staging(gpu, std::max(keys_in.bytes(), indices_out.bytes()));
-  staging.upload(keys_in.whole(), job.keys.bytes);
-
-  for (const Contender& contender : contenders) {
-    HotSortTopK request = job.request();
-    const Buffer scratch(gpu, top_k_scratch_bytes(contender.sorter, request));
-    request.keys_in = keys_in.whole();
-    request.keys_out = keys_out.whole();
-    request.indices_out = indices_out.whole();
-    request.scratch = scratch.whole();
-    std::optional<TopKImages> images;
-    if (on_images) request.images = images.emplace(gpu, contender.sorter, job).set();
-    // Otherwise the last contender's results would pass for this one's.
-    for (const Buffer* output : {&keys_out, &indices_out}) {
-      staging.upload(output->whole(), std::string(output->bytes(), 'Z'));
-    }
-    bench.measure(
-        {contender.label, timed.name, job.keys.size(), 0, scratch.bytes()},
-        [&](VkCommandBuffer commands) { record_top_k(contender.sorter, commands, {request}); },
-        [&] {
-          expect_same(images ? images->download(job)
-                             : TopKResult{{job.keys.width, staging.download(keys_out.whole())},
-                                          {4, staging.download(indices_out.whole())}},
-                      timed.wanted);
-        });
-  }
-}
-
 // Cases are made many at a time, in parallel, since a GPU that waits for each drops its clocks.
-void time_cases(Bench& bench, const std::vector<Contender>& contenders, std::span<Case> cases) {
+void time_cases(Bench& bench, const std::vector<Contender>& contenders,
+                std::span<TimedTopK> cases) {
   const uint32_t key_type = contenders.front().sorter.spec.type.key->id;
   parallel_for(cases.size(), 0, [&](size_t index) {
-    Case& made = cases[cases.size() - 1 - index];  // The large ones first.
+    TimedTopK& made = cases[cases.size() - 1 - index];  // The large ones first.
     made.job =
         scored_case(key_type, *made.scores, made.shape.rows, made.shape.length, made.shape.k);
-    made.wanted = reference_top_k(made.job);
+    made.job.wanted = reference_top_k(made.job);
   });
-  for (const Case& timed : cases) time_case(bench, contenders, timed);
+  for (TimedTopK& timed : cases)
+    bench.time(contenders, timed.name, timed.shape.keys(), std::move(timed.job));
 }
 
 void run(Bench& bench, Operation operation) {
@@ -111,7 +76,7 @@ void run(Bench& bench, Operation operation) {
   const std::vector<const Scores*> chosen = chosen_scores(bench.filters());
   for (const ElementType& type : bench.types(operation, {"f32"})) {
     const std::vector<Contender> contenders = bench.contenders(type, operation);
-    std::vector<Case> cases;
+    std::vector<TimedTopK> cases;
     uint64_t keys = 0;
     for (const Shape& shape : chosen_shapes(bench)) {
       if (on_images && (shape.length + 3ULL) / 4 > bench.gpu().abilities().image_texels) continue;

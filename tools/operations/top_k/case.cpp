@@ -4,6 +4,7 @@
 
 #include "gen/support/error.h"
 #include "tools/harness/random.h"
+#include "tools/operations/top_k/images.h"
 
 namespace hotsort::tools {
 namespace {
@@ -15,6 +16,10 @@ uint64_t rank_of(const runtime::KeyType& type, uint64_t key) {
   if (type.kind == format::KeyKind::kSigned) return key ^ sign;
   const uint64_t flipped = (key & sign) != 0 ? ~key : key ^ sign;
   return (flipped - low_bits(mantissa_bits(type))) & low_bits(type.bits);
+}
+
+bool on_images(const ReadySorter& sorter) {
+  return sorter.spec.operation == format::Operation::kTopKImages;
 }
 
 }  // namespace
@@ -33,6 +38,64 @@ HotSortTopK TopKCase::request() const {
   request.row_length = row_length;
   request.row_stride = row_stride;
   return request;
+}
+
+std::vector<Array> TopKCase::arrays(const ReadySorter& sorter) const {
+  VkDeviceSize scratch_bytes = 0;
+  check_runtime(on_images(sorter) ? sorter.sorter.images_scratch_bytes(request(), scratch_bytes)
+                                  : sorter.sorter.scratch_bytes(request(), scratch_bytes));
+  std::vector<Array> arrays;
+  if (on_images(sorter)) {
+    arrays = texel_arrays(*this);
+  } else {
+    const auto slots = [&](uint32_t unless) { return has(unless) ? 0 : uint64_t{row_count} * k; };
+    arrays = {Array::input("keys_in", keys.width, keys.bytes),
+              Array::output("keys_out", keys.width, slots(HOTSORT_TOP_K_NO_KEY_OUTPUT)),
+              Array::output("indices_out", 4, slots(HOTSORT_TOP_K_NO_INDEX_OUTPUT))};
+    arrays[0].alignment = arrays[1].alignment = keys.width * skipped_keys;
+  }
+  arrays.push_back(Array::input("row_lengths", 4, lengths ? lengths->bytes : std::string_view()));
+  arrays.push_back(Array::scratch(scratch_bytes));
+  return arrays;
+}
+
+Call TopKCase::call(const ReadySorter& sorter, std::span<const TopKCase> cases,
+                    std::span<const Placed> places) {
+  Call call;
+  std::vector<HotSortTopK> requests;
+  for (size_t i = 0; i < cases.size(); ++i) {
+    HotSortTopK& request = requests.emplace_back(cases[i].request());
+    request.row_lengths = places[i].memory("row_lengths");
+    request.scratch = places[i].memory("scratch");
+    if (on_images(sorter)) {
+      request.images = add_images(call, cases[i], places[i]);
+    } else {
+      request.keys_in = places[i].memory("keys_in");
+      request.keys_out = places[i].memory("keys_out");
+      request.indices_out = places[i].memory("indices_out");
+    }
+  }
+  const Work with_images = [&sorter, requests](VkCommandBuffer commands) {
+    check_runtime(sorter.sorter.record_images(commands, requests.data(),
+                                              static_cast<uint32_t>(requests.size())));
+  };
+  call.work = on_images(sorter) ? with_images : recording(sorter, requests);
+  return call;
+}
+
+TopKResult read_top_k(const Placed& placed, uint32_t k) {
+  const auto read = [&](const char* name) {
+    Column elements = placed.read_written(name);
+    if (!on_images(placed.sorter())) return elements;
+    return without_spare_components(std::move(elements), k);
+  };
+  return {read("keys_out"), read("indices_out")};
+}
+
+TopKResult TopKCase::result(const Placed& placed) const { return read_top_k(placed, k); }
+
+void TopKCase::verify(const Placed& placed) const {
+  expect_same(result(placed), wanted ? *wanted : reference_top_k(*this));
 }
 
 std::string TopKCase::describe() const {

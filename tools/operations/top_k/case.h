@@ -1,13 +1,17 @@
 // One top-k problem on the host, and its right result.
 #pragma once
 
-#include <optional>
-
-#include "tools/harness/column.h"
-#include "tools/harness/sorter_source.h"
+#include "tools/harness/runner.h"
 
 namespace hotsort::tools {
 
+// An output that was left out is empty.
+struct TopKResult {
+  Column keys;
+  Column indices;
+};
+
+// The sorter's operation chooses between buffers and images.
 struct TopKCase {
   uint32_t key_type = HOTSORT_KEY_F32;
   Column keys;  // From the first row's start to the last row's end.
@@ -17,6 +21,8 @@ struct TopKCase {
   uint32_t flags = 0;  // HOTSORT_TOP_K_*, but for the one that `lengths` implies.
   uint32_t row_stride = 0;
   std::optional<Column> lengths;
+  uint32_t skipped_keys = 1;  // Between guards, keys begin so far past a multiple of 256 bytes.
+  std::optional<TopKResult> wanted;  // The reference, if it was computed ahead.
 
   const runtime::KeyType& type() const { return *runtime::find_key_type(key_type); }
   bool has(uint32_t flag) const { return (flags & flag) != 0; }
@@ -24,14 +30,18 @@ struct TopKCase {
   uint32_t live_length(size_t row) const;
   // Without its memory.
   HotSortTopK request() const;
+
+  std::vector<Array> arrays(const ReadySorter& sorter) const;
+  static Call call(const ReadySorter& sorter, std::span<const TopKCase> cases,
+                   std::span<const Placed> places);
   std::string describe() const;
+  TopKResult result(const Placed& placed) const;
+  void verify(const Placed& placed) const;
 };
 
-// An output that was left out is empty.
-struct TopKResult {
-  Column keys;
-  Column indices;
-};
+using TopKRun = Run<TopKCase>;
+
+TopKResult read_top_k(const Placed& placed, uint32_t k);
 
 // The bits of a float type's mantissa; 0 for an integer type.
 uint32_t mantissa_bits(const runtime::KeyType& type);

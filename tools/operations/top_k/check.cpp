@@ -6,7 +6,6 @@
 #include "tools/harness/check.h"
 #include "tools/harness/plans.h"
 #include "tools/operations/top_k/scores.h"
-#include "tools/operations/top_k/top_k_run.h"
 
 namespace hotsort::tools {
 namespace {
@@ -55,7 +54,7 @@ class Cases {
                                k, random_.bits());
     if (gap > 0) {
       job.row_stride = std::exchange(job.row_length, length);
-      if (rows > 0) job.keys.bytes.resize(job.keys.bytes.size() - size_t{gap} * job.keys.width);
+      if (rows > 0) job.keys.bytes.erase(job.keys.bytes.size() - size_t{gap} * job.keys.width);
     } else if (!images_ && rows > 1 && length > 1 && random_.one_in(4)) {
       job.row_stride = 1 + random_.below(length - 1);
       job.keys.bytes.resize((job.row_start(rows - 1) + length) * job.keys.width);
@@ -108,8 +107,10 @@ std::set<uint32_t> edge_lengths(const ReadySorter& sorter, uint32_t k, uint32_t 
 size_t run(const Gpu& gpu, const ReadySorter& sorter, const CheckEffort& effort) {
   Cases cases(gpu, sorter, effort);
   size_t done = 0;
-  const auto check = [&](const std::vector<TopKCase>& jobs) {
-    check_top_k(gpu, sorter, jobs, cases.random().below(2));
+  const auto check = [&](std::vector<TopKCase> jobs) {
+    const uint32_t skipped_keys = cases.random().below(2);
+    for (TopKCase& job : jobs) job.skipped_keys = skipped_keys;
+    check_cases(gpu, sorter, jobs);
     done += jobs.size();
   };
   for (const uint32_t k : {5U, 300U, cases.max_length()}) {

@@ -4,7 +4,7 @@
 #include "gen/support/files.h"
 #include "tools/cli/command.h"
 #include "tools/harness/npy.h"
-#include "tools/operations/top_k/top_k_run.h"
+#include "tools/operations/top_k/case.h"
 
 namespace hotsort::tools {
 namespace {
@@ -24,22 +24,18 @@ cl::opt<std::string> indices_output("indices-out", cl::sub(command), cl::value_d
 cl::opt<bool> smallest("smallest", cl::sub(command), cl::desc("The smallest, not the largest"));
 cl::opt<std::string> lengths_path("lengths", cl::sub(command), cl::value_desc("L.npy"),
                                   cl::desc("The length of each row, given only to the device"));
-cl::opt<bool> image("image", cl::sub(command), cl::desc("Work on images, for f32 or f16"));
+cl::opt<bool> image("image", cl::sub(command), cl::desc("Work on images, for float32 or float16"));
 cl::opt<bool> brain_floats("bf16", cl::sub(command),
                            cl::desc("Read uint16 as bf16, as 2-byte void always is"));
 
 uint32_t find_key_type(const NpyArray& rows) {
   const std::string name = rows.type_name();
-  if (name == "V16" || (brain_floats && name == "u16")) return HOTSORT_KEY_BF16;
+  if (name == "void16" || (brain_floats && name == "uint16")) return HOTSORT_KEY_BF16;
   if (brain_floats)
     throw Error("--bf16 takes uint16 or 2-byte void, but ", rows_path, " holds ", name, ".");
-  std::vector<std::string> known;
-  for (const runtime::KeyType& type : runtime::kKeyTypes) {
-    if (type.name == name) return type.id;
-    known.emplace_back(type.name);
-  }
-  throw Error(rows_path, " holds ", name, ", but keys must be one of ", join(known),
-              name == "u16" ? "; for bf16, add --bf16." : ".");
+  if (name == "uint16")
+    throw Error(rows_path, " holds uint16, which is no key type; for bf16, add --bf16.");
+  return key_type_of(rows_path, rows, 16).id;
 }
 
 uint32_t count_rows(const NpyArray& rows) {
@@ -79,6 +75,7 @@ void run() {
   const auto k = static_cast<uint32_t>(parse_number("-k", k_text, UINT32_MAX));
   NpyArray rows = read_npy(rows_path);
   TopKCase job{find_key_type(rows), {}, count_rows(rows)};
+  const std::string type_name = rows.type_name();
   job.keys = std::move(rows.elements);
   job.row_length = static_cast<uint32_t>(rows.shape.back());
   job.k = k;
@@ -87,7 +84,7 @@ void run() {
               (indices_output.empty() ? HOTSORT_TOP_K_NO_INDEX_OUTPUT : 0);
   if (!lengths_path.empty()) job.lengths = read_lengths(job.row_count);
   if (image && job.key_type != HOTSORT_KEY_F32 && job.key_type != HOTSORT_KEY_F16) {
-    throw Error("--image takes f32 or f16, but ", rows_path, " holds ", job.type().name, ".");
+    throw Error("--image takes float32 or float16, but ", rows_path, " holds ", type_name, ".");
   }
   if (!output.empty()) check_writable(output);
   if (!indices_output.empty()) check_writable(indices_output);
@@ -98,15 +95,12 @@ void run() {
              image ? format::Operation::kTopKImages : format::Operation::kTopK,
              "auto",
              std::max(job.row_length, 1U)});
-  const std::vector<TopKResult> results = TopKRun(*gpu, sorter, {&job, 1}, 0).run();
+  TopKRun run(*gpu, sorter, std::move(job), Guards::kOff);
+  TopKResult best = read_top_k(run.consume(), k);
 
   rows.shape.back() = k;
-  const std::string keys = npy_bytes({rows.kind, rows.shape, results.front().keys});
-  const std::string indices = npy_bytes({'u', rows.shape, results.front().indices});
-  std::vector<OutputFile> files;
-  if (!output.empty()) files.push_back({output, keys});
-  if (!indices_output.empty()) files.push_back({indices_output, indices});
-  write_files(files);
+  write_npy({{output, {rows.kind, rows.shape, std::move(best.keys)}},
+             {indices_output, {'u', rows.shape, std::move(best.indices)}}});
 }
 
 }  // namespace
