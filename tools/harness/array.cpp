@@ -19,7 +19,7 @@ Array Array::generated(std::string name, uint32_t width, uint64_t count, Element
   Array array{std::move(name), Role::kInput, width, count};
   array.filled_count = count;
   array.fill = [width, element_at = std::move(element_at)](uint64_t offset, std::span<char> piece) {
-    constexpr uint64_t kShareBytes = 1 << 19;
+    constexpr uint64_t kShareBytes = 1 << 18;
     parallel_for((piece.size() + kShareBytes - 1) / kShareBytes, 0, [&](size_t share) {
       const uint64_t end = std::min<uint64_t>(piece.size(), (share + 1) * kShareBytes);
       uint64_t index = (offset + share * kShareBytes) / width;

@@ -60,7 +60,7 @@ Buffer::Buffer(const Gpu& gpu, uint64_t bytes, Place place) : bytes_(bytes) {
 
 Staging::Staging(const Gpu& gpu, uint64_t bytes)
     : gpu_(gpu),
-      buffer_(gpu, std::min<uint64_t>(bytes / 8 * 8 + 8, 16 << 20), Buffer::Place::kHost) {}
+      buffer_(gpu, std::min<uint64_t>(bytes / 8 * 8 + 8, 4 << 20), Buffer::Place::kHost) {}
 
 void Staging::upload(const HotSortMemory& to, const Visitor& fill) const {
   for (uint64_t offset = 0; offset < to.bytes; offset += buffer_.bytes()) {

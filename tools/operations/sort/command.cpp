@@ -74,7 +74,9 @@ SortCase make_sort_case(const HotSortSort& request, NpyArray& keys, NpyArray& va
                request.value_bits,
                overwrites,
                overwrites};
-  if (job.has(HOTSORT_SORT_ARGSORT) && values_output.empty())
+  // Keys that may be overwritten spare an argsort as much scratch.
+  const bool uses_keys = overwrites && !job.has(HOTSORT_SORT_NO_SCRATCH);
+  if (job.has(HOTSORT_SORT_ARGSORT) && values_output.empty() && !uses_keys)
     job.flags |= HOTSORT_SORT_NO_KEY_OUTPUT;
   if (device_count.getNumOccurrences() > 0) {
     job.device_count = parse_number("--device-count", device_count, UINT32_MAX);
@@ -149,7 +151,8 @@ void run() {
   if (segmented && algorithm != "auto") {
     throw Error("--algorithm chooses among flat sorts; rows and segments have only \"auto\".");
   }
-  const HotSortSort whole = job.request();
+  HotSortSort whole = job.request();
+  if (argsort && values_output.empty()) whole.flags |= HOTSORT_SORT_NO_KEY_OUTPUT;  // Read none.
   const SorterSpec spec{job.type(),
                         segmented ? format::Operation::kSegmentedSort : format::Operation::kSort,
                         algorithm, std::max(whole.count, 1U)};
