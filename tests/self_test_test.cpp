@@ -8,7 +8,7 @@
 #include "tests/support/shell.h"
 #include "tools/harness/npy.h"
 #include "tools/harness/random.h"
-#include "tools/operations/sort/sort_run.h"
+#include "tools/operations/sort/case.h"
 
 namespace hotsort::test {
 namespace {
