@@ -37,6 +37,7 @@ bool sorts(const Network& network, uint32_t size, uint64_t keys) {
 // independent, so each group of joined places keeps only the set of states that it can be in.
 bool sorts_everything(const Network& network, uint32_t size) {
   std::vector<std::shared_ptr<std::set<uint64_t>>> states_of;
+  states_of.reserve(size);
   for (uint32_t place = 0; place < size; ++place) {
     states_of.push_back(
         std::make_shared<std::set<uint64_t>>(std::set<uint64_t>{0, uint64_t{1} << place}));

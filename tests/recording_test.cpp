@@ -205,6 +205,7 @@ TEST_F(Recording, ProblemsShareBarriersAndMustBeIndependent) {
   ASSERT_GT(alone.barriers, 0);
 
   std::vector<HotSortSort> sorts;
+  sorts.reserve(50);
   for (uint64_t problem = 0; problem < 50; ++problem)
     sorts.push_back(sound_sort(100'000, problem * 7 % 50));
   sorts[9].keys_in = sorts[3].keys_in;

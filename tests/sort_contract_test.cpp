@@ -169,6 +169,7 @@ void Contract::threads() {
   const size_t counts[] = {10, 5'000, 300'000};
   std::optional<SortRun> runs[3];
   std::vector<std::thread> threads;
+  threads.reserve(3);
   for (size_t i = 0; i < 3; ++i) {
     threads.emplace_back(
         [&, i] { runs[i].emplace(rig_.gpu(), sorter_, std::vector{pairs(counts[i], scramble)}); });
@@ -181,6 +182,7 @@ void Contract::threads() {
 
 void Contract::many_problems() {
   std::vector<SortCase> jobs;
+  jobs.reserve(200);
   for (size_t problem = 0; problem < 200; ++problem) {
     jobs.push_back(pairs(problem % 50 == 7 ? 9'000 : problem * 5,
                          [&](size_t i) { return scramble(i + problem) % 999; }));

@@ -36,6 +36,7 @@ std::string bundle_of(const gen::Order& order) {
     std::vector<gen::WordWriter> plans;
     for (const gen::PlanBuilder& plan : target.plans) {
       std::vector<gen::KernelSlot> slots;
+      slots.reserve(plan.kernels().size());
       for (uint32_t slot = 0; slot < plan.kernels().size(); ++slot) {
         slots.push_back({kernel, push_members(plan, slot)});
       }

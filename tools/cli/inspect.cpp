@@ -105,6 +105,7 @@ void show_statistics(const Gpu& gpu, const format::Bundle& bundle, const format:
   std::cout << std::endl;
   for (const KernelStatistics& kernel : compile_for_statistics(gpu, bundle, target)) {
     std::vector<std::string> figures;
+    figures.reserve(kernel.figures.size());
     for (const auto& [name, value] : kernel.figures) figures.push_back(concat(name, ": ", value));
     print_row({0, -32, 0}, {"", kernel.name, join(figures, "; ")});
   }

@@ -41,7 +41,7 @@ struct Column {
   }
   // element(0), element(1) and so on.
   template <class Function>
-  static Column generate(uint32_t width, size_t size, Function element) {
+  static Column generate(uint32_t width, size_t size, const Function& element) {
     Column column(width, std::string(size * width, 0));
     for (size_t i = 0; i < column.size(); ++i) column.set(i, element(i));
     return column;

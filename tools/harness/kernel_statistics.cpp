@@ -43,6 +43,7 @@ struct Use {
 KernelStatistics compile(const Gpu& gpu, const Use& use, uint32_t lanes) {
   VkDevice device = gpu.device();
   std::vector<VkDescriptorSetLayoutBinding> bindings;
+  bindings.reserve(use.bindings.size());
   for (uint32_t i = 0; i < use.bindings.size(); ++i) {
     bindings.push_back(
         {i, static_cast<VkDescriptorType>(use.bindings[i]), 1, VK_SHADER_STAGE_COMPUTE_BIT});
