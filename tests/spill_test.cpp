@@ -50,7 +50,7 @@ std::string environment_for(const Compiler& compiler) {
              ? "VK_ICD_FILENAMES='" ICD_FOLDER "/radeon_icd" ICD_SUFFIX "' RADV_FORCE_FAMILY=" +
                    compiler.gpu
              : "VK_ICD_FILENAMES='" ICD_FOLDER "/intel_icd" ICD_SUFFIX
-               "' INTEL_NO_HW=1 LD_PRELOAD='" INTEL_DRM_LIBRARY "' HOTSORT_INTEL_DEVICE=" +
+               "' LD_PRELOAD='" INTEL_DRM_LIBRARY "' HOTSORT_INTEL_DEVICE=" +
                    compiler.gpu;
 }
 

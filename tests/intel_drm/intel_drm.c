@@ -1,10 +1,11 @@
 /* Preloaded into a process, this shows Mesa's Intel driver a GPU with the PCI id in
- * $HOTSORT_INTEL_DEVICE. With INTEL_NO_HW=1 the driver then compiles for it, and runs nothing. */
+ * $HOTSORT_INTEL_DEVICE. The driver then compiles for it, and nothing runs. */
 #define _GNU_SOURCE
 #include <errno.h>
 #include <i915_drm.h>
 #include <stdarg.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/ioctl.h>
 #include <sys/mman.h>
 #include <sys/syscall.h>
@@ -41,6 +42,51 @@ static uint32_t new_handle(void) {
   return __atomic_add_fetch(&last, 1, __ATOMIC_RELAXED);
 }
 
+/* libdrm asks twice: for the lengths, and then with room for the strings. */
+static void name_the_driver(struct drm_version* version) {
+  static const char name[] = "i915";
+  char* const strings[] = {version->name, version->date, version->desc};
+  for (int i = 0; i < 3; ++i) {
+    if (strings[i] != NULL) memcpy(strings[i], name, sizeof name);
+  }
+  version->name_len = version->date_len = version->desc_len = strlen(name);
+}
+
+/* One slice of four subslices of eight EUs: a byte for each mask. */
+static void describe_topology(struct drm_i915_query_topology_info* topology) {
+  const uint8_t masks[] = {0x1, 0xF, 0xFF, 0xFF, 0xFF, 0xFF};
+  *topology = (struct drm_i915_query_topology_info){.max_slices = 1,
+                                                    .max_subslices = 4,
+                                                    .max_eus_per_subslice = 8,
+                                                    .subslice_offset = 1,
+                                                    .subslice_stride = 1,
+                                                    .eu_offset = 2,
+                                                    .eu_stride = 1};
+  memcpy(topology->data, masks, sizeof masks);
+}
+
+static void describe_memory(struct drm_i915_query_memory_regions* memory) {
+  memory->num_regions = 1;
+  memory->regions[0].region.memory_class = I915_MEMORY_CLASS_SYSTEM;
+  memory->regions[0].probed_size = memory->regions[0].unallocated_size = 1ULL << 32;
+}
+
+/* The driver asks twice here too. */
+static void answer(struct drm_i915_query_item* item) {
+  void* reply = (void*)(uintptr_t)item->data_ptr;  // NOLINT(performance-no-int-to-ptr)
+  const int is_topology = item->query_id == DRM_I915_QUERY_TOPOLOGY_INFO ||
+                          item->query_id == DRM_I915_QUERY_GEOMETRY_SUBSLICES;
+  if (!is_topology && item->query_id != DRM_I915_QUERY_MEMORY_REGIONS) {
+    item->length = -EINVAL;
+  } else if (item->length == 0) {
+    item->length = 256; /* Enough for either. */
+  } else if (is_topology) {
+    describe_topology(reply);
+  } else {
+    describe_memory(reply);
+  }
+}
+
 static void map_anonymously(struct drm_i915_gem_mmap* map) {
   map->addr_ptr =
       (uintptr_t)mmap(NULL, map->size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
@@ -54,7 +100,13 @@ int ioctl(int fd, unsigned long request, ...) {
   if (_IOC_TYPE(request) != DRM_IOCTL_BASE) return (int)syscall(SYS_ioctl, fd, request, data);
 
   switch (request) {
-    case DRM_IOCTL_I915_QUERY: errno = EINVAL; return -1;
+    case DRM_IOCTL_VERSION: name_the_driver(data); break;
+    case DRM_IOCTL_I915_QUERY:
+      answer((void*)(uintptr_t)((struct drm_i915_query*)data)->items_ptr);  // NOLINT(*-int-to-ptr)
+      break;
+    case DRM_IOCTL_I915_GEM_CONTEXT_GETPARAM: /* The size of the address space. */
+      ((struct drm_i915_gem_context_param*)data)->value = 1ULL << 48;
+      break;
     case DRM_IOCTL_I915_GETPARAM: *((drm_i915_getparam_t*)data)->value = 1; break;
     case DRM_IOCTL_GET_CAP: ((struct drm_get_cap*)data)->value = 1; break;
     case DRM_IOCTL_I915_GEM_MMAP: map_anonymously(data); break;
