@@ -95,7 +95,7 @@ TEST_F(Independence, IsJudgedAsByComparingEveryPair) {
   int refused = 0;
   for (int index = 0; index < kCases; ++index) {
     // The large ones take the runtime several passes.
-    std::vector<HotSortSort> sorts = sorts_in_order(2 + below(index % 10 == 0 ? 500 : 8), 0);
+    std::vector<HotSortSort> sorts = sorts_in_order(2 + below(index % 15 == 0 ? 800 : 8), 0);
     for (HotSortSort& sort : sorts) {
       sort.count = static_cast<uint32_t>(below(5) * 16);
       if (below(3) == 0) sort.keys_out = sort.keys_in;
@@ -122,7 +122,7 @@ TEST_F(Independence, IsJudgedAsByComparingEveryPair) {
 
 // Whichever two arrays a pass of the runtime ends between.
 TEST_F(Independence, SeesAnOverlapAtEveryPlace) {
-  std::vector<HotSortSort> sorts = sorts_in_order(330, kCellBytes / 4);
+  std::vector<HotSortSort> sorts = sorts_in_order(400, kCellBytes / 4);
   std::reverse(sorts.begin(), sorts.end());
   ASSERT_EQ(record(sorts), HOTSORT_SUCCESS);
   for (size_t index = 1; index < sorts.size(); ++index) {
@@ -143,7 +143,7 @@ TEST_F(Independence, TakesFewLooksAtEachOfManyProblemsInNoOrder) {
   EXPECT_LE(vulkan_.addresses_asked, arrays * 2);
   std::shuffle(sorts.begin(), sorts.end(), random_);
   ASSERT_EQ(record(sorts), HOTSORT_SUCCESS);
-  EXPECT_LE(vulkan_.addresses_asked, arrays * 80);
+  EXPECT_LE(vulkan_.addresses_asked, arrays * 40);
 }
 
 }  // namespace

@@ -1,8 +1,8 @@
 // The exact check is a sweep over all arrays by rising address: an array collides with an earlier
 // one only if it collides with the one that reaches furthest, or the written one that does.
 //
-// There is no heap to sort the arrays in. So each pass over the problems selects the next few
-// hundred starts, which takes no evaluation of a plan.
+// There is no heap to sort the arrays in. So each pass over the problems selects the next
+// thousand starts, which takes no evaluation of a plan.
 #include "runtime/core/independence.h"
 
 #include <algorithm>
@@ -37,7 +37,7 @@ class Window {
     if (start < first_ || !(start < next_)) return;
     starts_[size_++] = start;
     if (size_ < kRoom) return;
-    size_ = kRoom - kRoom / 8;
+    size_ = kRoom - kRoom / 16;
     std::nth_element(starts_, starts_ + size_, starts_ + kRoom);
     next_ = starts_[size_];
   }
@@ -49,7 +49,7 @@ class Window {
   Start next() const { return next_; }
 
  private:
-  static constexpr uint32_t kRoom = 512;
+  static constexpr uint32_t kRoom = 1024;  // More would take less time, and more stack.
 
   Start first_;
   Start next_ = kEnd;
