@@ -39,9 +39,8 @@ std::string utf16(const std::string& ascii) {
 }
 
 std::string refusal_of(const std::string& text) {
-  return error_of([&] {
-    gen::plan_targets({{gen::load_config(gen::ConfigText{"c.json", text})}});
-  });
+  return error_of(
+      [&] { gen::plan_targets({{gen::load_config(gen::ConfigText{"c.json", text})}}); });
 }
 
 TEST(ConfigText, AsPeopleSaveItGivesTheSameBundle) {
@@ -107,9 +106,8 @@ TEST(ConfigText, ThatIsWrongGetsItsLineAndItsCause) {
 
 TEST(ConfigText, MayBeNested32Deep) {
   const auto parse = [](size_t depth) {
-    return error_of([&] {
-      gen::parse_json({"c.json", std::string(depth, '[') + std::string(depth, ']')});
-    });
+    return error_of(
+        [&] { gen::parse_json({"c.json", std::string(depth, '[') + std::string(depth, ']')}); });
   };
   EXPECT_EQ(parse(32), "no error");
   EXPECT_THAT(parse(33), HasSubstr("nested deeper than 32"));
@@ -123,9 +121,8 @@ TEST(ConfigText, WithAnyByteChangedOrCutIsReadOrRefusedByName) {
       texts.push_back(std::string(kClean).replace(at, 1, 1, letter));
     }
     for (const std::string& text : texts) {
-      const std::string error = error_of([&] {
-        gen::load_config(gen::ConfigText{"c.json", text});
-      });
+      const std::string error =
+          error_of([&] { gen::load_config(gen::ConfigText{"c.json", text}); });
       if (error == "no error") continue;
       EXPECT_THAT(error, StartsWith("c.json:")) << text;
       ++refused;

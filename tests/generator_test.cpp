@@ -88,18 +88,14 @@ TEST_F(Generator, ReportsAFailedCompileAtItsLine) {
     gen::FileSet templates = gen::shipped_templates();
     templates[path].insert(0, "\n#error broken\n");
     EXPECT_THAT(
-        error_of([&] {
-          gen::build_bundle(targets, {8, "", &templates});
-        }),
+        error_of([&] { gen::build_bundle(targets, {8, "", &templates}); }),
         AllOf(HasSubstr("Cannot compile"), HasSubstr(concat(path, ":2: '#error' : broken"))));
   }
 }
 
 TEST_F(Generator, RefusesAnIncludeWithoutQuotes) {
   for (const char* line : {"#include ", "#include b", "#include \"b", "#include \""}) {
-    EXPECT_EQ(error_of([&] {
-                gen::shader_text({"a", "a"}, {{"a", line}, {"b", ""}});
-              }),
+    EXPECT_EQ(error_of([&] { gen::shader_text({"a", "a"}, {{"a", line}, {"b", ""}}); }),
               "a:1: #include needs a path in quotes.");
   }
 }
@@ -112,9 +108,7 @@ TEST_F(Generator, RefusesARegisterArrayWithARunTimeIndex) {
         uint rows[4] = {data[0], data[1], data[2], data[3]};
         data[4] = rows[data[5]];
       })"}};
-  EXPECT_THAT(error_of([&] {
-                gen::compile_kernel({"slow", "slow.comp"}, {1, "", &templates});
-              }),
+  EXPECT_THAT(error_of([&] { gen::compile_kernel({"slow", "slow.comp"}, {1, "", &templates}); }),
               HasSubstr("indexes the local array `rows`"));
 }
 

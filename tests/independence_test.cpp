@@ -104,7 +104,7 @@ TEST_F(Independence, IsJudgedAsByComparingEveryPair) {
     if (below(4) > 0) std::shuffle(sorts.begin(), sorts.end(), random_);
     // Some arrays move onto another problem's, or beside it.
     for (uint64_t moves = below(4); moves > 0; --moves) {
-      constexpr HotSortMemory HotSortSort::*kArrays[] = {
+      constexpr HotSortMemory HotSortSort::* kArrays[] = {
           &HotSortSort::keys_in, &HotSortSort::keys_out, &HotSortSort::scratch};
       HotSortSort& sort = sorts[below(sorts.size())];
       const HotSortSort before = sort;

@@ -374,9 +374,7 @@ TEST_F(JobQueue, RefusesBadCallsAndSaysWhy) {
   EXPECT_THAT(refusal([](auto& q) { q.sort_flags = HOTSORT_SORT_ARGSORT; }),
               HasSubstr("sort_flags"));
   EXPECT_THAT(refusal([](auto& q) { q.memory.bytes = 100; }), HasSubstr("memory is too short"));
-  EXPECT_THAT(refusal([](auto& q) {
-                q.memory = {VK_NULL_HANDLE, 4096, 1 << 16};
-              }),
+  EXPECT_THAT(refusal([](auto& q) { q.memory = {VK_NULL_HANDLE, 4096, 1 << 16}; }),
               HasSubstr("must name its buffer"));
 }
 

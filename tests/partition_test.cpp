@@ -89,9 +89,8 @@ INSTANTIATE_TEST_SUITE_P(
 SortCase pairs_of(const Distribution& distribution, uint32_t key_bits, size_t count) {
   SortCase job;
   job.key_type = key_bits == 64 ? HOTSORT_KEY_U64 : HOTSORT_KEY_U32;
-  job.keys = Column::generate(key_bits / 8, count, [&](size_t i) {
-    return distribution.key({i, count, key_bits});
-  });
+  job.keys = Column::generate(key_bits / 8, count,
+                              [&](size_t i) { return distribution.key({i, count, key_bits}); });
   job.values = Column::generate(4, count, [](size_t i) { return scramble(i) % 1000; });
   return job;
 }

@@ -129,10 +129,9 @@ TEST(SegmentedSort, GivesNoWorkgroupMoreTilesThanTheDriverAllows) {
         R"({"extends": "generic/subgroup8", "segmented": {"32": {"whole_up_to": )", whole_up_to,
         R"(, "blocks": [{"rows": 2, "slabs": 2}], "tile": {"invocations": 32, "rows": 1}}}})");
   };
-  EXPECT_THAT(error_of([&] {
-                gen::plan_targets({{test_config(config(5153))}, {"u32"}, {"segmented"}});
-              }),
-              HasSubstr("takes a segment of at most 5152 elements"));
+  EXPECT_THAT(
+      error_of([&] { gen::plan_targets({{test_config(config(5153))}, {"u32"}, {"segmented"}}); }),
+      HasSubstr("takes a segment of at most 5152 elements"));
   const Rig rig(config(5152));
   const ReadySorter sorter = rig.sorter("u32", kSegmented);
   check_segmented_sorts(rig.gpu(), sorter, {job_of(5152, {0, 5152})});

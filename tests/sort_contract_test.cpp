@@ -92,8 +92,7 @@ void Contract::ties_and_extremes() {
     check(pairs(count, [](size_t i) { return i / 32 & 1; }));
     check(pairs(count, [](size_t i) { return 0xABCDEF00 | (255 - i % 256); }));
     check(pairs(count, [](size_t) { return 0xFFFFFFFF; }));
-    check(pairs(
-        count, [](size_t) { return 0; }, HOTSORT_SORT_DESCENDING));
+    check(pairs(count, [](size_t) { return 0; }, HOTSORT_SORT_DESCENDING));
   }
   check(pairs(4096, [](size_t i) { return (255 - i % 256) * 0x01010101; }));
   const SortCase job{HOTSORT_KEY_I32,

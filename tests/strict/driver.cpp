@@ -295,9 +295,7 @@ PFN_vkVoidFunction find_function(void* /*instance_or_device*/, const char* name)
       {"vkCreateImage", create_image},
       {"vkDestroyImage", destroy<Image>},
       {"vkGetImageMemoryRequirements",
-       [](VkDevice, VkImage, VkMemoryRequirements* needs) {
-         *needs = {4, 4, 1};
-       }},
+       [](VkDevice, VkImage, VkMemoryRequirements* needs) { *needs = {4, 4, 1}; }},
       {"vkBindImageMemory", succeed},
       {"vkCreateImageView", [](VkDevice, const VkImageViewCreateInfo* info, Callbacks,
                                VkImageView* made) { return give(made, info->image); }},
