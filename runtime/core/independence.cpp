@@ -100,10 +100,11 @@ bool Footprint::add(const Call& call) {
 
 HotSortResult check_independence(Batch& batch) {
   Owned furthest, furthest_written;
+  Call call;
   for (Start first{0, 0, UINT32_MAX}; first < Window::kEnd;) {
     Window window(first);
     for (uint32_t problem = 0; problem < batch.count(); ++problem) {
-      Call call;
+      call.array_count = 0;  // Only its arrays are wanted, and clearing the rest is slow.
       const uint64_t scratch = batch.locate(problem, call);
       if (call.scratch.bytes > 0) window.offer({scratch, problem, call.array_count});
       for (uint32_t array = 0; array < call.array_count; ++array) {
