@@ -1,13 +1,17 @@
-// The tuner and the plot. Nothing here depends on which candidate is faster.
+// The tuner on a real device, and the plot. Nothing here depends on which candidate is faster.
 #include <gmock/gmock.h>
+#include <llvm/ADT/StringRef.h>
 
+#include <filesystem>
+
+#include "gen/config/document.h"
 #include "gen/support/error.h"
+#include "gen/support/files.h"
 #include "tests/support/lavapipe.h"
 #include "tests/support/shell.h"
 #include "tools/harness/plot.h"
 #include "tools/tune/algorithm_search.h"
 #include "tools/tune/mutation.h"
-#include "tools/tune/rank_search.h"
 #include "tools/tune/tuner.h"
 
 namespace hotsort::test {
@@ -41,7 +45,8 @@ TEST(Mutation, StaysWithinTheSchemaAndLeavesTestSwitchesAlone) {
   Random random(1);
   Json::Value config = gen::load_config("generic/subgroup8").root.json();
   for (int round = 0; round < 300; ++round) {
-    mutate(random, gen::SchemaRule()["radix"], config["radix"]);
+    mutate(random, rule_at("radix"), config["radix"],
+           rule_at("radix").json()["properties"].getMemberNames());
     ASSERT_EQ(error_of([&] { as_config(config); }), "no error");
   }
   EXPECT_THAT(config_text(config),
@@ -49,30 +54,51 @@ TEST(Mutation, StaysWithinTheSchemaAndLeavesTestSwitchesAlone) {
   for (int round = 0; round < 100; ++round) {
     Json::Value tile;
     tile["rows"] = 32;
-    mutate(random, gen::SchemaRule()["radix"]["32"]["one_tile"].item(), tile);
+    mutate(random, rule_at("radix.32.one_tile").item(), tile, {"invocations", "rows"});
     EXPECT_LE(tile["rows"].asInt(), 32);
   }
 }
 
-// Real sorters, with the times that a test dictates.
-class DictatedTrials : public Trials {
- public:
-  using Trials::Trials;
+TEST(ConfigText, PutsTheDeviceFirstAndATierOnALine) {
+  const std::string text = R"({
+  "format": 1,
+  "name": "a \"name\"",
+  "device": {"lanes": 32},
+  "auto": {
+    "32": [
+      {"up_to": 1024, "algorithm": "bitonic"},
+      {"algorithm": "radix"}
+    ]
+  },
+  "partition": {"prefix": {}, "64": [{"finish": {"rows": 3}}], "128": [{}]}
+}
+)";
+  EXPECT_EQ(config_text(gen::parse_json({"text", text})), text);
+  const Json::Value hopper = gen::load_config("nvidia/hopper").root.json();
+  EXPECT_EQ(gen::parse_json({"text", config_text(hopper)}), hopper);
+}
 
-  std::function<double(const ReadySorter&, const std::string& keys)> dictate;
-
- private:
-  double time_us(const ReadySorter& sorter, size_t /*size*/, const std::string& keys) override {
-    return dictate(sorter, keys);
+// So a new algorithm is tuned with no edit there.
+TEST(Tuner, NamesNoAlgorithm) {
+  std::vector<std::filesystem::path> files = {SOURCE_FOLDER "/tools/cli/tune.cpp"};
+  for (const auto& entry : std::filesystem::directory_iterator(SOURCE_FOLDER "/tools/tune"))
+    files.push_back(entry.path());
+  for (const std::filesystem::path& file : files) {
+    const std::string text = llvm::StringRef(read_file(file.string(), 1 << 20)).lower();
+    for (const Algorithm* algorithm : gen::sort_algorithms()) {
+      for (const char* word : {algorithm->name, algorithm->family, algorithm->section})
+        EXPECT_TRUE(word == nullptr || text.find(word) == std::string::npos)
+            << file << ": " << word;
+    }
   }
-};
+}
 
 Candidate with_rows(const Trials& trials, const AlgorithmSearch& search, int rows) {
-  Candidate candidate = search.first_candidate();
+  Candidate candidate = search.unchanged();
   Json::Value& block = candidate.config["bitonic"]["32"]["blocks"][0];
   block["rows"] = rows;
   candidate.tier = block;
-  candidate.sorter = trials.build(candidate.config, "bitonic");
+  candidate.sorter = trials.build(candidate.config, &gen::kBitonicSort, false);
   return candidate;
 }
 
@@ -89,33 +115,13 @@ TEST(Tuner, DropsACandidateThatSortsWrongly) {
   std::string& kernel = templates["sort/bitonic/block_sort.comp"];
   kernel.insert(kernel.find("  sort_block("), "if (ROWS != 1u)");
   Trials trials(rig.gpu(), {}, 1024, {1, "", &templates});
-  AlgorithmSearch search(trials, "bitonic", test_config(kTiny), true);
+  AlgorithmSearch search(trials, gen::kBitonicSort, Loans(test_config(kTiny)).stated(), true);
 
   // Nothing has been timed, so any time is the best.
   EXPECT_FALSE(search.judge(with_rows(trials, search, 1)));
   EXPECT_EQ(best_rows(search), 2);
   EXPECT_TRUE(search.judge(with_rows(trials, search, 4)));
   EXPECT_EQ(best_rows(search), 4);
-}
-
-TEST(Tuner, IsNotMisledByOneTiming) {
-  const Rig rig;
-  DictatedTrials trials(rig.gpu(), {}, 1024, SorterSource::cached_build());
-  AlgorithmSearch search(trials, "bitonic", test_config(kTiny), true);
-  const Candidate start = with_rows(trials, search, 2);
-  // The start is first timed on a GPU with low clocks.
-  trials.dictate = [](auto&&...) { return 50; };
-  ASSERT_TRUE(search.begin(start));
-
-  const auto judge = [&](int rows, double time) {
-    trials.dictate = [&](const ReadySorter& sorter, auto&&) {
-      return &sorter == start.sorter.get() ? 10 : time;
-    };
-    EXPECT_TRUE(search.judge(with_rows(trials, search, rows)));
-    return best_rows(search);
-  };
-  EXPECT_EQ(judge(1, 12), 2);
-  EXPECT_EQ(judge(4, 8), 4);
 }
 
 // Otherwise its time would be of other kernels, and one that no candidate for the list could match.
@@ -127,127 +133,51 @@ TEST(Tuner, TriesATierAloneAsItRunsInItsList) {
       "partition": {"32": [{"up_to": 1024, "finish": {"rows": 2}}, {"finish": {"rows": 3}}]}})");
   const Rig rig;
   Trials trials(rig.gpu(), {}, 2048, SorterSource::cached_build());
-  for (const auto& [algorithm, list] :
-       {std::pair{"bitonic", ".32.blocks"}, {"radix", ".32.tiles"}, {"partition", ".32"}}) {
-    const Json::Value whole =
-        AlgorithmSearch(trials, algorithm, start, true).first_candidate().config;
+  const Json::Value stated = Loans(start).stated();
+  for (const auto& [algorithm, list] : {std::pair{&gen::kBitonicSort, "bitonic.32.blocks"},
+                                        {&gen::kRadixSort, "radix.32.tiles"},
+                                        {&gen::kSampleSort, "partition.32"}}) {
+    const Json::Value whole = AlgorithmSearch(trials, *algorithm, stated, true).unchanged().config;
     Json::Value alone = whole;
-    Json::Value& tiers = Json::Path(list).make(alone[algorithm]);
-    ASSERT_EQ(tiers.size(), 2) << algorithm;
+    Json::Value& tiers = place(alone, list);
+    ASSERT_EQ(tiers.size(), 2) << list;
     tiers.resize(1);
     tiers[0].removeMember("up_to");
-    const SharedSorter by_itself = trials.build(alone, algorithm);
-    const SharedSorter in_list = trials.build(whole, algorithm);
-    ASSERT_TRUE(by_itself && in_list) << algorithm;
-    EXPECT_EQ(trials.fingerprint(*by_itself, 0), trials.fingerprint(*in_list, 0)) << algorithm;
+    const SharedSorter by_itself = trials.build(alone, algorithm, false);
+    const SharedSorter in_list = trials.build(whole, algorithm, false);
+    ASSERT_TRUE(by_itself && in_list) << list;
+    EXPECT_EQ(trials.fingerprint(*by_itself, 0), trials.fingerprint(*in_list, 0)) << list;
   }
 }
 
-TEST(Tuner, KeepsACommonKnobOnlyIfItGainsMoreThanNoise) {
+TEST(Tuner, RunsASharedKnobInOtherWidths) {
   const Rig rig;
-  DictatedTrials trials(rig.gpu(), {}, 4096, SorterSource::cached_build());
-  const gen::Config config =
-      test_config(R"({"extends": "generic/subgroup8", "radix": {"32": {"tiles": [{"rows": 4}]}}})");
-  AlgorithmSearch search(trials, "radix", config, true);
-  Candidate start = search.first_candidate();
-  start.sorter = trials.build(start.config, "radix");
-  trials.dictate = [](auto&&...) { return 100; };
-  ASSERT_TRUE(search.begin(start));
+  gen::FileSet templates = gen::shipped_templates();
+  std::string& kernel = templates["sort/bitonic/block_sort_stable.comp"];
+  kernel.insert(kernel.find("    sort_block("), "if (VALUE_WORDS == 0)");
+  const Trials trials(rig.gpu(), {}, 1024, {1, "", &templates});
+  const Json::Value config = Loans(test_config(kTiny)).stated();
+  EXPECT_FALSE(trials.suits_all_widths(config, config, gen::kBitonicSort));
 
-  // It takes `later` once it has been tried at `size`, and then at every size.
-  const auto ranking_after = [&](size_t size, double first, double later) {
-    Candidate candidate = search.common_candidate(size);
-    candidate.config["radix"]["ranking"] = "checked_atomics";
-    candidate.sorter = trials.build(candidate.config, "radix");
-    size_t timings = 0;
-    trials.dictate = [&](const ReadySorter& sorter, const std::string& keys) {
-      if (&sorter == start.sorter.get()) return 100.0;
-      timings += keys == "uniform" ? 1 : 0;
-      return timings <= 1 + trials.sizes().size() ? first : later;
-    };
-    EXPECT_TRUE(search.judge(candidate));
-    Json::Value best;
-    search.write(best);
-    return best["radix"].get("ranking", "ballots").asString();
-  };
-  EXPECT_EQ(ranking_after(0, 98.9, 98.9), "ballots");
-  EXPECT_EQ(ranking_after(1, 90, 100), "ballots");
-  EXPECT_EQ(ranking_after(2, 98.2, 98.2), "checked_atomics");
+  const Trials sound(rig.gpu(), {}, 1024, SorterSource::cached_build());
+  EXPECT_TRUE(sound.suits_all_widths(config, config, gen::kBitonicSort));
+  Json::Value illegal = config;
+  illegal["segmented"]["list_invocations"] = 1024;
+  EXPECT_FALSE(sound.suits_all_widths(config, illegal, gen::kBitonicSort));
 }
 
-TEST(Tuner, EndsThePartitionTiersWhereHardKeysCostTooMuch) {
-  const Rig rig;
-  DictatedTrials trials(rig.gpu(), {}, 1 << 14, SorterSource::cached_build());
-  trials.dictate = [](auto&&, const std::string& keys) { return keys == "clumps" ? 45 : 20; };
-  AlgorithmSearch search(trials, "partition", test_config(kTiny), true);
-  const auto allow = [&](double worst) {
-    search.set_beyond(std::vector(trials.sizes().size(), Beyond{30, worst}));
-  };
-  allow(50);
-  Candidate first = search.first_candidate();
-  first.sorter = trials.build(first.config, "partition");
-  ASSERT_TRUE(search.begin(first));
-  EXPECT_NEAR(search.times().back(), 20, 0.01);
-  allow(40);
-  EXPECT_NEAR(search.times().back(), 30, 0.01);
-  EXPECT_NEAR(search.times().front(), 20, 0.01);
-}
-
-TEST(Tuner, KeepsTheStartsTiersThroughOneDisturbedTiming) {
-  const Rig rig;
-  DictatedTrials trials(rig.gpu(), {}, 1 << 14, SorterSource::cached_build());
-  const size_t sizes = trials.sizes().size();
-  AlgorithmSearch untimed(trials, "partition", test_config(kTiny), true);
-  untimed.set_beyond(std::vector(sizes, Beyond{30, 38}));
-  Candidate first = untimed.first_candidate();
-  first.sorter = trials.build(first.config, "partition");
-  for (const char* disturbed : {"uniform", "clumps"}) {
-    bool is_first = false;
-    trials.dictate = [&](auto&&, const std::string& keys) {
-      return keys == disturbed && (is_first = !is_first) ? 900 : 20;
-    };
-    AlgorithmSearch search = untimed;
-    ASSERT_TRUE(search.begin(first));
-    EXPECT_THAT(search.times(), testing::Each(testing::DoubleNear(20, 0.01))) << disturbed;
-  }
-}
-
-TEST(Tuner, ProposesTheLargestTileOfOtherInvocations) {
-  const Rig rig;
-  Trials trials(rig.gpu(), {}, 1024, SorterSource::cached_build());
-  const AlgorithmSearch search(trials, "radix", test_config(R"({"extends": "nvidia/hopper",
-      "radix": {"32": {"tiles": [{"invocations": 1024}]}}})"),
-                               true);
-  Random random(1);
-  int most_rows = 0;
-  for (int round = 0; round < 300; ++round) {
-    const std::optional<Candidate> candidate = search.propose(random, 0);
-    if (candidate && candidate->tier && (*candidate->tier)["invocations"].asInt() == 512)
-      most_rows = std::max(most_rows, (*candidate->tier)["rows"].asInt());
-  }
-  EXPECT_EQ(most_rows, 23);  // With its other needs, that fills 48 KiB.
-}
-
-TEST(Tuner, GivesTheRankSortTheBandWhereItGainsMost) {
-  const Rig rig;
-  DictatedTrials trials(rig.gpu(), {}, 8192, SorterSource::cached_build());
-  trials.dictate = [](auto&&...) { return 10; };
-  RankSearch search(trials, test_config(R"({"extends": "generic/subgroup8",
-      "rank": {"32": {"above": 4, "up_to": 5, "rows": 2}}})"));
-  const auto band = [&](const std::vector<double>& rivals) {
-    Json::Value config;
-    search.choose([&](size_t size) { return rivals.at(size); });
-    search.write(config);
-    const Json::Value& entry = config["rank"]["32"];
-    EXPECT_EQ(entry["rows"].asInt(), 2);
-    return std::pair(entry["above"].asInt(), entry["up_to"].asInt());
-  };
-  EXPECT_EQ(band({11, 11, 11, 11}), std::pair(0, 8192));
-  EXPECT_EQ(band({9, 11, 11, 9}), std::pair(1024, 4096));
-  EXPECT_EQ(band({11, 11, 9, 11}), std::pair(0, 2048));
-  EXPECT_EQ(band({11, 11, 9, 20}), std::pair(0, 8192));
-  EXPECT_EQ(band({11, 5, 9, 20}), std::pair(4096, 8192));
-  EXPECT_EQ(band({9, 9, 9, 9}), std::pair(0, 0));
+// Tunes no further than the bands.
+Json::Value first_config(const Rig& rig, const char* type, const gen::BuildOptions& build,
+                         uint64_t max_count, const gen::Config& start,
+                         const std::vector<std::string>& algorithms) {
+  bool reported = false;
+  return tune(std::make_unique<Trials>(rig.gpu(), ElementType::parse(type), max_count, build),
+              start,
+              {.algorithms = algorithms,
+               .end = std::chrono::steady_clock::time_point::max(),
+               .interrupted = [&] { return reported; },
+               .report = [&](auto&&) { reported = true; }})
+      .config;
 }
 
 TEST(Tuner, TunesTheRankSortAloneAndThenEnds) {
@@ -271,11 +201,11 @@ TEST(Tuner, GivesARankSortThatIsWrongNoSizes) {
   gen::BuildOptions build = SorterSource::cached_build();
   build.templates = &templates;
   Trials trials(rig.gpu(), {}, 2048, build);
-  Json::Value config;
-  RankSearch search(trials, test_config("generic/subgroup8"));
-  search.choose([](size_t) { return kUntimed; });
-  search.write(config);
-  EXPECT_EQ(config["rank"]["32"]["up_to"].asInt(), 0);
+  AlgorithmSearch search(trials, gen::kRankSort, Loans(test_config(kTiny)).stated(), true);
+  EXPECT_FALSE(search.time_all(search.build()));
+  EXPECT_EQ(search.time(0), kUntimed);
+  const Json::Value config = first_config(rig, "u32", build, 2048, test_config(kTiny), {"rank"});
+  EXPECT_EQ(config["rank"]["32"].get("up_to", 1).asInt(), 0);
 }
 
 // Pairs of 32-bit words share their entries with 64-bit keys.
@@ -284,13 +214,8 @@ TEST(Tuner, LeavesOtherTypesAsTheyWere) {
       test_config(R"({"extends": "generic/subgroup8", "bitonic": {"64": {"blocks": [
       {"up_to": 5000, "rows": 2, "slabs": 2}, {"rows": 1, "slabs": 4}]}}})");
   const Rig rig;
-  TuneOptions options{ElementType::parse("u64"), {}, 1024};
-  options.build = SorterSource::cached_build();
-  options.end = std::chrono::steady_clock::time_point::max();
-  bool reported = false;
-  options.report = [&](auto&&) { reported = true; };
-  options.interrupted = [&] { return reported; };
-  const gen::Config tuned = as_config(tune(rig.gpu(), start, options).config);
+  const gen::Config tuned =
+      as_config(first_config(rig, "u64", SorterSource::cached_build(), 1024, start, {}));
 
   const auto bundle = [](const gen::Config& config, const char* type) {
     return make_bundle({{config}, {type}, {"sort"}});

@@ -13,7 +13,6 @@
 #include "gen/support/progress.h"
 #include "tools/cli/command.h"
 #include "tools/harness/table.h"
-#include "tools/tune/trials.h"
 #include "tools/tune/tuner.h"
 
 namespace hotsort::tools {
@@ -33,7 +32,7 @@ cl::list<std::string> types("types", cl::CommaSeparated, cl::sub(command),
                             cl::value_desc("u32,u64+u32,..."),
                             cl::desc("Element types (default: u32)"));
 cl::list<std::string> algorithms("algorithm", cl::CommaSeparated, cl::sub(command),
-                                 cl::value_desc("radix,rank,..."),
+                                 cl::value_desc("NAME,..."),
                                  cl::desc("Only these, and not the bands of auto"));
 cl::opt<unsigned> max_count(
     "max-count", cl::sub(command), cl::value_desc("N"),
@@ -157,13 +156,12 @@ void run() {
   if (!source.config()) throw Error("A bundle cannot be tuned; give --config instead of --target.");
   const std::vector<std::string> names = types.empty() ? std::vector<std::string>{"u32"} : types;
   // Refuses wrong names and an unfit config now, with the reason.
-  std::vector<std::string> named = algorithms;
-  std::erase(named, gen::kRankSort.section);
-  gen::plan_targets({{*source.config()}, names, {"sort"}, named});
-  if (source.make(*gpu, {ElementType::parse(names[0]), format::Operation::kSort, "bitonic", 1})
-          .target.config_name != source.config()->name) {
+  check_algorithm_names(algorithms);
+  gen::plan_targets({{*source.config()}, names});
+  const SorterSpec smallest{ElementType::parse(names[0]), format::Operation::kSort,
+                            gen::sort_families().front(), 1};
+  if (source.make(*gpu, smallest).target.config_name != source.config()->name)
     throw Error("Start from generic/portable on this device.");
-  }
 
   // Candidates share most of their kernels, but thousands of losers should not fill the user's
   // cache.
@@ -173,22 +171,22 @@ void run() {
   const auto end_of = [&](size_t done) {
     return began + std::chrono::milliseconds(uint64_t{budget} * 1000 * done / names.size());
   };
+  const unsigned usual_largest = gpu->is_software() ? 1 << 14 : 1 << 25;
+  const unsigned largest = max_count != 0 ? max_count : usual_largest;
+  const gen::BuildOptions build{.threads = 1, .cache_folder = folder, .quiet = true};
   Findings findings(*gpu, *source.config());
   std::vector<TuneResult> results;
   // On a thread of its own, since a driver may keep it waiting for minutes.
   std::future<void> search = std::async(std::launch::async, [&] {
     for (size_t index = 0; index < names.size(); ++index) {
       findings.begin_type(names[index]);
-      TuneOptions options{ElementType::parse(names[index]), algorithms, max_count, seed,
-                          index == 0};
-      if (max_count == 0) options.max_count = gpu->is_software() ? 1 << 14 : 1 << 25;
-      options.build = {1, folder};
-      options.build.quiet = true;
-      options.end = end_of(index + 1);
+      TuneOptions options{algorithms, seed, index == 0, end_of(index + 1)};
       options.interrupted = [] { return interrupted.load(); };
       options.report = [&](const TuneResult& so_far) { findings.note(so_far); };
       const gen::Config start = index == 0 ? *source.config() : as_config(results.back().config);
-      results.push_back(tune(*gpu, start, options));
+      results.push_back(
+          tune(std::make_unique<Trials>(*gpu, ElementType::parse(names[index]), largest, build),
+               start, options));
       if (interrupted) return;
     }
   });

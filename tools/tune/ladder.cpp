@@ -37,6 +37,22 @@ std::vector<size_t> best_ladder(const std::vector<Choice>& choices, size_t max_i
   return best.ladder;
 }
 
+std::pair<size_t, size_t> best_run(const std::vector<double>& times,
+                                   const std::vector<double>& rivals) {
+  std::pair<size_t, size_t> best;
+  double most_gain = 0;
+  for (size_t first = 0; first < times.size(); ++first) {
+    double gain = 0;
+    for (size_t last = first; last < times.size() && times[last] != kUntimed; ++last) {
+      gain += std::log(rivals[last] / times[last]);
+      if (gain <= most_gain) continue;
+      most_gain = gain;
+      best = {first, last + 1};
+    }
+  }
+  return best;
+}
+
 Json::Value ladder_as_list(const std::vector<Choice>& choices, const std::vector<size_t>& ladder,
                            const std::vector<uint64_t>& sizes) {
   Json::Value list = Json::arrayValue;

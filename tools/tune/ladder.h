@@ -23,6 +23,11 @@ inline double weight_of(size_t size, size_t sizes) { return size + 1 == sizes ? 
 // times. A stretch must earn its pipelines by a few percent.
 std::vector<size_t> best_ladder(const std::vector<Choice>& choices, size_t max_items);
 
+// The run of sizes [first, end) over which `times` gain most on `rivals`. Empty if they gain
+// nowhere.
+std::pair<size_t, size_t> best_run(const std::vector<double>& times,
+                                   const std::vector<double>& rivals);
+
 Json::Value ladder_as_list(const std::vector<Choice>& choices, const std::vector<size_t>& ladder,
                            const std::vector<uint64_t>& sizes);
 

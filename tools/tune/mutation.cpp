@@ -15,21 +15,20 @@ struct Knob {
 
 // Picks a knob by a random walk down the schema, and makes the objects on the way.
 std::optional<Knob> pick_knob(Random& random, const gen::SchemaRule& rule, Json::Value& value,
-                              const std::vector<std::string>& skipped) {
-  if (rule.json()["type"] == "array") {
-    if (value.empty()) value.append(Json::objectValue);
-    return pick_knob(random, rule.item(), value[random.below(value.size())], {});
-  }
-  std::vector<std::string> keys = rule.json()["properties"].getMemberNames();
-  std::erase_if(keys, [&](const std::string& key) {
-    return key == "up_to" || key == "test" || std::count(skipped.begin(), skipped.end(), key) > 0;
+                              std::vector<std::string> keys) {
+  std::erase_if(keys, [](const std::string& key) {
+    return key == "above" || key == "up_to" || key == "test";
   });
   if (keys.empty()) return std::nullopt;
   const std::string key = keys[random.below(keys.size())];
   const Json::Value type = rule[key].json()["type"];
   if (type != "object" && type != "array") return Knob{&value, key, rule[key]};
-  if (type == "object" && !value.isMember(key)) value[key] = Json::objectValue;
-  return pick_knob(random, rule[key], value[key], {});
+  const bool is_list = type == "array";
+  const gen::SchemaRule inner = is_list ? rule[key].item() : rule[key];
+  Json::Value& child =
+      is_list ? value[key][random.below(std::max(value[key].size(), 1U))] : value[key];
+  if (child.isNull()) child = Json::objectValue;
+  return pick_knob(random, inner, child, inner.json()["properties"].getMemberNames());
 }
 
 // The legal number nearest to `wanted`.
@@ -72,12 +71,12 @@ void turn(Random& random, const Knob& knob, double factor) {
 }  // namespace
 
 void mutate(Random& random, const gen::SchemaRule& rule, Json::Value& value,
-            const std::vector<std::string>& skipped, uint32_t most_turns) {
+            const std::vector<std::string>& keys, uint32_t most_turns) {
   // One factor, up or down for each knob, so that shapes can trade rows for slabs.
   constexpr double kFactors[] = {2, 2, 2, 1.5, 1.25, 1.1};
   const double factor = kFactors[random.below(std::size(kFactors))];
   for (uint32_t turns = 1 + random.below(most_turns); turns > 0; --turns) {
-    if (const auto knob = pick_knob(random, rule, value, skipped)) {
+    if (const auto knob = pick_knob(random, rule, value, keys)) {
       turn(random, *knob, random.one_in(2) ? factor : 1 / factor);
     }
   }

@@ -12,10 +12,10 @@ namespace hotsort::tools {
 // A kernel of more rows takes minutes to compile, and spills.
 constexpr int kMostRows = 32;
 
-// Turns one or more knobs under `value`, each within its own legal range. They may not go
-// together; only the generator can tell. Thresholds and test switches are left alone, as are
-// `skipped` keys.
+// Turns one or more knobs under the object `value`, each within its own legal range. They may not
+// go together; only the generator can tell. It starts from one of `keys`, and leaves thresholds and
+// test switches alone.
 void mutate(Random& random, const gen::SchemaRule& rule, Json::Value& value,
-            const std::vector<std::string>& skipped = {}, uint32_t most_turns = 3);
+            const std::vector<std::string>& keys, uint32_t most_turns = 3);
 
 }  // namespace hotsort::tools

@@ -1,8 +1,7 @@
 #include "tools/tune/trials.h"
 
-#include <json/writer.h>
-
 #include <cmath>
+#include <utility>
 
 #include "tools/harness/plans.h"
 #include "tools/harness/runtime_error.h"
@@ -14,20 +13,17 @@ namespace {
 
 constexpr const char* kUsualKeys[] = {"uniform", "depth", "sparse-bits"};
 constexpr const char* kHardKeys[] = {"zipf", "morton", "sparse-bits", "clumps"};
+// Those and ties by value are timed up to this size, 2^22, and taken to cost in proportion beyond.
+// That spares most of their memory.
+constexpr size_t kLastFullSize = 12;
+
+std::vector<format::Dispatch> dispatches_of(const ReadySorter& sorter, uint64_t count) {
+  format::Inputs inputs;
+  inputs[format::Input::kCount] = count;
+  return evaluate_plan(sorter.plan(), out_of_place(inputs)).dispatches;
+}
 
 }  // namespace
-
-std::string config_text(const Json::Value& config) {
-  Json::StreamWriterBuilder writer;
-  writer["indentation"] = "  ";
-  writer["commentStyle"] = "None";
-  writer["enableYAMLCompatibility"] = true;  // No space before a colon.
-  return Json::writeString(writer, config) + "\n";
-}
-
-gen::Config as_config(const Json::Value& config) {
-  return gen::config_from_text(config_text(config));
-}
 
 Trials::Trials(const Gpu& gpu, const ElementType& type, uint64_t max_count, gen::BuildOptions build)
     : gpu_(gpu), type_(type), build_(std::move(build)), timer_(gpu, /*quick=*/true) {
@@ -36,24 +32,41 @@ Trials::Trials(const Gpu& gpu, const ElementType& type, uint64_t max_count, gen:
   }
 }
 
-bool Trials::is_legal(const Json::Value& config, const std::string& algorithm) const try {
-  gen::plan_targets({{as_config(config)}, {type_.name()}, {"sort"}, {algorithm}});
+std::deque<gen::Target> Trials::plan(Json::Value config, const Algorithm* alone) const {
+  for (const Algorithm* algorithm : gen::sort_algorithms()) {
+    if (!is_rung(*algorithm)) place(config, algorithm->section)[width()]["up_to"] = 0;
+  }
+  std::vector<std::string> families;
+  if (alone != nullptr) {
+    (config["auto"][width()] = Json::arrayValue)[0]["algorithm"] = alone->name;
+    families = {alone->family ? alone->family : yardstick().family};
+  }
+  return gen::plan_targets({{as_config(config)}, {type_.name()}, {"sort"}, families});
+}
+
+uint32_t Trials::max_count(const gen::Target& target, const Algorithm* alone) const {
+  if (alone == nullptr || alone->max_count == nullptr) return sizes_.back();
+  const gen::SortRequest timed{
+      .element = target.element, .count = 0, .alone = 1, .out_of_place = 1};
+  return std::min(sizes_.back(), alone->max_count(target, timed).constant().value_or(0));
+}
+
+bool Trials::is_legal(const Json::Value& config, const Algorithm& alone) const try {
+  plan(config, &alone);
   return true;
 } catch (const Error&) {
   return false;
 }
 
-SharedSorter Trials::build(const Json::Value& config, const std::string& algorithm,
+SharedSorter Trials::build(const Json::Value& config, const Algorithm* alone,
                            bool in_background) const try {
   gen::BuildOptions options = build_;
   if (!in_background) options.threads = 0;
-  gen::Order order{{as_config(config)}, {type_.name()}, {"sort"}};
-  if (algorithm != "auto") order.algorithms = {algorithm};
-  const auto bundle =
-      std::make_shared<const std::string>(gen::build_bundle(gen::plan_targets(order), options));
+  const std::deque<gen::Target> targets = plan(config, alone);
+  const auto bundle = std::make_shared<const std::string>(gen::build_bundle(targets, options));
   return std::make_shared<const ReadySorter>(make_untested_sorter(
       gpu_, gpu_.target_info(), bundle,
-      {type_, format::Operation::kSort, algorithm, static_cast<uint32_t>(sizes_.back())}));
+      {type_, format::Operation::kSort, "auto", max_count(targets.front(), alone)}));
 } catch (const Error&) {
   return nullptr;
 }
@@ -61,10 +74,8 @@ SharedSorter Trials::build(const Json::Value& config, const std::string& algorit
 uint64_t Trials::fingerprint(const ReadySorter& sorter, size_t size) const {
   const format::Bundle bundle = open_bundle(*sorter.bundle);
   const format::Plan plan = sorter.plan();
-  format::Inputs inputs;
-  inputs[format::Input::kCount] = sizes_[size];
   std::vector<uint32_t> words = {static_cast<uint32_t>(size)};
-  for (const format::Dispatch& dispatch : evaluate_plan(plan, inputs).dispatches) {
+  for (const format::Dispatch& dispatch : dispatches_of(sorter, sizes_[size])) {
     const format::PackedSpirv spirv = bundle.kernel(plan.kernel_id(dispatch.kernel_slot)).spirv;
     words.resize(words.size() + spirv.size());
     spirv.unpack(&words[words.size() - spirv.size()]);
@@ -74,23 +85,23 @@ uint64_t Trials::fingerprint(const ReadySorter& sorter, size_t size) const {
   return format::checksum({words.data(), words.size()});
 }
 
-Runner& Trials::load(const ReadySorter& sorter, size_t size, const std::string& distribution) {
-  const Distribution& keys = find_distribution(distribution);
+Runner& Trials::load(const ReadySorter& sorter, size_t size, const std::string& name) {
+  const Distribution& keys = find_distribution(name == kByValue ? "uniform" : name);
+  HotSortSort order = request_for(keys, type_);
+  if (name == kByValue) order.flags |= HOTSORT_SORT_TIES_BY_VALUE;
   // Not the benchmark's seed.
   const auto key_at = [this, &keys, size](uint64_t index) {
     return keys.key({index, sizes_[size], type_.key->bits, 1});
   };
   const auto [entry, is_new] = loads_.try_emplace(
-      {size, distribution}, gpu_, sorter,
-      SortLoad{type_, request_for(keys, type_), sizes_[size], key_at}, Guards::kOff);
+      {size, name}, gpu_, sorter, SortLoad{type_, order, sizes_[size], key_at}, Guards::kOff);
   Runner& run = entry->second;
   is_new ? run.upload() : run.use(sorter);
   return run;
 }
 
-double Trials::time_us(const ReadySorter& sorter, size_t size,
-                       const std::string& distribution) try {
-  return timer_.median_us(sizes_[size], load(sorter, size, distribution).call().work);
+double Trials::time_us(const ReadySorter& sorter, size_t size, const std::string& keys) try {
+  return timer_.median_us(sizes_[size], load(sorter, size, keys).call().work);
 } catch (const RuntimeError&) {
   return kUntimed;
 }
@@ -105,24 +116,29 @@ bool Trials::crawls(const ReadySorter& sorter, size_t size, double best_us) try 
   return true;
 }
 
-Timing Trials::time(const ReadySorter& sorter, size_t size, bool with_hard_keys) {
+Timing Trials::time(const ReadySorter& sorter, size_t size, bool in_full) {
+  if (!serves(sorter, size)) return {};
   Timing timing{1};
   for (const std::string keys : kUsualKeys) {
     const double time = time_us(sorter, size, keys);
     timing.usual *= std::pow(time, 1.0 / std::size(kUsualKeys));
     if (keys == "uniform") timing.uniform = time;
   }
-  if (!with_hard_keys) return timing;
+  if (!in_full || timing.usual == kUntimed) return timing;
+  const size_t at = std::min(size, kLastFullSize);
+  const double scale = at == size ? 1 : timing.uniform / time_us(sorter, at, "uniform");
   for (const char* keys : kHardKeys)
-    timing.worst = std::max(timing.worst, time_us(sorter, size, keys));
+    timing.worst = std::max(timing.worst, scale * time_us(sorter, at, keys));
+  if (type_.value_bytes > 0) timing.by_value = scale * time_us(sorter, at, kByValue);
+  timing.work = fingerprint(sorter, size);
   return timing;
 }
 
-Timing Trials::time_twice(const ReadySorter& sorter, size_t size, bool with_hard_keys) {
-  const Timing first = time(sorter, size, with_hard_keys);
-  const Timing second = time(sorter, size, with_hard_keys);
+Timing Trials::time_twice(const ReadySorter& sorter, size_t size) {
+  const Timing first = time(sorter, size, true), second = time(sorter, size, true);
   return {std::min(first.usual, second.usual), std::min(first.uniform, second.uniform),
-          std::min(first.worst, second.worst)};
+          std::min(first.worst, second.worst), std::min(first.by_value, second.by_value),
+          first.work};
 }
 
 bool Trials::sorts_correctly(const ReadySorter& sorter, size_t size) try {
@@ -148,6 +164,37 @@ bool Trials::sorts_correctly(const ReadySorter& sorter, size_t size) try {
   return true;
 } catch (const Error&) {
   return false;
+}
+
+// Runs it at each size that takes other kernels than the one before.
+bool Trials::works(const Json::Value& config, const Algorithm& alone) {
+  const SharedSorter sorter = build(config, &alone, /*in_background=*/false);
+  std::vector<uint32_t> before;
+  for (size_t size = 0; sorter && serves(*sorter, size); ++size) {
+    std::vector<uint32_t> kernels;
+    for (const format::Dispatch& dispatch : dispatches_of(*sorter, sizes_[size]))
+      kernels.push_back(dispatch.kernel_slot);
+    if (std::exchange(before, kernels) != kernels && !sorts_correctly(*sorter, size)) return false;
+    free_memory();
+  }
+  return sorter != nullptr;
+}
+
+bool Trials::suits_all_widths(const Json::Value& before, const Json::Value& after,
+                              const Algorithm& changed) const {
+  for (const char* type : kWidths) {
+    if (plan_every_operation(as_config(after), type) <
+        plan_every_operation(as_config(before), type))
+      return false;
+    Trials other(gpu_, ElementType::parse(type), sizes_.back(), build_);
+    for (const Algorithm* algorithm : gen::sort_algorithms()) {
+      const bool follows = is_follower(*algorithm) && !value_at(after, algorithm->section).isNull();
+      const bool is_affected = algorithm == &changed || follows;
+      if (is_affected && other.is_legal(before, *algorithm) && !other.works(after, *algorithm))
+        return false;
+    }
+  }
+  return true;
 }
 
 }  // namespace hotsort::tools

@@ -5,9 +5,12 @@
 #include <chrono>
 #include <functional>
 
-#include "tools/harness/sorter_source.h"
+#include "tools/tune/trials.h"
 
 namespace hotsort::tools {
+
+// Throws if one is neither an algorithm's name nor a family's.
+void check_algorithm_names(const std::vector<std::string>& names);
 
 struct TuneResult {
   Json::Value config;
@@ -19,18 +22,16 @@ struct TuneResult {
 };
 
 struct TuneOptions {
-  ElementType type;
   std::vector<std::string> algorithms;  // None means all, and then the `auto` bands are tuned too.
-  uint64_t max_count = 0;
   uint64_t seed = 1;
   bool owns_shared_knobs = true;
-  gen::BuildOptions build;
   std::chrono::steady_clock::time_point end;
   std::function<bool()> interrupted;
   std::function<void(const TuneResult& so_far)> report;  // After each candidate.
 };
 
 // Searches until the end or an interrupt, and returns the best config so far.
-TuneResult tune(const Gpu& gpu, const gen::Config& start, const TuneOptions& options);
+TuneResult tune(std::unique_ptr<Trials> trials, const gen::Config& start,
+                const TuneOptions& options);
 
 }  // namespace hotsort::tools
