@@ -59,6 +59,7 @@ KernelSource Target::kernel(const std::string& path, const std::string& variant,
               // Targets for 32-bit keys must do without shaderInt64.
               .choice("INT64", device().int64 && element.key_bits == 64)
               .choice("KEY_BITS", element.key_bits)
+              .choice("STORED_BITS", element.key_bits)
               .choice("VALUE_WORDS", element.value_words())
               .add(descriptors ? descriptors->macros(path) : Macros())
               .add(more_macros)

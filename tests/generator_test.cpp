@@ -100,6 +100,19 @@ TEST_F(Generator, RefusesAnIncludeWithoutQuotes) {
   }
 }
 
+// Kernels, hs_vk's targets and the header for apps all take their text from there.
+TEST_F(Generator, RefusesASubgroupReduction) {
+  const auto error = [](const std::string& call) {
+    return error_of([&] {
+      gen::shader_text({"a", "a"}, {{"a", "#include \"b\""}, {"b", "\nx = " + call + "(x);"}});
+    });
+  };
+  for (const char* reduction : {"subgroupAdd", "subgroupMax", "subgroupOr", "subgroupClusteredMin"})
+    EXPECT_THAT(error(reduction), HasSubstr("b:2: a subgroup reduction"));
+  for (const char* other : {"subgroupInclusiveAdd", "subgroupShuffleXor", "// subgroupAdd"})
+    EXPECT_EQ(error(other), "no error");
+}
+
 TEST_F(Generator, RefusesARegisterArrayWithARunTimeIndex) {
   const gen::FileSet templates = {{"slow.comp", R"(
       layout(local_size_x = 8) in;

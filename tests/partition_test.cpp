@@ -149,6 +149,13 @@ TEST(PartitionSurePath, FinishesTheLargestCountThatItTakesByDefault) {
   check_sorts(rig.gpu(), rig.sorter("u32+u32", "partition"), {job});
 }
 
+TEST(PartitionSurePath, LeavesToTheRadixPassesWhatTheDriverCouldCutShort) {
+  const Rig rig(config_with(
+      lanes(8), tier(32, R"("up_to": 1000000, "bucket_keys": 65536, "sample": {"rows": 1})")));
+  check_sorts(rig.gpu(), rig.sorter("u32+u32", "partition"),
+              {pairs_of(find_distribution("sparse-bits"), 32, 60'000)});
+}
+
 TEST(PartitionPlans, HaveNoHazardsInAnyKindOfTier) {
   const std::string config =
       config_with(lanes(8), concat(kSmall, ",", kOwnSample, ",", kManyTiles));

@@ -1,4 +1,4 @@
-// The partition sort beyond its tiers: what it chooses to skip, and the sorting of the runs.
+// The prefix sort: what it chooses to skip, and the sorting of the runs.
 #include <gmock/gmock.h>
 
 #include "gen/support/error.h"
@@ -78,7 +78,7 @@ TEST(Prefix, SkipsWhatTheKeysAllow) {
   const PrefixSort sort(config_of(8, 0));
   const auto skipped = [&](const char* name) {
     const Distribution& keys = find_distribution(name);
-    constexpr size_t kCount = 100'000;
+    constexpr size_t kCount = 36'000;
     const auto key = [&](size_t i) { return keys.key({i, kCount, 64}); };
     return sort.check(Column::generate(8, kCount, key)).skipped_digits;
   };
@@ -120,11 +120,10 @@ TEST(Prefix, SortsRunsOfEveryLengthAtEveryEdgeOfAWindow) {
   sort.check_random_requests();
 }
 
-// The skipped digits end below the rider, at it, and at its carrier.
-TEST(Prefix, AllowsForARider) {
-  use_strict_device();
+// The skipped digits end below the foldable one, at it, and at the one that takes its bits.
+TEST(Prefix, AllowsForAFoldedDigit) {
   for (const uint32_t skip_digits : {3, 4, 5}) {
-    const Rig rig(config_of(8, skip_digits));
+    const Rig rig(config_of(8, skip_digits), Rig::kStrictDevice);
     const ReadySorter sorter = rig.sorter("u64", "partition");
     for (const uint64_t top_bytes : {8, 9}) {
       // Half of the keys are in one tile, and so in long runs.
@@ -141,10 +140,19 @@ TEST(Prefix, AllowsForARider) {
   }
 }
 
+// One run of everything would take its sure path past lavapipe's limit on loops.
+TEST(Prefix, SkipsNothingWhereTheDriverCouldCutTheSurePathShort) {
+  const Rig rig(R"({"extends": "generic/subgroup8",
+                    "partition": {"prefix": {"test": {"skip_digits": 15}}, "64": [{"up_to": 9}]}})");
+  const ReadySorter sorter = rig.sorter("u64", "partition");
+  const auto key = [](size_t i) { return scramble(i) >> 16; };
+  for (const size_t count : {20'000, 30'000, 40'000, 200'000})
+    check_sorts(rig.gpu(), sorter, {{HOTSORT_KEY_U64, Column::generate(8, count, key)}});
+}
+
 // 16 workgroups take 36 runs, some in one tile of 512 and some through memory.
 TEST(Prefix, TakesLongRunsOfBothKindsInTurn) {
-  use_strict_device();
-  const Rig rig(config_of(8, 4, R"("ranking": "checked_atomics")", 1));
+  const Rig rig(config_of(8, 4, R"("ranking": "checked_atomics")", 1), Rig::kStrictDevice);
   const ReadySorter sorter = rig.sorter("u64+u32", "partition");
   // Two runs of 100, then one of 600, and so on.
   const auto key = [](size_t i) {
@@ -179,7 +187,7 @@ TEST(PrefixPlans, SampleOnlyWhereDigitsCanBeSaved) {
     inputs[Input::kCountOnDevice] = 1;
     inputs[Input::kTypicalCount] = typical;
     EXPECT_EQ(check_plan(sort, inputs), "");
-    inputs[Input::kCount] = 50'000;
+    inputs[Input::kCount] = 30'000;
     const std::vector<uint64_t> values = sort.graph().evaluate(inputs);
     return std::ranges::any_of(sort.steps(), [&](const gen::PlanBuilder::Step& step) {
       return step.kernel != gen::PlanBuilder::kNone && values[step.guard] != 0 &&

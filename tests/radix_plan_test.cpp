@@ -113,6 +113,11 @@ TEST(RadixSettings, AreRefusedWithTheirLegalRange) {
   EXPECT_THAT(refusal(R"({"tiles": [{"up_to": 9}]})"), HasSubstr("leave this out"));
   EXPECT_THAT(refusal(R"({"one_tile": [{"rows": 9}, {"rows": 8}]})"),
               HasSubstr("must hold more than the 288 elements"));
+  EXPECT_THAT(error_of([] {
+                radix_targets(R"({"extends": "generic/portable", "radix": {"digit_bits": 10}})",
+                              {"u64"});
+              }),
+              HasSubstr("digits of 10 bits need 32768 bytes of shared memory"));
   EXPECT_THAT(refusal(R"({"survey": {"invocations": 8}})"), HasSubstr("from 32 to 128, not 8"));
 }
 

@@ -1,4 +1,6 @@
 // The radix sort's kernels on lavapipe, in both forms and with both rankings.
+#include <gmock/gmock.h>
+
 #include "gen/support/error.h"
 #include "tests/support/hard_inputs.h"
 #include "tests/support/lavapipe.h"
@@ -51,20 +53,20 @@ std::string variant_name(const testing::TestParamInfo<Variant>& info) {
   return test_name(info.param.name + "_" + info.param.type);
 }
 
-// For each number of seats, riders that just fit them or just do not, from the first seat or
-// another.
-void check_riders(const Gpu& gpu, const ReadySorter& sorter) {
-  for (uint32_t seat_bits = 1; seat_bits < 8; ++seat_bits) {
+// For each number of spare bits, foldable digits that just fit them or just do not, with and
+// without wrapping round.
+void check_folds(const Gpu& gpu, const ReadySorter& sorter) {
+  for (uint32_t spare_bits = 1; spare_bits < 8; ++spare_bits) {
     for (const uint32_t turn : {0, 1, 2, 3}) {
-      const uint64_t lowest = turn / 2 * 0x3D, values = (1U << seat_bits) + turn % 2;
+      const uint64_t lowest = turn / 2 * 0x3D, values = (1U << spare_bits) + turn % 2;
       SortCase job{HOTSORT_KEY_U64, Column::generate(8, 5 * kTile + 3, [&](size_t i) {
                      return (scramble(i) & ~uint64_t{0xFF000000}) | (lowest + i % values) << 24;
                    })};
       job.values = Column::generate(sorter.spec.type.value_bytes, job.keys.size(), scramble);
-      job.flags = HOTSORT_SORT_BIT_RANGE | (seat_bits % 2 == 0 ? HOTSORT_SORT_DESCENDING : 0);
+      job.flags = HOTSORT_SORT_BIT_RANGE | (spare_bits % 2 == 0 ? HOTSORT_SORT_DESCENDING : 0);
       job.low_bit = 24;
-      job.high_bit = 40 - seat_bits;
-      job.keys_in_place = seat_bits % 3 == 0;
+      job.high_bit = 40 - spare_bits;
+      job.keys_in_place = spare_bits % 3 == 0;
       check_sorts(gpu, sorter, {job});
     }
   }
@@ -77,7 +79,7 @@ TEST_P(RadixVariants, ServeRandomRequests) {
   const ReadySorter sorter = rig.sorter(GetParam().type, "radix");
   rig.check(sorter, GetParam().max_count, 40);
   check_lane_patterns(rig.gpu(), sorter, kTile);
-  if (sorter.spec.type.key_bytes() == 8) check_riders(rig.gpu(), sorter);
+  if (sorter.spec.type.key_bytes() == 8) check_folds(rig.gpu(), sorter);
 }
 
 INSTANTIATE_TEST_SUITE_P(
@@ -146,7 +148,7 @@ class RadixCases : public testing::TestWithParam<Variant> {
         check(floats);
       }
     }
-    // Only the last key differs, and only one workgroup of the survey sees it.
+    // Only the last key differs, and only one workgroup of the histogram sees it.
     check(job(9 * kTile, [](size_t i) { return i + 1 < 9 * kTile ? 0x10000 : 0; }));
   }
 
@@ -180,6 +182,32 @@ TEST_P(RadixCases, SortTheInputsThatBreakRadixSorts) {
 
 INSTANTIATE_TEST_SUITE_P(All, RadixCases, testing::Values(kLookBackKeys, kChunkPairs, kFaultyPairs),
                          variant_name);
+
+// Those of 7 bits leave a key an odd number of passes, and a narrow last digit.
+TEST(Radix, SortsWithDigitsOfAnyWidth) {
+  for (const auto& [bits, type, method] : {std::tuple(5, "u64+u64", kChunks),
+                                           {7, "u32", kLookBack + kAtomics + kBothFaults},
+                                           {9, "u64+u32", kLookBack + kAtomics},
+                                           {10, "u32+u32", kChunks + kAtomics + kBackwards}}) {
+    SCOPED_TRACE(bits);
+    const Rig rig(concat(R"({"extends": "generic/subgroup32", "radix": {"digit_bits": )", bits, ",",
+                         method, R"(}, "partition": {"prefix": {"test": {"skip_digits": 3}}, "96":
+                         [{"up_to": 9}]}, "device": {"shared_bytes": 49152, "subgroups": ")",
+                         bits == 10 ? "emulated" : "native", "\"}}"),
+                  Rig::kStrictDevice);
+    rig.check(rig.sorter(type, bits == 9 ? "partition" : "radix"), 12000, 12);
+  }
+}
+
+TEST(Radix, RefusesToCountMoreHeldBackTilesThanTheDriverWould) {
+  const Rig rig(tiny("", 8, false, "u32", 64, kLookBack + R"(, "test": {"hold_back": 1})").config);
+  const ReadySorter sorter = rig.sorter("u32", "radix");
+  const auto sort = [&](size_t count) {
+    check_sorts(rig.gpu(), sorter, {{HOTSORT_KEY_U32, Column::generate(4, count, scramble)}});
+  };
+  sort(100 * kTile);
+  EXPECT_THAT(error_of([&] { sort(5000 * kTile); }), testing::HasSubstr("device.loop_iterations"));
+}
 
 TEST(Radix, FinishesOnOneDriverThread) {
   setenv("LP_NUM_THREADS", "1", 1);
@@ -219,7 +247,7 @@ TEST(Radix, SkipsConstantDigits) {
   EXPECT_FALSE(one_pass(0x00FF0100));
 }
 
-TEST(Radix, SavesThePassOfARiderThatFitsItsSeats) {
+TEST(Radix, FoldsADigitThatFitsTheSpareBits) {
   const Rig rig(kHeldBackKeys.config);
   const ReadySorter sorter = rig.sorter("u64", "radix");
   const auto one_pass = [&](uint32_t high_bit, uint64_t tiles, uint64_t top_bytes) {
@@ -234,7 +262,7 @@ TEST(Radix, SavesThePassOfARiderThatFitsItsSeats) {
   EXPECT_TRUE(one_pass(45, 32, 8));
   EXPECT_FALSE(one_pass(45, 32, 9));
   EXPECT_FALSE(one_pass(46, 32, 8));
-  // The seats alone do not make the carrier's digit vary.
+  // The folded bits alone do not make the next digit vary.
   EXPECT_TRUE(one_pass(45, 1, 9));
 }
 

@@ -16,14 +16,16 @@ namespace {
 using testing::AllOf;
 using testing::HasSubstr;
 
-bool passes(const std::string& config, uint32_t reported_lanes) {
+bool passes(const std::string& config, uint32_t reported_lanes,
+            const gen::FileSet& templates = gen::shipped_templates()) {
   const Gpu gpu(validated_instance(reported_lanes));
   std::deque<gen::Target> targets;
   gen::Target& target = targets.emplace_back(gen::Target{gen::load_config(config)});
   gen::plan_self_test(target);
   target.add_plan(format::Operation::kSort, "auto", 0);  // A sorter needs one; this has no kernels.
   for (gen::PlanBuilder& plan : target.plans) plan.finish();
-  const auto bundle = std::make_shared<const std::string>(gen::build_bundle(targets));
+  const auto bundle =
+      std::make_shared<const std::string>(gen::build_bundle(targets, {1, "", &templates}));
   HotSortTargetInfo info = gpu.target_info();
   info.config_name = config.c_str();
   return passes_self_test(gpu, make_untested_sorter(gpu, info, bundle, {}));
@@ -37,6 +39,20 @@ TEST(SelfTest, FailsOnFalse32Lanes) {
 }
 
 TEST(SelfTest, FailsOnFalse64Lanes) { EXPECT_FALSE(passes("generic/subgroup64", 64)); }
+
+// Each of these is right where all lanes agree, or on ones.
+TEST(SelfTest, FailsOnOperationsThatAreWrongOnlyOnData) {
+  for (const auto& [right, wrong] :
+       {std::pair("subgroupBallot(vote)", "subgroupBallot(subgroupShuffle(vote, lane() & ~1u))"),
+        {"mix(~0u, 0u, set);", "mix(~0u, 0u, set) | uint(bit == 7u) * ~0u;"},
+        {"subgroupInclusiveAdd(word)", "subgroupInclusiveAdd(word & 0xFFFFu)"},
+        {"subgroupShuffle(word, from_lane)", "subgroupShuffle(word & 0xFFFFu, from_lane)"}}) {
+    gen::FileSet templates = gen::shipped_templates();
+    std::string& text = templates.at("lib/subgroup.glsl");
+    text.replace(text.find(right), std::strlen(right), wrong);
+    EXPECT_FALSE(passes("generic/subgroup8", 8, templates)) << wrong;
+  }
+}
 
 TEST(SelfTest, NeedNotBeRunOnFalseLanes) {
   const Gpu gpu(validated_instance(32));

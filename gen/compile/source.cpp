@@ -1,11 +1,21 @@
 #include "gen/compile/source.h"
 
+#include <llvm/ADT/StringRef.h>
+#include <llvm/Support/Regex.h>
+
 #include <set>
 
 #include "gen/support/error.h"
 
 namespace hotsort::gen {
 namespace {
+
+// Any target may come to run on NVIDIA's driver, so the rule holds for all.
+bool has_reduction(const std::string& line) {
+  static const llvm::Regex reduction("subgroup(Clustered)?(Add|Mul|Min|Max|And|Or|Xor)");
+  return line.find("subgroup") != std::string::npos &&
+         reduction.match(line.substr(0, line.find("//")));
+}
 
 void expand(const std::string& path, const FileSet& templates, const Macros& macros,
             std::set<std::string>& seen, std::string& text) {
@@ -25,6 +35,11 @@ void expand(const std::string& path, const FileSet& templates, const Macros& mac
       expand(quoted.substr(1, end - 1), templates, macros, seen, text);
       located = false;
       continue;
+    }
+    if (has_reduction(line)) {
+      throw Error(path, ":", number,
+                  ": a subgroup reduction can break a large kernel on NVIDIA's driver; take a scan "
+                  "and shuffle its last lane, or use atomics on shared memory.");
     }
     if (!located) text += concat("#line ", number, " \"", path, "\"\n");
     located = true;

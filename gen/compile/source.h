@@ -34,7 +34,7 @@ struct KernelSource {
 
 // A whole shader, which any GLSL compiler takes. Each #include "path", or #include MACRO, is
 // replaced by that file the first time that it is named; includes are not conditional. #line
-// directives keep compiler errors pointing at the templates.
+// directives keep compiler errors pointing at the templates. It refuses a subgroup reduction.
 std::string shader_text(const KernelSource& source, const FileSet& templates);
 
 }  // namespace hotsort::gen

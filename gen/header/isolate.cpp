@@ -98,7 +98,8 @@ std::string take_extensions(std::string& code) {
     if (line[first] != '#') {
       code += line + "\n";
     } else if (line.starts_with("#extension") && line.find("GL_GOOGLE") == std::string::npos &&
-               line.find("buffer_reference") == std::string::npos) {
+               line.find("buffer_reference") == std::string::npos &&
+               line.find("memory_scope") == std::string::npos) {
       extensions += line + "\n";
     }
   }

@@ -102,7 +102,7 @@ class JobsPlanner {
         round_sort_count_(plan.input(Input::kRoundCount, target.element.max_count())),
         queue_(plan, target.element, order_.count, round_sort_count_, scratch_),
         short_(target, source(false), order_.ties_visible()),
-        passes_((!short_.all_fit()) * ((order_.value_bits() + order_.key_bits()) / kDigitBits)),
+        passes_((!short_.all_fit()) * Ranking().passes(order_)),
         summary_(source(false).take_summary(scratch_)),
         long_(plan, target, source(true), passes_, summary_, scratch_),
         sorts_(scratch_.take((order_.count > 0) * queue_.jobs * kSortWords * 4)),

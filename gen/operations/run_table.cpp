@@ -61,7 +61,7 @@ void plan_run_table(Target& target) {
                                           {"keys", reads(keys)},
                                           {"table", writes(table)},
                                           {"low_bit", low_bit},
-                                          {"field_mask", (1 << field_bits) - 1}});
+                                          {"field_ones", (1 << field_bits) - 1}});
   });
 }
 

@@ -3,6 +3,7 @@
 #include <json/value.h>
 
 #include "gen/operations/segmented_short.h"
+#include "gen/sort/radix_settings.h"
 #include "gen/support/error.h"
 
 namespace hotsort::gen {
@@ -16,22 +17,28 @@ constexpr uint64_t kMostPiecesOfOneSegment = 32768;
 RadixTile read_tile(const Target& target, const Setting& setting, RadixTile tile) {
   tile.invocations = target.invocations(setting["invocations"], tile.invocations);
   tile.rows = setting["rows"].number(tile.rows);
+  tile.prefetch = true;
   return tile;
 }
 
-// The radix sort's settings. What is taken from them is marked as borrowed.
-RadixSettings borrow_radix_settings(const Target& target) {
-  RadixSettings radix = read_radix_settings(target);
+// The default is the radix sort's last tile.
+RadixTile borrow_tile(const Target& target) {
+  const RadixTile last = read_radix_settings(target).tiles.back();
   const Setting tile = target.settings("segmented")["tile"];
   const Setting tiles = target.settings("radix")["tiles"];
-  tile["invocations"].borrow(tiles, radix.tiles.back().invocations);
-  tile["rows"].borrow(tiles, radix.tiles.back().rows);
+  tile["invocations"].borrow(tiles, last.invocations);
+  tile["rows"].borrow(tiles, last.rows);
+  return last;
+}
 
+// The default is the radix sort's, but digits have the usual width.
+Ranking borrow_ranking(const Target& target) {
+  const Ranking radix = read_radix_settings(target).ranking;
   const Setting ranking = target.config.root["segmented"]["ranking"];
-  const char* usual = radix.rank_by_atomics ? "checked_atomics" : "ballots";
+  const char* usual = radix.by_atomics ? "checked_atomics" : "ballots";
   ranking.borrow(target.config.root["radix"]["ranking"], usual);
-  radix.rank_by_atomics = ranking.text(usual) == "checked_atomics";
-  return radix;
+  return {.by_atomics = ranking.text(usual) == "checked_atomics",
+          .serve_lanes_backwards = radix.serve_lanes_backwards};
 }
 
 // The fewest keys for each piece, in any segment that is cut. That is the shortest such segment, or
@@ -50,10 +57,6 @@ Value room_for(const SegmentSource& source, uint64_t piece_keys, uint64_t whole_
              source.elements / least_keys_a_piece(source, piece_keys, whole_keys));
 }
 
-uint64_t most_keys_alone(const Target& target, const RadixTile& tile) {
-  return uint64_t{tile.elements()} * most_tile_turns(target, tile, 8);
-}
-
 }  // namespace
 
 LongSegments::LongSegments(PlanBuilder& plan, const Target& target, SegmentSource source,
@@ -62,9 +65,10 @@ LongSegments::LongSegments(PlanBuilder& plan, const Target& target, SegmentSourc
       target_(target),
       source_(std::move(source)),
       settings_(target.settings("segmented")),
-      radix_(borrow_radix_settings(target)),
-      tile_(read_tile(target, settings_["tile"], radix_.tiles.back())),
+      ranking_(borrow_ranking(target)),
+      tile_(read_tile(target, settings_["tile"], borrow_tile(target))),
       whole_tile_(read_tile(target, settings_["whole_tile"], tile_)),
+      count_tile_(read_tile(target, settings_["count"], {512, 8})),
       least_piece_keys_(uint64_t{tile_.elements()} * settings_["piece_tiles"].number(4)),
       whole_keys_(std::max<uint64_t>(least_piece_keys_, settings_["whole_up_to"].number())),
       passes_(passes),
@@ -74,16 +78,21 @@ LongSegments::LongSegments(PlanBuilder& plan, const Target& target, SegmentSourc
       piece_room_((passes > 0) * room_for(source_, least_piece_keys_, whole_keys_)),
       summary_(summary),
       pieces_(scratch.take(piece_room_ * 8)),
-      table_(scratch.take((passes > 0) * (piece_room_ + 1) * kRadix * 4)) {
-  const uint64_t most_whole = most_keys_alone(target, whole_tile_);
+      table_(scratch.take((passes > 0) * (piece_room_ + 1) * ranking_.radix() * 4)) {
+  const auto most_keys_alone = [&](const RadixTile& tile) {
+    return uint64_t{tile.elements()} * ranking_.most_turns(target, tile);
+  };
+  const uint64_t most_whole = most_keys_alone(whole_tile_);
+  const uint64_t most_counted = count_tile_.elements() * (target.device().loop_iterations / 2);
   if (whole_keys_ > most_whole) {
     settings_["whole_tile"].fail(concat("takes a segment of at most ", most_whole,
                                         " elements, but whole_up_to and piece_tiles give it ",
                                         whole_keys_));
   }
-  plan.refuse_when(
-      passes > 0 && piece_keys_ > std::min(most_whole, most_keys_alone(target, tile_) * 4 / 5),
-      "So large an array needs a config whose segmented tiles are larger.");
+  plan.refuse_when(passes > 0 && piece_keys_ > std::min({most_whole, most_keys_alone(tile_) * 4 / 5,
+                                                         most_counted}),
+                   "So large an array would pass device.loop_iterations; use a config whose "
+                   "segmented tiles are larger.");
   plan.refuse_when(table_.bytes > UINT32_MAX,
                    "So many long segments would need a table of 4 GiB; use a config whose "
                    "segmented blocks are larger.");
@@ -99,7 +108,7 @@ Arguments LongSegments::pass_arguments(uint32_t pass, bool writes_table, bool wh
           {"table", Access{wholes ? Array{0, 0} : table_, writes_table}},
           {"table_columns", piece_room_ + 1},
           {"piece_keys", piece_keys_},
-          {"pass", pass},
+          {"pass_index", pass},
           {"takes_wholes", wholes}};
 }
 
@@ -108,11 +117,10 @@ Value LongSegments::has_pieces(uint32_t pass) const {
 }
 
 void LongSegments::plan_count_and_scan(uint32_t pass, const SourceArguments& source) const {
-  const Setting count = settings_["count"];
-  const uint32_t invocations = target_.invocations(count["invocations"], 512);
+  const uint32_t invocations = count_tile_.invocations;
   plan_.when(has_pieces(pass), [&] {
     plan_.dispatch_indirect(source_.kernel(target_, "segmented/count_digits.comp", "", invocations,
-                                           Macros().number("ROWS", count["rows"].number(8))),
+                                           ranking_.macros(count_tile_)),
                             summary_grid(summary_, kPieceGrid),
                             source(false, kPiecesShare) + pass_arguments(pass, true, false));
     plan_.barrier();
@@ -135,7 +143,7 @@ void LongSegments::plan_scatter(uint32_t pass, const SourceArguments& source, bo
   const RadixTile& tile = wholes ? whole_tile_ : tile_;
   plan_.dispatch_indirect(
       source_.kernel(target_, "segmented/scatter_pieces.comp", tile.name(), tile.invocations,
-                     radix_.rank_macros(tile)),
+                     ranking_.macros(tile)),
       summary_grid(summary_, wholes ? kWholeGrid : kPieceGrid),
       source(true, wholes ? kWholesShare : kPiecesShare) + pass_arguments(pass, false, wholes));
 }

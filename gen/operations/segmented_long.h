@@ -3,7 +3,7 @@
 #pragma once
 
 #include "gen/operations/segment_source.h"
-#include "gen/sort/radix_settings.h"
+#include "gen/sort/tile_rank.h"
 
 namespace hotsort::gen {
 
@@ -21,7 +21,7 @@ class LongSegments {
   const Value& piece_keys() const { return piece_keys_; }
   Arguments piece_list_arguments() const;
 
-  uint32_t most_passes() const { return target_.element.words() * 32 / kDigitBits; }
+  uint32_t most_passes() const { return ranking_.most_passes(target_.element); }
   // A pass is these two. The first adds a barrier after each of its steps, and the second one after
   // its only step.
   void plan_count_and_scan(uint32_t pass, const SourceArguments& source) const;
@@ -36,9 +36,10 @@ class LongSegments {
   const Target& target_;
   SegmentSource source_;
   Setting settings_;
-  RadixSettings radix_;
+  Ranking ranking_;
   RadixTile tile_;
   RadixTile whole_tile_;
+  RadixTile count_tile_;
   uint64_t least_piece_keys_;
   uint64_t whole_keys_;  // Segments up to this long are taken whole.
   Value passes_;

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <bit>
 
-#include "gen/sort/radix_settings.h"
+#include "gen/sort/tile_rank.h"
 #include "gen/support/error.h"
 
 namespace hotsort::gen {
@@ -89,7 +89,7 @@ Macros ShortSegments::class_macros(bool stable) const {
       .number("TIER_ENDS", ends)
       .number("TIER_BLOCKS_LOG2", blocks_log2)
       .number("WHOLE_KEYS", target_.settings("segmented")["whole_up_to"].number())
-      .number("SCAN_WORKGROUPS", kRadix);
+      .number("SCAN_WORKGROUPS", Ranking().radix());
 }
 
 void ShortSegments::with_tier(PlanBuilder& plan, uint32_t index, const Body& body) const {

@@ -13,10 +13,8 @@ namespace hotsort::gen {
 namespace {
 
 Value passes_for(const SortRequest& sort) {
-  const Value digits =
-      ceil_div(sort.value_bits(), kDigitBits) + ceil_div(sort.key_bits(), kDigitBits);
   // A pass beyond the digits is a copy. In place, the first pass must not write the output.
-  return round_up(max(digits, 1), 2 - sort.out_of_place);
+  return round_up(max(Ranking().passes(sort), 1), 2 - sort.out_of_place);
 }
 
 // The passes of long segments go back and forth, so that the last writes the output.

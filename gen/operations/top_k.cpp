@@ -73,13 +73,14 @@ class TopKPlanner {
   KernelSource kernel(const std::string& name, const std::string& shape, uint32_t invocations,
                       const Macros& macros) const {
     const std::string variant = !images_ ? shape : shape.empty() ? "images" : shape + " images";
+    const Macros image_macros =
+        Macros().choice("IMAGES", 1).code("KEY_FORMAT", stored_bytes_ == 2 ? "rgba16f" : "rgba32f");
     return target_.kernel("top_k/" + name + ".comp", variant, invocations,
                           Macros(macros)
                               .choice("KEY_BITS", key_bytes_ * 8)
                               .choice("VALUE_WORDS", 1)
                               .choice("STORED_BITS", images_ ? 32 : stored_bytes_ * 8)
-                              .choice("IMAGES", images_)
-                              .code("KEY_FORMAT", stored_bytes_ == 2 ? "rgba16f" : "rgba32f"));
+                              .add(images_ ? image_macros : Macros()));
   }
 
   // For kernels whose invocations each hold `rows` candidates, and exchange none by lane.
@@ -87,7 +88,7 @@ class TopKPlanner {
     return BlockShape{target_.device().lanes, rows, 1, rows, words_}.macros();
   }
   Macros list_macros(const SelectShape& shape) const {
-    return row_macros(shape.rows()).number("TILE_SLOTS", shape.capacity);
+    return row_macros(shape.rows()).number("SHARED_SLOTS", shape.capacity);
   }
 
   // Images take the place of the buffers of keys and indices.
@@ -176,7 +177,7 @@ class TopKPlanner {
                            Arguments{{"level_keys", reads(parts[level])},
                                      {"bests", writes(parts[level + 1])},
                                      {"group_log2", group_log2},
-                                     {"level", level},
+                                     {"level_number", level},
                                      {"row_workgroups", row_workgroups}});
         plan_.barrier();
       });

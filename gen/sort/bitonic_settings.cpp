@@ -77,7 +77,7 @@ std::vector<BlockTier> read_block_tiers(const Target& target) {
 }
 
 std::vector<BlockShape> read_stable_blocks(const Target& target) {
-  const uint32_t words = std::max(target.element.key_words(), target.element.value_words()) + 1;
+  const uint32_t words = target.element.key_words() + 1;
   std::vector<BlockShape> shapes;
   for (const Setting& block : items_of(target.settings("bitonic")["stable_blocks"])) {
     const BlockShape shape = read_block_shape(target, block, words);

@@ -17,7 +17,7 @@ struct BlockTier {
 
 std::vector<BlockTier> read_block_tiers(const Target& target);
 
-// For block_sort_stable, smallest first. Its elements are a key or a value, and a position.
+// For block_sort_stable, smallest first. Its elements are a key and a place.
 std::vector<BlockShape> read_stable_blocks(const Target& target);
 
 }  // namespace hotsort::gen

@@ -13,7 +13,7 @@ constexpr uint32_t kMaxSlabs = 32;  // An invocation holds a column with a key f
 
 }  // namespace
 
-uint32_t BlockShape::tile_slots() const {
+uint32_t BlockShape::shared_slots() const {
   // A transpose needs one whole slab, and permutes slots within groups of 32.
   return (std::max(invocations() * shared_rows, slab_keys()) + 31) / 32 * 32;
 }
@@ -33,7 +33,7 @@ Macros BlockShape::macros() const {
       .number("SLABS", slabs)
       .number("SLABS_ROUNDED_UP", std::bit_ceil(slabs))
       .number("SHARED_ROWS", shared_rows)
-      .number("TILE_SLOTS", tile_slots())
+      .number("SHARED_SLOTS", shared_slots())
       .code("SORT_ROWS(a)", network_statements(sort_network(rows), "a", ""))
       .code("MERGE_ROWS(a)", network_statements(merge_network(rows), "a", ""))
       .code("FLIP_SLABS(a, size)", flips);

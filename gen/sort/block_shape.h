@@ -1,5 +1,5 @@
 // How a workgroup holds a block of elements in registers, for templates/block/slab.glsl and
-// block.glsl.
+// network.glsl.
 #pragma once
 
 #include "gen/target.h"
@@ -17,8 +17,8 @@ struct BlockShape {
   uint32_t invocations() const { return lanes * slabs; }
   uint32_t slab_keys() const { return lanes * rows; }
   uint32_t keys() const { return slab_keys() * slabs; }
-  uint32_t tile_slots() const;
-  uint32_t shared_bytes() const { return tile_slots() * words * 4; }
+  uint32_t shared_slots() const;
+  uint32_t shared_bytes() const { return shared_slots() * words * 4; }
 
   std::string name() const;  // Such as "32x16x8".
   Macros macros() const;

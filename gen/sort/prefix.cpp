@@ -57,6 +57,7 @@ class PrefixPlanner {
         passes_(passes),
         sample_(sample_shape(target)),
         window_(read_window(target, setting)),
+        long_tile_(read_radix_tile(target, setting["long_tile"])),
         stride_(window_.elements() - window_.elements() / 8),
         longest_(std::min(256U, window_.elements() / 4)),
         // As many as show two pairs for each element of the mean run.
@@ -67,18 +68,27 @@ class PrefixPlanner {
         findings_(scratch.take(samples_ * passes.max_passes() * 4)),
         long_runs_(scratch.take((request.count / longest_ + windows_) * 8)) {}
 
+  // At most, of a workgroup of the sure path: it may get one run of everything, or its share of as
+  // many as there is room for.
+  Value sure_iterations(const Ranking& ranking) const {
+    const Value tiles = ceil_div(request_.count, long_tile_.elements()) +
+                        ceil_div(long_runs_.bytes / 8, long_workgroups());
+    return tiles * ((passes_.digits() - 1) | 1) * ranking.iterations(target_, long_tile_);
+  }
+
   void plan_choice() {
     const Macros findings =
         Macros().number("MOST_PAIRS", kMostPairs).number("SAMPLE_VARIES", kSampleVaries);
-    plan_.dispatch(target_.kernel("sort/radix/sample_runs.comp", "", sample_.invocations,
-                                  Macros().number("ROWS", sample_.rows).add(findings)),
-                   samples_ * passes_.digits(),
-                   request_.arguments() + Arguments{{"keys_in", reads(request_.in.keys)},
-                                                    {"values_in", reads(request_.in.values)},
-                                                    {"seed", reads(seed_)},
-                                                    {"findings", writes(findings_)}});
+    plan_.dispatch(
+        target_.kernel("sort/radix/sample_runs.comp", "", sample_.invocations,
+                       passes_.summary_macros().number("ROWS", sample_.rows).add(findings)),
+        samples_ * passes_.digits(),
+        request_.arguments() + Arguments{{"keys_in", reads(request_.in.keys)},
+                                         {"values_in", reads(request_.in.values)},
+                                         {"seed", reads(seed_)},
+                                         {"findings", writes(findings_)}});
     const Macros macros =
-        RadixPasses::summary_macros()
+        passes_.summary_macros()
             .add(findings)
             .number("SAMPLE_PAIRS", sample_.elements() * (sample_.elements() - 1) / 2)
             .number("RUN_PER_PASS", setting_["run_per_pass"].number(64))
@@ -94,7 +104,7 @@ class PrefixPlanner {
   }
 
   void plan_runs() {
-    const Macros macros = RadixPasses::summary_macros()
+    const Macros macros = passes_.summary_macros()
                               .number("ROWS", window_.rows)
                               .number("STRIDE", stride_)
                               .number("LONGEST", longest_)
@@ -102,24 +112,25 @@ class PrefixPlanner {
     passes_.plan_pass_kernel(
         target_.kernel("sort/radix/short_runs.comp", window_.name(), window_.invocations, macros),
         windows_, RadixPasses::kRunsPass, true,
-        {{"summary", writes(passes_.summary())}, {"table", writes(long_runs_)}, {"chunks", 0}});
+        {{"summary", writes(passes_.summary())}, {"table", writes(long_runs_)}, {"workgroups", 0}});
 
-    const RadixTile tile = read_radix_tile(target_, setting_["long_tile"]);
-    const Value grid = min(windows_, tile.workgroups);
-    passes_.plan_pass_kernel(
-        target_.kernel("sort/radix/long_runs.comp", tile.name(), tile.invocations,
-                       passes_.scatter_macros(tile)),
-        grid, RadixPasses::kRunsPass, true,
-        {{"summary", reads(passes_.summary())}, {"table", reads(long_runs_)}, {"chunks", grid}});
+    const Value grid = long_workgroups();
+    passes_.plan_pass_kernel(passes_.tile_kernel("long_runs", long_tile_), grid,
+                             RadixPasses::kRunsPass, true,
+                             {{"summary", reads(passes_.summary())},
+                              {"table", reads(long_runs_)},
+                              {"workgroups", grid}});
   }
 
  private:
+  Value long_workgroups() const { return min(windows_, long_tile_.workgroups); }
+
   const Target& target_;
   PlanBuilder& plan_;
   const SortRequest& request_;
   const Setting setting_;
   RadixPasses& passes_;
-  const RadixTile sample_, window_;
+  const RadixTile sample_, window_, long_tile_;
   const uint32_t stride_;   // Windows overlap, so that few runs reach past one.
   const uint32_t longest_;  // Of the runs that a window sorts.
   const Value samples_, windows_;
@@ -127,18 +138,20 @@ class PrefixPlanner {
 };
 
 // It is the plain radix sort where the config has no `partition.prefix`, where the request has too
-// few digits to gain, and where the live count is expected to be an earlier band's.
+// few digits to gain, where the live count is expected to be an earlier band's, and where the
+// driver could cut the sure path short.
 void plan_prefix(const Target& target, PlanBuilder& plan, const SortRequest& request,
                  Scratch& scratch) {
   const Setting setting = target.config.root["partition"]["prefix"];
-  if (!setting.present() || target.element.words() * 32 / kDigitBits < kFewestDigits) {
+  if (!setting.present() || target.element.words() == 1) {
     return kRadixSort.plan(target, plan, request, scratch);
   }
   const RadixSettings radix = read_radix_settings(target);
   RadixPasses passes(target, plan, request, radix, scratch);
   PrefixPlanner prefix(target, plan, request, setting, passes, scratch);
-  const Value may_skip =
-      passes.digits() >= kFewestDigits && request.expected_count() >= request.usual_counts.low;
+  const Value may_skip = passes.digits() >= kFewestDigits &&
+                         request.expected_count() >= request.usual_counts.low &&
+                         prefix.sure_iterations(radix.ranking) < target.device().loop_iterations;
   plan.when(may_skip, [&] { prefix.plan_choice(); });
   plan.when(!may_skip, [&] { passes.plan_clear(); });
   passes.plan_passes();

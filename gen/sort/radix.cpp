@@ -1,4 +1,4 @@
-// The radix sort: stable passes over digits of 8 bits, from the least significant up. A count that
+// The radix sort: stable passes over digits, from the least significant up. A count that
 // fits a tile is one dispatch.
 #include "gen/plan/by_count.h"
 #include "gen/sort/algorithms.h"
@@ -14,7 +14,7 @@ void plan_radix(const Target& target, PlanBuilder& plan, const SortRequest& requ
   for (const RadixTile& tile : settings.one_tiles) {
     by_count.up_to(tile.elements(), [&] {
       plan.dispatch(target.kernel("sort/radix/one_tile.comp", tile.name(), tile.invocations,
-                                  settings.rank_macros(tile)),
+                                  settings.ranking.macros(tile)),
                     1,
                     request.arguments() + Arguments{{"keys_in", reads(request.in.keys)},
                                                     {"values_in", reads(request.in.values)},

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "gen/plan/by_count.h"
+#include "gen/support/error.h"
 
 namespace hotsort::gen {
 namespace {
@@ -12,19 +13,20 @@ constexpr uint32_t kSummaryVarying = 0;
 constexpr uint32_t kSummarySkipped = 1;
 constexpr uint32_t kSummaryUncounted = 2;
 constexpr uint32_t kSummaryLongRuns = 3;
-constexpr uint32_t kSummaryRider = 4;
+constexpr uint32_t kSummaryFoldable = 4;
 constexpr uint32_t kSummaryTickets = 32;
 constexpr uint32_t kSummaryStarts = 64;
 
-constexpr uint64_t kTableRowBytes = kRadix * uint64_t{4};
-constexpr uint32_t kMaxSurveyBlocks = 256;   // For one workgroup.
 constexpr uint32_t kMaxFillingChunks = 768;  // Keeps their table under 1 MiB.
 
-// The share of lavapipe's limit on loops that most_tile_turns() leaves.
-constexpr uint32_t kPollIterations = 16384;
+// Polls in vain of one workgroup. They fit the iterations that Ranking::most_turns() leaves.
+constexpr uint32_t kMaxPolls = 16384;
+// The tiles that one may have to count for others. A driver that cuts loops runs on a CPU, where at
+// most 32 tiles are under way; the rest allows for those that a test holds back among them.
+constexpr uint32_t kMaxMissingTiles = 64;
 
 // Enough workgroups to fill the device, and for none to take more than `max_turns` of the items.
-Value looping_grid(const Value& items, uint32_t filling, uint32_t max_turns) {
+Value looping_grid(const Value& items, uint32_t filling, uint64_t max_turns) {
   return min(items, round_up(ceil_div(items, max_turns), filling));
 }
 
@@ -36,29 +38,28 @@ RadixPasses::RadixPasses(const Target& target, PlanBuilder& plan, const SortRequ
       plan_(plan),
       request_(request),
       settings_(settings),
-      digits_(ceil_div(request.value_bits(), kDigitBits) +
-              ceil_div(request.key_bits(), kDigitBits)),
+      digits_(settings.ranking.passes(request)),
       spare_(take_elements(scratch, request.element, request.count)),
       // Keys need two arrays to go between, even where the caller wants none back.
       keys_out_(select(request.key_output, request.out.keys,
                        scratch.take((!request.key_output) * spare_.keys.bytes))),
-      table_(scratch.take(table_rows(settings.tiles) * kTableRowBytes)),
-      summary_(scratch.take((kSummaryStarts + max_passes() * kRadix) * uint64_t{4})) {}
+      table_(scratch.take(table_rows(settings.tiles) * radix() * 4)),
+      summary_(scratch.take((kSummaryStarts + max_passes() * radix()) * uint64_t{4})) {}
 
-Macros RadixPasses::summary_macros() {
-  return Macros()
+Macros RadixPasses::summary_macros() const {
+  return settings_.ranking.digit_macros()
       .number("SUMMARY_VARYING", kSummaryVarying)
       .number("SUMMARY_SKIPPED", kSummarySkipped)
       .number("SUMMARY_UNCOUNTED", kSummaryUncounted)
       .number("SUMMARY_LONG_RUNS", kSummaryLongRuns)
-      .number("SUMMARY_RIDER", kSummaryRider)
+      .number("SUMMARY_FOLDABLE", kSummaryFoldable)
       .number("SUMMARY_TICKETS", kSummaryTickets)
       .number("SUMMARY_STARTS", kSummaryStarts)
       .number("RUNS_PASS", kRunsPass);
 }
 
 void RadixPasses::plan_clear() {
-  const uint32_t clearing = settings_.survey.invocations;
+  const uint32_t clearing = settings_.histogram.invocations;
   const Value words = summary_.bytes / 4;
   plan_.dispatch(target_.kernel("sort/radix/clear.comp", "", clearing), ceil_div(words, clearing),
                  {{"summary", writes(summary_)}, {"words", words}});
@@ -70,9 +71,10 @@ void RadixPasses::plan_passes() {
     by_count.up_to(tile.up_to, [&] { plan_with(tile); });
 }
 
-// The tiles that one workgroup may take, allowing for a few fallbacks in each.
 uint32_t RadixPasses::max_turns(const RadixTile& tile) const {
-  return most_tile_turns(target_, tile, settings_.look_back ? 4 * tile.rows : 8);
+  if (settings_.look_back && settings_.hold_back == 1) return 1;
+  return settings_.ranking.most_turns(target_, tile,
+                                      settings_.look_back ? kMaxMissingTiles * (tile.rows + 4) : 0);
 }
 
 Value RadixPasses::workgroups(const RadixTile& tile, const Value& count) const {
@@ -91,13 +93,21 @@ Value RadixPasses::table_rows(std::span<const RadixTile> tiles) const {
 }
 
 void RadixPasses::plan_with(const RadixTile& tile) {
-  plan_survey(tile);
-  // See running_passes() in templates/sort/radix/pass.glsl.
+  if (settings_.look_back && settings_.hold_back == 1) {
+    const uint64_t most = target_.device().loop_iterations / 2 / (tile.rows + 4) * tile.elements();
+    plan_.refuse_when(
+        request_.count > most,
+        concat("With radix.test.hold_back at 1, a tile counts all those before it, so "
+               "more than ",
+               most, " elements would pass device.loop_iterations."));
+  }
+  plan_histogram(tile);
+  // See running_passes() in templates/sort/radix/schedule.glsl.
   const Value passes = round_up(max(digits_, 1), 1 + some_in_place());
   for (uint32_t pass = 0; pass < max_passes(); ++pass) {
     plan_.when(passes > pass, [&] {
       if (settings_.look_back) {
-        plan_sweep(tile, pass);
+        plan_onesweep(tile, pass);
       } else {
         plan_count_scan_scatter(tile, pass);
       }
@@ -105,12 +115,12 @@ void RadixPasses::plan_with(const RadixTile& tile) {
   }
 }
 
-void RadixPasses::plan_survey(const RadixTile& tile) {
-  const RadixTile& shape = settings_.survey;
-  const Value grid =
-      looping_grid(ceil_div(request_.count, shape.elements()), shape.workgroups, kMaxSurveyBlocks);
+void RadixPasses::plan_histogram(const RadixTile& tile) {
+  const RadixTile& shape = settings_.histogram;
+  const Value grid = looping_grid(ceil_div(request_.count, shape.elements()), shape.workgroups,
+                                  target_.device().loop_iterations / 256);
   plan_.barrier();
-  plan_.dispatch(target_.kernel("sort/radix/survey.comp", "", shape.invocations,
+  plan_.dispatch(target_.kernel("sort/radix/histogram.comp", "", shape.invocations,
                                 summary_macros().number("ROWS", shape.rows)),
                  grid,
                  request_.arguments() + Arguments{{"keys_in", reads(request_.in.keys)},
@@ -122,32 +132,28 @@ void RadixPasses::plan_survey(const RadixTile& tile) {
                                                    settings_.look_back ? tile.elements() : 0}});
 }
 
-void RadixPasses::plan_sweep(const RadixTile& tile, uint32_t pass) {
-  const Macros macros = scatter_macros(tile)
+void RadixPasses::plan_onesweep(const RadixTile& tile, uint32_t pass) {
+  const Macros macros = Macros()
                             .number("WINDOW", settings_.window)
                             .number("PATIENCE", settings_.patience)
-                            .number("MAX_POLLS", kPollIterations)
+                            .number("MAX_POLLS", kMaxPolls)
                             .number("MAX_TURNS", max_turns(tile))
                             .number("HOLD_BACK", settings_.hold_back);
-  plan_step(target_.kernel("sort/radix/sweep.comp", tile.name(), tile.invocations, macros),
-            workgroups(tile, request_.count), tile, pass, true);
+  plan_step(tile_kernel("onesweep", tile, macros), workgroups(tile, request_.count), tile, pass,
+            true);
 }
 
 void RadixPasses::plan_count_scan_scatter(const RadixTile& tile, uint32_t pass) {
   const Value chunks = workgroups(tile, request_.count);
-  plan_step(target_.kernel("sort/radix/count.comp", tile.name(), tile.invocations,
-                           summary_macros().number("ROWS", tile.rows)),
-            chunks, tile, pass, false);
-  plan_step(target_.kernel("sort/radix/scan.comp", tile.name(), tile.invocations,
-                           summary_macros().number("SCATTER_TILE_ELEMENTS", tile.elements())),
-            kRadix, tile, pass, false);
-  plan_step(target_.kernel("sort/radix/scatter.comp", tile.name(), tile.invocations,
-                           scatter_macros(tile)),
-            chunks, tile, pass, true);
+  plan_step(tile_kernel("count", tile), chunks, tile, pass, false);
+  plan_step(tile_kernel("scan", tile), radix(), tile, pass, false);
+  plan_step(tile_kernel("scatter", tile), chunks, tile, pass, true);
 }
 
-Macros RadixPasses::scatter_macros(const RadixTile& tile) const {
-  return settings_.rank_macros(tile).add(summary_macros()).choice("PREFETCH", tile.prefetch);
+KernelSource RadixPasses::tile_kernel(const std::string& name, const RadixTile& tile,
+                                      const Macros& more) const {
+  return target_.kernel("sort/radix/" + name + ".comp", tile.name(), tile.invocations,
+                        summary_macros().add(settings_.ranking.macros(tile)).add(more));
 }
 
 void RadixPasses::plan_step(const KernelSource& kernel, const Value& grid, const RadixTile& tile,
@@ -155,7 +161,7 @@ void RadixPasses::plan_step(const KernelSource& kernel, const Value& grid, const
   plan_pass_kernel(kernel, grid, pass, moves_elements,
                    {{"summary", Access{summary_, settings_.look_back}},
                     {"table", Access{table_, settings_.look_back || !moves_elements}},
-                    {"chunks", workgroups(tile, request_.count)}});
+                    {"workgroups", workgroups(tile, request_.count)}});
 }
 
 void RadixPasses::plan_pass_kernel(const KernelSource& kernel, const Value& grid, uint32_t pass,
@@ -171,7 +177,7 @@ void RadixPasses::plan_pass_kernel(const KernelSource& kernel, const Value& grid
                                {"values_out", Access{request_.out.values, moves_elements}},
                                {"keys_spare", Access{spare_.keys, moves_elements}},
                                {"values_spare", Access{spare_.values, moves_elements}},
-                               {"pass", pass},
+                               {"pass_index", pass},
                                {"some_in_place", some_in_place()},
                                {"all_in_place", all_in_place}});
 }

@@ -1,6 +1,6 @@
-// The steps of a radix sort of many tiles. A survey counts the digits of all passes, and each pass
-// is one sweep with look-back, or else a count, a scan and a scatter. Grids are of a fixed size and
-// loop over the live tiles, so a count on the device needs no indirect dispatch.
+// The steps of a radix sort of many tiles. A histogram counts the digits of all passes, and each
+// pass is Onesweep's, or else a count, a scan and a scatter. Grids are of a fixed size and loop
+// over the live tiles, so a count on the device needs no indirect dispatch.
 #pragma once
 
 #include <span>
@@ -13,7 +13,7 @@ namespace hotsort::gen {
 class RadixPasses {
  public:
   // The number under which the sorting of a prefix's runs counts as a pass: after every digit.
-  static constexpr uint32_t kRunsPass = 16;
+  static constexpr uint32_t kRunsPass = 30;
 
   RadixPasses(const Target& target, PlanBuilder& plan, const SortRequest& request,
               const RadixSettings& settings, Scratch& scratch);
@@ -22,27 +22,30 @@ class RadixPasses {
   // The summary must be clear, but for the digits that it says to skip.
   void plan_passes();
   // A kernel that includes templates/sort/radix/pass.glsl, after a barrier. `own` are its
-  // `summary`, `table` and `chunks`.
+  // `summary`, `table` and `workgroups`.
   void plan_pass_kernel(const KernelSource& kernel, const Value& grid, uint32_t pass,
                         bool moves_elements, const Arguments& own);
 
-  // For templates/sort/radix/summary.glsl, and for templates/sort/radix/scatter_tiles.glsl.
-  static Macros summary_macros();
-  Macros scatter_macros(const RadixTile& tile) const;
+  // For templates/sort/radix/summary.glsl.
+  Macros summary_macros() const;
+  // For a kernel that takes such tiles.
+  KernelSource tile_kernel(const std::string& name, const RadixTile& tile,
+                           const Macros& more = {}) const;
 
   const Array& summary() const { return summary_; }
   const Value& digits() const { return digits_; }
-  uint32_t max_passes() const { return request_.element.words() * 32 / kDigitBits; }
+  uint32_t max_passes() const { return settings_.ranking.most_passes(request_.element); }
   Value some_in_place() const { return request_.keys_in_place() || request_.values_in_place(); }
 
  private:
+  uint32_t radix() const { return settings_.ranking.radix(); }
   uint32_t max_turns(const RadixTile& tile) const;
   Value workgroups(const RadixTile& tile, const Value& count) const;
   Value table_rows(std::span<const RadixTile> tiles) const;
 
   void plan_with(const RadixTile& tile);
-  void plan_survey(const RadixTile& tile);
-  void plan_sweep(const RadixTile& tile, uint32_t pass);
+  void plan_histogram(const RadixTile& tile);
+  void plan_onesweep(const RadixTile& tile, uint32_t pass);
   void plan_count_scan_scatter(const RadixTile& tile, uint32_t pass);
   void plan_step(const KernelSource& kernel, const Value& grid, const RadixTile& tile,
                  uint32_t pass, bool moves_elements);

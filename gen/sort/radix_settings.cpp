@@ -11,16 +11,20 @@ namespace {
 
 constexpr uint32_t kMaxRows = 64;
 
-// What is left of shared memory for a tile's counters or elements, beside a word for each digit,
-// the scan's sums, a few flags, and the words that emulated subgroups offer.
-uint32_t room_words(const Target& target, uint32_t invocations) {
-  const DeviceLimits& device = target.device();
-  return device.shared_bytes / 4 - kRadix - invocations / device.lanes - 8 -
-         (device.emulated ? invocations : 0);
-}
-
-bool counters_fit(const Target& target, uint32_t invocations) {
-  return rank_counters_each(target, invocations) * invocations <= room_words(target, invocations);
+Ranking read_ranking(const Target& target) {
+  const Setting common = target.config.root["radix"];
+  const Ranking ranking{common["digit_bits"].number(8),
+                        common["ranking"].text("ballots") == "checked_atomics",
+                        common["test"]["serve_lanes_backwards"].flag()};
+  // The histogram counts every digit of a key at once.
+  const uint32_t bits = std::max(target.element.key_bits, target.element.value_bytes * 8);
+  const uint32_t bytes = ((bits - 1) / ranking.digit_bits + 2) * ranking.radix() * 4;
+  if (bytes > target.device().shared_bytes) {
+    common["digit_bits"].fail(concat("digits of ", ranking.digit_bits, " bits need ", bytes,
+                                     " bytes of shared memory, but device.shared_bytes is ",
+                                     target.device().shared_bytes));
+  }
+  return ranking;
 }
 
 RadixTile read_shape(const Target& target, const Setting& setting, uint32_t invocations,
@@ -76,46 +80,34 @@ RadixTile read_survey(const Target& target, const Setting& setting) {
 
 }  // namespace
 
-std::string RadixTile::name() const { return concat(invocations, "x", rows); }
-
-uint32_t rank_counters_each(const Target& target, uint32_t invocations) {
-  const uint32_t stride = (invocations / target.device().lanes) | 1;
-  return ((kRadix * stride + invocations - 1) / invocations) | 1;
-}
-
-uint32_t most_tile_turns(const Target& target, const RadixTile& tile, uint32_t other_iterations) {
-  constexpr uint32_t kTileIterations = 40960;
-  return kTileIterations / (6 * rank_counters_each(target, tile.invocations) + other_iterations);
-}
-
 RadixTile read_radix_tile(const Target& target, const Setting& setting) {
   const uint32_t lanes = target.device().lanes;
+  const Ranking ranking = read_ranking(target);
+  const auto counters_fit = [&](uint32_t invocations) {
+    return ranking.counters(target, invocations) <= ranking.room_words(target, invocations);
+  };
   // Each subgroup has a counter for every digit, so few subgroups and many rows waste the least.
-  RadixTile tile = read_shape(target, setting, std::min(8 * lanes, 256U), 0);
-  if (!counters_fit(target, tile.invocations)) {
+  uint32_t usual_invocations = std::min(8 * lanes, 256U);
+  while (usual_invocations > lanes && !counters_fit(usual_invocations)) usual_invocations /= 2;
+  RadixTile tile = read_shape(target, setting, usual_invocations, 0);
+  if (!counters_fit(tile.invocations)) {
     uint32_t most = tile.invocations;
-    while (!counters_fit(target, most)) most -= lanes;
+    while (most > lanes && !counters_fit(most)) most -= lanes;
     setting["invocations"].fail(concat("must be from ", lanes, " to ", most,
                                        " for the counters to fit device.shared_bytes, not ",
                                        tile.invocations));
   }
   // A tile of fewer elements than digits would make the look-back words pass 4 GiB.
-  const uint32_t least = (kRadix + tile.invocations - 1) / tile.invocations;
-  const uint32_t most = std::min(kMaxRows, room_words(target, tile.invocations) / tile.invocations);
+  const uint32_t least = (ranking.radix() + tile.invocations - 1) / tile.invocations;
+  const uint32_t most =
+      std::min(kMaxRows, ranking.room_words(target, tile.invocations) / tile.invocations);
   const uint32_t usual = target.element.words() == 1 && !target.device().emulated ? 16 : 8;
-  tile.rows = setting["rows"].number(std::clamp(usual, least, most));
+  tile.rows = setting["rows"].number(std::min(std::max(usual, least), most));
   if (tile.rows < least || tile.rows > most) {
     setting["rows"].fail(concat("must be from ", least, " to ", most, " with ", tile.invocations,
                                 " invocations, not ", tile.rows));
   }
   return tile;
-}
-
-Macros RadixSettings::rank_macros(const RadixTile& tile) const {
-  return Macros()
-      .number("ROWS", tile.rows)
-      .choice("RANK_BY_ATOMICS", rank_by_atomics)
-      .choice("SERVE_LANES_BACKWARDS", serve_lanes_backwards);
 }
 
 RadixSettings read_radix_settings(const Target& target) {
@@ -128,15 +120,14 @@ RadixSettings read_radix_settings(const Target& target) {
   last_tile[0]["rows"] = tiles.back().rows;
   section["one_tile"].borrow(section["tiles"], last_tile);
   return {.look_back = common["form"].text(usual_form) == "look_back",
-          .rank_by_atomics = common["ranking"].text("ballots") == "checked_atomics",
+          .ranking = read_ranking(target),
           .window = common["window"].number(4),
           // A wait must outlast another tile's fallback, or each fallback would cause the next.
           .patience = common["patience"].number(1024),
-          .survey = read_survey(target, section["survey"]),
+          .histogram = read_survey(target, section["survey"]),
           .tiles = tiles,
           .one_tiles = read_one_tiles(target, section["one_tile"], tiles.back()),
-          .hold_back = common["test"]["hold_back"].number(),
-          .serve_lanes_backwards = common["test"]["serve_lanes_backwards"].flag()};
+          .hold_back = common["test"]["hold_back"].number()};
 }
 
 }  // namespace hotsort::gen

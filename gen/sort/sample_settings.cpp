@@ -10,6 +10,9 @@ namespace {
 
 // Spans are two 16-bit numbers.
 constexpr uint32_t kMaxCells = 65535;
+// A tier ends by default where its sure path takes so many.
+constexpr uint32_t kUsualIterations = 65000;
+constexpr uint32_t kOtherIterations = 535;  // Those of the finish beside its sure path.
 
 // What is left of shared memory beside the sums, the votes, the cells' spare end and any
 // emulation of subgroups.
@@ -37,10 +40,9 @@ SampleShape read_shape(const Target& target, const Setting& setting, uint32_t us
   return {invocations, rows, std::max(rows, least_rows) * invocations};
 }
 
-// The largest bucket that the sure path sorts within the 65,535 iterations after which lavapipe
-// leaves an invocation's loops, whatever its elements are.
-uint64_t surest_count(const Target& target, const SampleTier& tier) {
-  constexpr uint64_t kIterations = 65000;
+// The largest bucket that the sure path sorts within so many iterations of loops, whatever its
+// elements are.
+uint64_t surest_count(const Target& target, const SampleTier& tier, uint64_t most_iterations) {
   const uint64_t rounds = 32 / std::bit_width(kSampleCrowd / 4) + 3;
   const uint64_t ranking = splitter_words(target) * (rounds + kSampleCrowd / 4 + 2);
   const uint64_t chunk_keys = uint64_t{tier.finish.rows / 2} * tier.finish.invocations;
@@ -49,7 +51,7 @@ uint64_t surest_count(const Target& target, const SampleTier& tier) {
     return (log2 * (log2 + 1) << log2) / 4 * (ranking + batches + 3);
   };
   uint64_t log2 = 1;
-  while (iterations(log2 + 1) <= kIterations) ++log2;
+  while (iterations(log2 + 1) <= most_iterations) ++log2;
   return chunk_keys << log2;
 }
 
@@ -70,7 +72,7 @@ SampleTier read_tier(const Target& target, const Setting& setting) {
   }
   tier.bucket_keys = setting["bucket_keys"].number(std::max(1U, tier.finish.keys() / 10));
   tier.oversampling = setting["oversampling"].number(16);
-  tier.up_to = setting["up_to"].present() ? setting["up_to"].number() : surest_count(target, tier);
+  tier.up_to = setting["up_to"].number(surest_count(target, tier, kUsualIterations));
   return tier;
 }
 
@@ -88,6 +90,10 @@ std::vector<SampleTier> read_sample_tiers(const Target& target) {
     }
     tiers.push_back(tier);
   }
+  // Counts that a driver could cut short are left to the next tier, or band.
+  const uint64_t iterations = target.device().loop_iterations - kOtherIterations;
+  for (SampleTier& tier : tiers)
+    tier.up_to = std::min(tier.up_to, surest_count(target, tier, iterations));
   return tiers;
 }
 

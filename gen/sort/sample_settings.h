@@ -34,7 +34,7 @@ struct SampleTier {
 // The words of an element as it is compared: key, value and tie-breaker.
 inline uint32_t splitter_words(const Target& target) { return target.element.words() + 1; }
 
-// In rising order. Counts beyond the last are split by a prefix.
+// For rising counts. One may end before the one before it does.
 std::vector<SampleTier> read_sample_tiers(const Target& target);
 
 }  // namespace hotsort::gen

@@ -63,7 +63,7 @@ void hotsort_sort_subgroup(uint count, bool descending) { sort_rows(LANES, lane(
 
 void hotsort_sort_workgroup(uint count, bool descending) {
   sort_rows(CEIL_DIV(clamp(count, 1u, BLOCK_KEYS), SLAB_KEYS) * LANES, linear_index(0u), count, descending);
-  // The next call may write the tile at once.
+  // The next call may write shared memory at once.
   barrier();
 }
 

@@ -1,6 +1,9 @@
-// Merging two sorted runs, with each invocation making ROWS neighbouring ranks of the result by
-// itself. The includer defines run_element(place).
+// Merge path: merges two sorted runs, with each invocation making ROWS neighbouring ranks of the result
+// by itself.
 #include "block/slab.glsl"
+
+// The kernel defines this, for runs in shared or in device memory.
+Element run_element(uint place);
 
 // Fills `row` with ranks `rank` and on, which may not begin past the end of the two runs.
 void merge_at(uint rank, uint left, uint left_count, uint right, uint right_count) {

@@ -1,10 +1,10 @@
-// Sorting across the lanes and slabs of a block.
+// A bitonic sorting network across the lanes and slabs of a block.
 //
 //   SLABS_ROUNDED_UP  to a power of two; the missing slabs act as INFINITY
 //   FLIP_SLABS        networks that merge the two sorted halves of 2, 4, ... elements
 #include "block/slab.glsl"
 
-// Orders one column of the tile across `slabs` slabs. The right half is read backwards, in both
+// Orders one column of shared memory across `slabs` slabs. The right half is read backwards, in both
 // layers and lanes.
 void flip_column(uint slabs, uint first_slab, uint layer, uint layers) {
   Element column[SLABS_ROUNDED_UP];
@@ -14,11 +14,11 @@ void flip_column(uint slabs, uint first_slab, uint layer, uint layers) {
 #define SLAB_EXISTS(j) (SLABS % slabs == 0u || first_slab + j < SLABS)
   [[unroll]] for (uint j = 0u; j < slabs; ++j) {
     column[j] = INFINITY;
-    if (SLAB_EXISTS(j)) column[j] = tile_load(COLUMN_SLOT(j));
+    if (SLAB_EXISTS(j)) column[j] = shared_load(COLUMN_SLOT(j));
   }
   FLIP_SLABS(column, slabs)
   [[unroll]] for (uint j = 0u; j < slabs; ++j) {
-    if (SLAB_EXISTS(j)) tile_store(COLUMN_SLOT(j), column[j]);
+    if (SLAB_EXISTS(j)) shared_store(COLUMN_SLOT(j), column[j]);
   }
 }
 
@@ -37,7 +37,7 @@ void flip_slabs_of(uint slabs) {
       }
     }
     barrier();
-    FOR_EACH_LAYER(round, layer) row[ROW_OF_LAYER(round, layer)] = tile_load(layer * INVOCATIONS + own);
+    FOR_EACH_LAYER(round, layer) row[ROW_OF_LAYER(round, layer)] = shared_load(layer * INVOCATIONS + own);
   }
 }
 

@@ -1,5 +1,7 @@
 // A key and its value as one Element, ordered by key and then by value.
 #include "block/element.glsl"
+#include "lib/sink.glsl"
+#include "lib/source.glsl"
 
 #if VALUE_WORDS == 0
 Element make_pair(Key key, Value value) { return key; }
@@ -15,11 +17,9 @@ Key key_of(Element pair) { return Key(padded(pair).zw); }
 Value value_of(Element pair) { return pair.xy; }
 #endif
 
-Element load_pair(Address keys, Address values, uint index) {
-  return make_pair(load_key(keys, index), load_value(values, index));
-}
+Element load_pair(const Source from, uint index) { return make_pair(load_key(from, index), load_value(from, index)); }
 
-void store_pair(Address keys, Address values, uint index, Element pair) {
-  store(keys, index, key_of(pair));
-  store_value(values, index, value_of(pair));
+void store_pair(const Sink to, uint index, Element pair) {
+  store_key(to, index, key_of(pair));
+  store_value(to, index, value_of(pair));
 }

@@ -2,8 +2,8 @@
 // holds ranks l * ROWS to l * ROWS + ROWS - 1. A block is the SLABS slabs of a workgroup.
 //
 //   ROWS, SLABS            any, from 1
-//   SHARED_ROWS            rows that pass through the tile at a time: ROWS, or any even number
-//   TILE_SLOTS             a multiple of 32; room for SHARED_ROWS of the block, and for one slab
+//   SHARED_ROWS            rows that pass through shared memory at a time: ROWS, or any even number
+//   SHARED_SLOTS           a multiple of 32; room for SHARED_ROWS of the block, and for one slab
 //   UNROLL_STAGES          1 for less latency, 0 for a smaller kernel
 //   SORT_ROWS, MERGE_ROWS  networks that sort any ROWS elements, and a bitonic sequence of them
 //
@@ -14,28 +14,34 @@
 const uint SLAB_KEYS = LANES * ROWS;
 const uint BLOCK_KEYS = SLAB_KEYS * SLABS;
 
+// What the functions of this file, and of those that build on it, work on.
 Element row[ROWS];
 
 // The place in the block of row r, when lanes hold neighbours, as coalesced access wants them.
 uint linear_index(uint r) { return subgroup() * SLAB_KEYS + lane() + r * LANES; }
 
-// The tile: shared memory for elements on their way to other invocations.
+// The same where each `lanes` lanes, a power of two, hold the neighbours of their own share of the slab.
+// With 2 lanes of 3 rows, lanes 0 to 3 hold places {0, 2, 4}, {1, 3, 5}, {6, 8, 10} and {7, 9, 11}.
+uint striped_in_slab(uint r, uint lanes) { return (lane() & ~(lanes - 1u)) * ROWS + (lane() & (lanes - 1u)) + r * lanes; }
+uint striped_index(uint r, uint lanes) { return subgroup() * SLAB_KEYS + striped_in_slab(r, lanes); }
+
+// Shared memory for elements on their way to other invocations.
 #if ELEMENT_WORDS == 3
 // An array of uvec3 would be padded by a third.
-shared uvec2 tile_high[TILE_SLOTS];
-shared uint tile_low[TILE_SLOTS];
-Element tile_load(uint slot) { return join(tile_high[slot], tile_low[slot]); }
-void tile_store(uint slot, Element element) {
-  tile_high[slot] = element.yz;
-  tile_low[slot] = element.x;
+shared uvec2 shared_high[SHARED_SLOTS];
+shared uint shared_low[SHARED_SLOTS];
+Element shared_load(uint slot) { return join(shared_high[slot], shared_low[slot]); }
+void shared_store(uint slot, Element element) {
+  shared_high[slot] = element.yz;
+  shared_low[slot] = element.x;
 }
 #else
-shared Element tile[TILE_SLOTS];
-Element tile_load(uint slot) { return tile[slot]; }
-void tile_store(uint slot, Element element) { tile[slot] = element; }
+shared Element shared_elements[SHARED_SLOTS];
+Element shared_load(uint slot) { return shared_elements[slot]; }
+void shared_store(uint slot, Element element) { shared_elements[slot] = element; }
 #endif
 
-// Rows pass through the tile in rounds, from the outside in. A round's first and last layers hold
+// Rows pass through shared memory in rounds, from the outside in. A round's first and last layers hold
 // rows r and ROWS - 1 - r, and so on inwards, so a flip finds both of its rows in one round.
 const uint ROUNDS = CEIL_DIV(ROWS, SHARED_ROWS);
 #define LAYERS(round) min(SHARED_ROWS, ROWS - (round) * SHARED_ROWS)
@@ -47,7 +53,7 @@ const uint ROUNDS = CEIL_DIV(ROWS, SHARED_ROWS);
 
 void stage_rows(uint round) {
   uint own = invocation();
-  FOR_EACH_LAYER(round, layer) tile_store(layer * INVOCATIONS + own, row[ROW_OF_LAYER(round, layer)]);
+  FOR_EACH_LAYER(round, layer) shared_store(layer * INVOCATIONS + own, row[ROW_OF_LAYER(round, layer)]);
 }
 
 // Row r meets row r, or with `flip` row ROWS - 1 - r, of the lane at xor `lane_mask`. The lane whose
@@ -61,7 +67,7 @@ void exchange_lanes(uint lane_mask, uint upper_bit, bool flip) {
     FOR_EACH_LAYER(round, layer) {
       uint r = ROW_OF_LAYER(round, layer);
       uint facing = mix(layer, LAYERS(round) - 1u - layer, flip);
-      Element other = tile_load(facing * INVOCATIONS + (invocation() ^ lane_mask));
+      Element other = shared_load(facing * INVOCATIONS + (invocation() ^ lane_mask));
       row[r] = KEEP(lower, row[r], other);
     }
     barrier();
@@ -103,25 +109,41 @@ void halve_lanes(uint lanes) {
 // Spreads the slots of a lane's consecutive ranks over the banks of shared memory.
 uint swizzle(uint slot) { return slot ^ (slot >> 5 & 31u); }
 
-// From sorted slabs to linear_index() order, or with `to_linear` false the other way.
-void transpose_slabs(bool to_linear) {
-  const uint slabs_at_once = TILE_SLOTS / SLAB_KEYS;
-  uint ranked = lane() * ROWS, linear = lane();
+// From sorted slabs to striped_index() order, or with `to_striped` false the other way.
+void transpose_slabs(bool to_striped, uint lanes) {
+  const uint slabs_at_once = SHARED_SLOTS / SLAB_KEYS;
+  uint ranked = lane() * ROWS, striped = striped_in_slab(0u, lanes);
   for (uint first = 0u; first < SLABS; first += slabs_at_once) {
     bool my_turn = subgroup() - first < slabs_at_once;
     uint base = (subgroup() - first) * SLAB_KEYS;
     barrier();
     if (my_turn) {
       [[unroll]] for (uint r = 0u; r < ROWS; ++r) {
-        tile_store(swizzle(base + mix(linear + r * LANES, ranked + r, to_linear)), row[r]);
+        shared_store(swizzle(base + mix(striped + r * lanes, ranked + r, to_striped)), row[r]);
       }
     }
     barrier();
     if (my_turn) {
       [[unroll]] for (uint r = 0u; r < ROWS; ++r) {
-        row[r] = tile_load(swizzle(base + mix(ranked + r, linear + r * LANES, to_linear)));
+        row[r] = shared_load(swizzle(base + mix(ranked + r, striped + r * lanes, to_striped)));
       }
     }
+  }
+  barrier();
+}
+
+void transpose_slabs(bool to_linear) { transpose_slabs(to_linear, LANES); }
+
+// Each row gets what the block held at the striped index `origin`.
+void fetch_rows(uint origin[ROWS], uint lanes) {
+  const uint at_once = SHARED_SLOTS / SLAB_KEYS * SLAB_KEYS;
+  Element held[ROWS];
+  FOR_EACH_ROW(r) held[r] = row[r];
+  for (uint first = 0u; first < BLOCK_KEYS; first += at_once) {
+    barrier();
+    if (linear_index(0u) - first < at_once) FOR_EACH_ROW(r) shared_store(striped_index(r, lanes) - first, held[r]);
+    barrier();
+    FOR_EACH_ROW(r) if (origin[r] - first < at_once) row[r] = shared_load(origin[r] - first);
   }
   barrier();
 }

@@ -1,6 +1,5 @@
-// Ranks a workgroup's tile of elements by a digit of 8 bits, and moves them to their ranks.
+// Ranks a tile stably by a digit, as CUB's BlockRadixRank does, and moves words to their ranks.
 //
-//   ROWS                   elements in each invocation
 //   RANK_BY_ATOMICS        1 to try plain atomics first
 //   SERVE_LANES_BACKWARDS  1 to make those atomics go wrong, for tests
 //
@@ -8,39 +7,27 @@
 // digit subgroup by subgroup, so one scan turns them all into first ranks.
 //
 // Ballots rank equal digits in their order. Atomics are faster, but do so only if the hardware
-// serves lanes in order, which Vulkan does not promise: their ranks must be checked, with
-// sees_unstable_ranks(). Each digit gets the same set of ranks either way.
+// serves lanes in order, which Vulkan does not promise. So a ranking is two calls: rank_tile(), and
+// make_ranks_stable(), which checks the ranks and repairs them. Each digit has the same set of ranks
+// before and after.
 //
 // Every invocation of the workgroup must reach each call.
+#include "block/digit.glsl"
 #include "block/scan.glsl"
+#include "block/tile.glsl"
 
-const uint RADIX = 256u;
-const uint TILE_ELEMENTS = INVOCATIONS * ROWS;
 // Both are odd, which spreads the accesses over the banks of shared memory.
 const uint COUNTER_STRIDE = SUBGROUPS | 1u;
 const uint COUNTERS_EACH = CEIL_DIV(RADIX * COUNTER_STRIDE, INVOCATIONS) | 1u;
 
 // First the counters, and then one word of each element at a time.
 shared uint tile_words[max(TILE_ELEMENTS, COUNTERS_EACH * INVOCATIONS)];
-
-#define FOR_EACH_ROW(r) [[unroll]] for (uint r = 0u; r < ROWS; ++r)
-
-uint row_digit[ROWS];
-uint row_rank[ROWS];
-
-// Where in the tile this invocation's row r lies. Lanes hold neighbours.
-uint tile_place(uint r) { return subgroup() * (LANES * ROWS) + lane() + r * LANES; }
-
-// Places from `elements` on get the last digit, so stable ranks leave them where they are.
-void pad_digits(uint elements) {
-  if (elements == TILE_ELEMENTS) return;
-  FOR_EACH_ROW(r) row_digit[r] = mix(RADIX - 1u, row_digit[r], tile_place(r) < elements);
-}
+shared uint ranks_are_unstable;
 
 uint counter_of(uint digit) { return digit * COUNTER_STRIDE + subgroup(); }
 
 uint count_by_ballots(uint digit) {
-  uvec2 peers = match_byte(digit);
+  uvec2 peers = match(digit, DIGIT_BITS);
   uint earlier_rows = tile_words[counter_of(digit)];
   uint earlier_lanes = count_lanes(peers & lanes_below());
   subgroup_barrier();
@@ -49,86 +36,109 @@ uint count_by_ballots(uint digit) {
   return earlier_rows + earlier_lanes;
 }
 
-#if SERVE_LANES_BACKWARDS
 uint count_by_atomics(uint digit) {
+  if (SERVE_LANES_BACKWARDS == 0) return atomicAdd(tile_words[counter_of(digit)], 1u);
   uint facing = shuffle_xor(digit, LANES - 1u);
   return shuffle_xor(atomicAdd(tile_words[counter_of(facing)], 1u), LANES - 1u);
 }
-#else
-uint count_by_atomics(uint digit) { return atomicAdd(tile_words[counter_of(digit)], 1u); }
-#endif
 
-void scan_counters() {
-  uint first = invocation() * COUNTERS_EACH, sum = 0u;
-  for (uint i = 0u; i < COUNTERS_EACH; ++i) sum += tile_words[first + i];
-  sum = workgroup_exclusive_add(sum);
-  for (uint i = 0u; i < COUNTERS_EACH; ++i) {
-    uint counted = tile_words[first + i];
-    tile_words[first + i] = sum;
-    sum += counted;
-  }
-}
-
-// From row_digit to row_rank; with `surely`, by ballots. A barrier must lie between the last use of
-// tile_words and this.
-void rank_tile(bool surely) {
+// All subgroups take part in ballots: lanes part there, and are promised to meet again only in a
+// branch of the whole workgroup.
+void rank_by(const bool ballots, uint digits[ROWS], uint elements, out uint ranks[ROWS]) {
   for (uint i = 0u; i < COUNTERS_EACH; ++i) tile_words[i * INVOCATIONS + invocation()] = 0u;
   barrier();
-  if (RANK_BY_ATOMICS == 0 || surely) {
-    FOR_EACH_ROW(r) row_rank[r] = count_by_ballots(row_digit[r]);
+  bool counts = ballots || takes_part(elements);
+  if (counts) {
+    FOR_EACH_ROW(r) ranks[r] = ballots ? count_by_ballots(digits[r]) : count_by_atomics(digits[r]);
   } else {
-    FOR_EACH_ROW(r) row_rank[r] = count_by_atomics(row_digit[r]);
+    FOR_EACH_ROW(r) ranks[r] = tile_place(r);
   }
   barrier();
-  scan_counters();
+  uint first = invocation() * COUNTERS_EACH;
+  SCAN_COUNTERS(for (uint i = 0u; i < COUNTERS_EACH; ++i), tile_words[first + i], tile_words[first + i] = before)
   barrier();
-  FOR_EACH_ROW(r) row_rank[r] += tile_words[counter_of(row_digit[r])];
+  if (counts) FOR_EACH_ROW(r) ranks[r] += tile_words[counter_of(digits[r])];
 }
 
-// The first rank of a digit, up to RADIX. It holds from rank_tile() until words are scattered.
+// Places from `elements` on get the last digit, so stable ranks leave them where they are.
+void take_digits(Tile tile, const Digit digit, uint elements, out uint digits[ROWS]) {
+  if (VALUE_WORDS != 0u && digit.of_value) {
+    FOR_EACH_ROW(r) digits[r] = extract(digit, tile.value[r]);
+  } else {
+    FOR_EACH_ROW(r) digits[r] = extract(digit, tile.key[r]);
+  }
+  if (elements < TILE_ELEMENTS) FOR_EACH_ROW(r) digits[r] = mix(RADIX - 1u, digits[r], tile_place(r) < elements);
+}
+
+// A barrier must lie between the last use of this file and this.
+void rank_tile(uint digits[ROWS], uint elements, out uint ranks[ROWS]) {
+  if (RANK_BY_ATOMICS != 0 && invocation() == 0u) ranks_are_unstable = 0u;
+  rank_by(RANK_BY_ATOMICS == 0, digits, elements, ranks);
+}
+
+// The first rank of a digit, up to RADIX. It holds between the two calls.
 uint first_rank(uint digit) {
   return mix(TILE_ELEMENTS, tile_words[digit % RADIX * COUNTER_STRIDE], digit < RADIX);
 }
 
-// Leaves each row's word in tile_words, at its rank. A barrier must come before it is read.
-void scatter_words(uint words[ROWS]) {
-  barrier();
-  FOR_EACH_ROW(r) tile_words[row_rank[r]] = words[r];
+// Leaves each row's word in tile_words, at its rank. A barrier must come before, and after.
+void scatter_words(uint words[ROWS], uint ranks[ROWS]) { FOR_EACH_ROW(r) tile_words[ranks[r]] = words[r]; }
+
+// A tag is a word that has an element's digit on top, once it is shifted left by `ignored_bits`, and
+// under that what is to order equal digits. So tags rise just if the ranks are good. These are the
+// usual ones: with 8 bits, digit 0x2A at place 5 has the tag 0x2A000005.
+void tag_by_place(uint digits[ROWS], out uint tags[ROWS]) {
+  FOR_EACH_ROW(r) tags[r] = (digits[r] << 32u - DIGIT_BITS) + tile_place(r);
 }
 
-// Afterwards row r holds the element whose rank is tile_place(r).
-void move_to_ranks(inout uint words[ROWS]) {
-  scatter_words(words);
+bool sees_falling_tags(uint ignored_bits) {
+  // An odd number of neighbours for each invocation keeps the lanes in different banks.
+  const uint each = ROWS | 1u;
+  uint first = invocation() * each, before = tile_words[min(max(first, 1u), TILE_ELEMENTS) - 1u] << ignored_bits;
+  bool falling = false;
+  [[unroll]] for (uint i = 0u; i < each; ++i) {
+    uint tag = tile_words[each == ROWS ? first + i : min(first + i, TILE_ELEMENTS - 1u)] << ignored_bits;
+    falling = mix(falling, true, before > tag);
+    before = tag;
+  }
+  return falling;
+}
+
+// It ends with a barrier, and says whether it has left the tags in tile_words, at their ranks.
+bool make_ranks_stable(uint tags[ROWS], uint ignored_bits, inout uint ranks[ROWS]) {
+  barrier();
+  if (RANK_BY_ATOMICS == 0) return false;
+  scatter_words(tags, ranks);
+  barrier();
+  if (sees_falling_tags(ignored_bits)) atomicOr(ranks_are_unstable, 1u);
+  barrier();
+  bool stable = ranks_are_unstable == 0u;
+  if (!stable) {
+    uint digits[ROWS];
+    FOR_EACH_ROW(r) digits[r] = tile_words[ranks[r]] << ignored_bits >> 32u - DIGIT_BITS;
+    barrier();
+    rank_by(true, digits, TILE_ELEMENTS, ranks);
+    barrier();
+  }
+  return stable;
+}
+
+// Afterwards row r holds the word whose rank is tile_place(r). A barrier must come before; it ends with
+// one.
+void move_to_ranks(inout uint words[ROWS], uint ranks[ROWS]) {
+  scatter_words(words, ranks);
   barrier();
   FOR_EACH_ROW(r) words[r] = tile_words[tile_place(r)];
+  barrier();
 }
 
-void move_to_ranks(inout uvec2 pairs[ROWS]) {
+void move_to_ranks(inout uvec2 pairs[ROWS], uint ranks[ROWS]) {
   uint low[ROWS], high[ROWS];
   FOR_EACH_ROW(r) {
     low[r] = pairs[r].x;
     high[r] = pairs[r].y;
   }
-  move_to_ranks(low);
-  move_to_ranks(high);
+  move_to_ranks(low, ranks);
+  move_to_ranks(high, ranks);
   FOR_EACH_ROW(r) pairs[r] = uvec2(low[r], high[r]);
-}
-
-// Whether this invocation finds that equal digits have changed their order; if any does, rank again
-// with `surely`. A tag is an element's digit above its place, so tags rise just if ranks are stable.
-bool sees_unstable_ranks() {
-  uint tags[ROWS];
-  FOR_EACH_ROW(r) tags[r] = (row_digit[r] << 16) + tile_place(r);
-  scatter_words(tags);
-  barrier();
-  // An odd number of neighbours for each invocation keeps the lanes in different banks.
-  const uint each = ROWS | 1u;
-  uint first = invocation() * each, before = tile_words[min(max(first, 1u), TILE_ELEMENTS) - 1u];
-  bool unstable = false;
-  [[unroll]] for (uint i = 0u; i < each; ++i) {
-    uint tag = tile_words[each == ROWS ? first + i : min(first + i, TILE_ELEMENTS - 1u)];
-    unstable = mix(unstable, true, before > tag);
-    before = tag;
-  }
-  return unstable;
 }

@@ -1,5 +1,6 @@
 // Fills the end of the output with all-ones keys.
 #include "lib/key.glsl"
+#include "lib/memory.glsl"
 
 layout(push_constant) uniform Push {
   Address padding;

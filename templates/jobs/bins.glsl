@@ -5,13 +5,14 @@
 //
 //   MAX_KINDS
 //
-// The push block has `stretch_tallies`, `stretch_slots` and `piece_keys`.
+// KERNEL_MEMBERS must hold `stretch_slots` and `piece_keys`.
+#include "jobs/queue.glsl"
 #include "segmented/classes.glsl"
 
 const uint BINS = CLASSES + MAX_KINDS, TALLY_WORDS = 2u * BINS;
 #define FOR_EACH(i, count) for (uint i = gl_LocalInvocationIndex; i < count; i += INVOCATIONS)
 
-uint bin_of(uint kind, uint size) { return kind == HSQ_SORT ? class_of(size) : CLASSES + kind; }
+uint bin_of(uint kind, uint size) { return kind == HSQ_SORT ? class_of(size, piece_keys) : CLASSES + kind; }
 
 // The workgroup's first slot, and the one after its last.
 uvec2 own_stretch() {

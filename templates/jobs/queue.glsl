@@ -2,9 +2,9 @@
 // arrive here as push constants, which saves a load.
 //
 //   KERNEL_MEMBERS  the rest of the push block
-#include "lib/kernel.glsl"
-#include "lib/atomics.glsl"
 #include "hotsort/jobs.glsl"
+#include "lib/kernel.glsl"
+#include "lib/memory.glsl"
 
 layout(push_constant) uniform Push {
   Address queue;

@@ -3,9 +3,10 @@
 //
 //   USES_SPARE      1 in the kernels of those passes
 //   KERNEL_MEMBERS  the rest of the push block
-#include "lib/request.glsl"
-#include "lib/subgroup.glsl"
 #include "jobs/sort_record.glsl"
+#include "lib/sink.glsl"
+#include "lib/source.glsl"
+#include "lib/subgroup.glsl"
 
 layout(push_constant) uniform Push {
   Address sorts;
@@ -18,38 +19,35 @@ layout(push_constant) uniform Push {
 };
 
 #define Segment SortRecord
-const Segment NO_SEGMENT = Segment(Address(0u), Address(0u), 0u, 0u);
+#define NO_SEGMENT Segment(sorts, sorts, 0u, 0u)
 
 uint live_segments() { return job_count; }
 Segment segment_at(uint index) { return load_sort(sorts, index); }
 
-Address shuffle(Address array, uint from_lane) { return Address(shuffle(array.x, from_lane), shuffle(array.y, from_lane)); }
+Address shuffle_address(Address array, uint from_lane) {
+  uvec2 words = address_words(array);
+  return address_from(uvec2(shuffle(words.x, from_lane), shuffle(words.y, from_lane)));
+}
+
 Segment shuffle(Segment segment, uint from_lane) {
-  Address values = Address(0u);
-  if (VALUE_WORDS != 0u) values = shuffle(segment.values, from_lane);
-  return Segment(shuffle(segment.keys, from_lane), values, 0u, shuffle(segment.size, from_lane));
+  Address keys = shuffle_address(segment.keys, from_lane);
+  return Segment(keys, VALUE_WORDS != 0u ? shuffle_address(segment.values, from_lane) : keys, 0u,
+                 shuffle(segment.size, from_lane));
 }
 
-bool loads_spare() { return USES_SPARE != 0 && from_spare != 0u; }
-bool stores_spare() { return USES_SPARE != 0 && from_spare == 0u; }
-Address keys_of(Segment segment, bool spare) { return spare ? spare_keys : segment.keys; }
-Address values_of(Segment segment, bool spare) { return spare ? spare_values : segment.values; }
-uint origin_of(Segment segment, bool spare) { return spare ? segment.spare_origin : 0u; }
-
-Key segment_key(Segment segment, uint offset) {
-  return load_key(keys_of(segment, loads_spare()), origin_of(segment, loads_spare()) + offset);
+// Without values it gets its positions, which are never stored; and an address that can be loaded from.
+Source source_of(const Segment segment) {
+  bool keys_alone = VALUE_WORDS != 0u && is_null(segment.values);
+  if (USES_SPARE != 0 && from_spare != 0u) {
+    return advance(Source(spare_keys, spare_values, keys_alone, 0u), segment.spare_origin);
+  }
+  return Source(segment.keys, keys_alone ? segment.keys : segment.values, keys_alone, 0u);
 }
 
-Value segment_value(Segment segment, uint offset) {
-  if (segment.values == Address(0u)) return Value(0u);
-  return load_value(values_of(segment, loads_spare()), origin_of(segment, loads_spare()) + offset);
-}
-
-void store_segment_key(Segment segment, uint offset, Key key) {
-  store(keys_of(segment, stores_spare()), origin_of(segment, stores_spare()) + offset, key);
-}
-
-void store_segment_value(Segment segment, uint offset, Value value) {
-  if (segment.values == Address(0u)) return;
-  store_value(values_of(segment, stores_spare()), origin_of(segment, stores_spare()) + offset, value);
+Sink sink_of(const Segment segment) {
+  bool has_values = VALUE_WORDS == 0u || !is_null(segment.values);
+  if (USES_SPARE != 0 && from_spare == 0u) {
+    return advance(Sink(spare_keys, spare_values, true, has_values), segment.spare_origin);
+  }
+  return Sink(segment.keys, segment.values, true, has_values);
 }

@@ -9,12 +9,13 @@ struct SortRecord {
 };
 
 void store_sort(Address sorts, uint slot, SortRecord sort) {
-  store(sorts, 3u * slot, sort.keys);
-  store(sorts, 3u * slot + 1u, sort.values);
+  store(sorts, 3u * slot, address_words(sort.keys));
+  store(sorts, 3u * slot + 1u, address_words(sort.values));
   store(sorts, 3u * slot + 2u, uvec2(sort.spare_origin, sort.size));
 }
 
 SortRecord load_sort(Address sorts, uint slot) {
   uvec2 place = load_word_pair(sorts, 3u * slot + 2u);
-  return SortRecord(load_word_pair(sorts, 3u * slot), load_word_pair(sorts, 3u * slot + 1u), place.x, place.y);
+  return SortRecord(address_from(load_word_pair(sorts, 3u * slot)), address_from(load_word_pair(sorts, 3u * slot + 1u)),
+                    place.x, place.y);
 }

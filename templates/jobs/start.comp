@@ -15,12 +15,12 @@
   uint piece_room;         \
   uint kind_count;         \
   uint round_sort_count;
-#include "jobs/queue.glsl"
 #include "jobs/bins.glsl"
 #include "jobs/sort_record.glsl"
+#include "segmented/store_summary.glsl"
 
 shared uint tallies[BINS];  // Of jobs.
-#include "segmented/store_summary.glsl"
+uint class_tally(uint counted_class) { return tallies[counted_class]; }
 
 // For each bin: its place in the list of sorts or among the entries; the sizes of the longer classes,
 // which get the round's room first so that short sorts cannot keep them out for ever; and the index and
@@ -78,7 +78,8 @@ bool list_sort(uint slot, uint bin, uint size, uint index, uint before) {
   bool fits = offset + size <= round_sort_count;
   Address work = advance(queue, record_word(slot, HSQ_WORK));
   store(summary, SUMMARY_LIST + bin_first[bin] + index, slot);
-  store_sort(sorts, slot, SortRecord(load_word_pair(work, 0u), load_word_pair(work, 1u), offset, fits ? size : 0u));
+  Address keys = address_from(load_word_pair(work, 0u)), values = address_from(load_word_pair(work, 1u));
+  store_sort(sorts, slot, SortRecord(keys, values, offset, fits ? size : 0u));
   if (bin == PIECE_CLASS) {
     uint first = pieces_before(index, before), end = pieces_before(index + 1u, capped_add(before, size));
     for (uint piece = first; piece < end; ++piece) store(pieces, piece, uvec2(slot, first));
@@ -133,7 +134,7 @@ void main() {
   uvec2 stretch = own_stretch();
   sum_stretches();
   if (workgroup_index() == 0u) {
-    store_summary(pieces_before(tallies[PIECE_CLASS], sum(BINS + PIECE_CLASS)));
+    store_summary(summary, pieces_before(tallies[PIECE_CLASS], sum(BINS + PIECE_CLASS)));
     FOR_EACH(kind, kind_count) store_kind(kind);
     if (gl_LocalInvocationIndex == 0u) disown_unless_reset();
   }

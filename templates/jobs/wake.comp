@@ -4,7 +4,6 @@
   Address stretch_tallies; \
   uint stretch_slots;      \
   uint piece_keys;
-#include "jobs/queue.glsl"
 #include "jobs/bins.glsl"
 
 // Even a job that is bound to fail sees out all its waits, so that its own event ends after theirs.

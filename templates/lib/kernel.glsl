@@ -6,10 +6,11 @@
 //   INT64               1 if the kernel may use 64-bit integers
 //   KEY_BITS            32 or 64
 //   VALUE_WORDS         0, 1 or 2
+//   STORED_BITS         of a key in the caller's memory. One of 16 is held in the top of a word.
 //
 // A loop that indexes a local array must be [[unroll]], with constant bounds, and may hold only
-// loops of that kind. Keep the iterations of all other loops in one invocation well under 65,535:
-// lavapipe leaves them there, silently.
+// loops of that kind. The planner keeps the iterations of all other loops in one invocation within the
+// config's device.loop_iterations.
 #extension GL_EXT_control_flow_attributes : require
 #if INT64
 #extension GL_EXT_shader_explicit_arithmetic_types_int64 : require
@@ -18,6 +19,7 @@
 layout(local_size_x = INVOCATIONS) in;
 
 #define CEIL_DIV(a, b) (((a) + (b) - 1u) / (b))
+#define FOR_EACH_ROW(r) [[unroll]] for (uint r = 0u; r < ROWS; ++r)
 // Up to 1,024. Unlike findMSB, this is a constant expression.
 #define CEIL_LOG2(n)                                                                    \
   (uint(n > 1u) + uint(n > 2u) + uint(n > 4u) + uint(n > 8u) + uint(n > 16u) + uint(n > 32u) + \

@@ -1,6 +1,5 @@
 // Keys and values as plain bits. A 64-bit one is two words, with the low one in x.
 #include "lib/kernel.glsl"
-#include "lib/memory.glsl"
 
 // Shifts by 0 to 64 bits. A word's shift by a count that has wrapped below zero gives 0.
 uvec2 shift_left(uvec2 words, uint bits) {
@@ -38,30 +37,35 @@ uvec2 widen(uvec2 words) { return words; }
 bool less(uint a, uint b) { return a < b; }
 bool less(uvec2 a, uvec2 b) { return LESS_64(a, b); }
 
+// The bits from `low` on, which is below the width. Mask off any that lie past the top.
+uint bits_from(uint word, uint low) { return word >> low; }
+#if INT64
+uint bits_from(uvec2 words, uint low) { return uint(pack64(words) >> low); }
+#else
+uint bits_from(uvec2 words, uint low) {
+  uint shift = low & 31u;
+  return mix(words.y, words.x, low < 32u) >> shift | words.y << 1 << (31u - shift);
+}
+#endif
+
+const uint KEY_WORDS = KEY_BITS / 32u;
+
 #if KEY_BITS == 64
 #define Key uvec2
-#define load_key load_word_pair
 Key key_from_top_word(uint word) { return Key(0u, word); }
 #else
 #define Key uint
-#define load_key load_word
 Key key_from_top_word(uint word) { return word; }
 #endif
 
 // Without values, a Value is a word that is never loaded or stored.
-#if VALUE_WORDS == 0
-#define Value uint
-Value load_value(Address array, uint index) { return 0u; }
-void store_value(Address array, uint index, Value value) {}
-#elif VALUE_WORDS == 1
-#define Value uint
-#define load_value load_word
-#define store_value store
-#else
+#if VALUE_WORDS == 2
 #define Value uvec2
-#define load_value load_word_pair
-#define store_value store
+#else
+#define Value uint
 #endif
 
-Address advance_keys(Address array, uint keys) { return advance(array, keys * (KEY_BITS / 32u)); }
-Address advance_values(Address array, uint values) { return advance(array, values * VALUE_WORDS); }
+// Four neighbours of a row of keys.
+struct Quad {
+  Key key[4];
+};

@@ -3,7 +3,7 @@
 //   FIXED_REQUEST  if defined, the only word that the kernel will get
 #include "lib/key.glsl"
 
-// What every sort kernel's push block begins with.
+// What every sort kernel's push block begins with. See live_count() in lib/source.glsl.
 #define REQUEST_MEMBERS  \
   Address count_address; \
   uint count;            \
@@ -21,18 +21,6 @@ bool is_argsort(uint request) { return VALUE_WORDS == 1u && asks(request, REQUES
 bool has_key_output(uint request) { return VALUE_WORDS != 1u || asks(request, REQUEST_KEY_OUTPUT); }
 bool ties_by_value(uint request) { return VALUE_WORDS != 0u && asks(request, REQUEST_TIES_BY_VALUE); }
 uint value_bits(uint request) { return request_from(request, REQUEST_VALUE_BITS) & 0xFFu; }
-
-// The host's count, or the word on the device clamped to it.
-uint live_count(uint request, uint count, Address count_address) {
-  if (asks(request, REQUEST_COUNT_ON_DEVICE)) count = min(count, load_word(count_address, 0u));
-  return count;
-}
-
-// In an argsort, the position itself.
-Value input_value(uint request, Address values, uint index) {
-  if (is_argsort(request)) return Value(index);
-  return load_value(values, index);
-}
 
 // A bijection under which the wanted order of keys is the unsigned order of their bits. For floats:
 // flip all bits of a negative number or the sign of a positive one, then subtract the all-ones
@@ -74,6 +62,12 @@ Key map_key(KeyOrder order, Key key) {
 
 Key unmap_key(KeyOrder order, Key mapped) {
   return flip_if_negative(order, subtract(mapped, order.offset) ^ order.flip);
+}
+
+// That order, or else the one whose map changes nothing.
+KeyOrder order_if(bool wanted, KeyOrder order) {
+  if (!wanted) order.negative_flip = order.flip = order.offset = Key(0u);
+  return order;
 }
 
 // The compared bits of a mapped key, in their places.

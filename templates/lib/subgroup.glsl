@@ -2,6 +2,9 @@
 // the workgroup must reach each call, as it must a barrier.
 //
 // Lanes need not follow gl_LocalInvocationIndex, so kernels index by invocation().
+//
+// There is no reduction here, and the generator refuses one: on NVIDIA's driver it can break a large
+// kernel. Take a scan and shuffle its last lane, or use atomics on shared memory.
 #include "lib/kernel.glsl"
 
 const uint SUBGROUPS = INVOCATIONS / LANES;
@@ -34,12 +37,6 @@ uint subgroup_inclusive_add(uint word) {
   return word;
 }
 
-uint subgroup_or(uint word) {
-  offer_to_lanes(word);
-  for (uint other = 0u; other < LANES; ++other) word |= lane_words[subgroup() * LANES + other];
-  return word;
-}
-
 uvec2 lanes_offering(uint word) {
   uvec2 lanes = uvec2(0u);
   [[unroll]] for (uint other = 0u; other < LANES; ++other) {
@@ -54,14 +51,10 @@ uvec2 ballot(bool vote) {
   return lanes_offering(1u);
 }
 
-// The lanes that hold the same byte as this one.
+// The lanes that hold the same byte as this one. This is unrolled for each row, so reading every
+// lane's word would be slow to compile. Instead, the words of each 32 lanes take their ballots for
+// the 16 low nibbles and the 16 high ones.
 uvec2 match_byte(uint byte) {
-  if (LANES < 32u) {
-    offer_to_lanes(byte);
-    return lanes_offering(byte);
-  }
-  // This is unrolled for each row, so reading every lane's word would be slow to compile. Instead,
-  // the words of each 32 lanes take their ballots for the 16 low nibbles and the 16 high ones.
   uint low = subgroup() * LANES + byte % 16u, high = subgroup() * LANES + 16u + byte / 16u;
   offer_to_lanes(0u);
   atomicOr(lane_words[low + (lane() & 32u)], 1u << lane() % 32u);
@@ -69,6 +62,15 @@ uvec2 match_byte(uint byte) {
   barrier();
   return uvec2(lane_words[low] & lane_words[high],
                LANES > 32u ? lane_words[low + 32u] & lane_words[high + 32u] : 0u);
+}
+
+// The lanes that hold the same number as this one. It has at most `bits` bits, a constant up to 16.
+uvec2 match(uint number, const uint bits) {
+  if (LANES < 32u) {
+    offer_to_lanes(number);
+    return lanes_offering(number);
+  }
+  return bits <= 8u ? match_byte(number) : match_byte(number & 0xFFu) & match_byte(number >> 8);
 }
 
 // Orders the subgroup's accesses to shared memory.
@@ -87,17 +89,16 @@ uint subgroup() { return gl_SubgroupID; }
 uint shuffle(uint word, uint from_lane) { return subgroupShuffle(word, from_lane); }
 uint shuffle_xor(uint word, uint lane_mask) { return subgroupShuffleXor(word, lane_mask); }
 uint subgroup_inclusive_add(uint word) { return subgroupInclusiveAdd(word); }
-uint subgroup_or(uint word) { return subgroupOr(word); }
 
 uvec2 ballot(bool vote) {
   uvec4 votes = subgroupBallot(vote);
   return uvec2(votes.x, LANES > 32u ? votes.y : 0u);
 }
 
-uvec2 match_byte(uint byte) {
+uvec2 match(uint number, const uint bits) {
   uvec2 lanes = ballot(true);
-  [[unroll]] for (uint bit = 0u; bit < 8u; ++bit) {
-    bool set = (byte & 1u << bit) != 0u;
+  [[unroll]] for (uint bit = 0u; bit < bits; ++bit) {
+    bool set = (number & 1u << bit) != 0u;
     lanes &= ballot(set) ^ mix(~0u, 0u, set);
   }
   return lanes;

@@ -6,9 +6,8 @@
 // left. Additions commute, so the order of workgroups does not show.
 //
 //   ROWS  consecutive keys for each invocation; a workgroup has fewer than 65,536
-#include "lib/atomics.glsl"
-#include "lib/key.glsl"
 #include "block/scan.glsl"
+#include "lib/source.glsl"
 
 layout(push_constant) uniform Push {
   Address count_address;
@@ -17,7 +16,7 @@ layout(push_constant) uniform Push {
   Address keys;
   Address table;
   uint low_bit;
-  uint field_mask;
+  uint field_ones;
   uint match_mask_low, match_mask_high;
   uint match_value_low, match_value_high;
   uint same_mask_low, same_mask_high;
@@ -28,7 +27,7 @@ const uint START = 0u, COUNT = 1u, MATCHES = 2u, STEPS = 3u, COLUMNS = 4u;
 
 #define PUSHED_KEY(name) Key(uvec2(name##_low, name##_high))
 
-uint field_of(Key key) { return low_word(shift_right(key, low_bit)) & field_mask; }
+uint field_of(Key key) { return low_word(shift_right(key, low_bit)) & field_ones; }
 
 // A tally is a number of matches, with a number of steps in its upper half.
 uint tally_of(Key key, Key previous, bool in_one_run) {
@@ -48,15 +47,16 @@ void add_to_run(uint field, int sign, uint keys_before, uint tally) {
 }
 
 void main() {
-  uint total = count_on_device != 0u ? min(count, load_word(count_address, 0u)) : count;
+  uint total = read_count(count_on_device != 0u, count_address, 0u, count);
   uint tile = workgroup_index() * INVOCATIONS * ROWS;
   if (tile >= total) return;
   uint first = tile + invocation() * ROWS;
 
   // key[r] comes before key[r + 1], the invocation's r-th. Past the end the last key repeats, which
   // begins no run.
+  Source from = stored_source(keys, keys);
   Key key[ROWS + 1u];
-  [[unroll]] for (uint r = 0u; r <= ROWS; ++r) key[r] = load_key(keys, clamp(first + r, 1u, total) - 1u);
+  [[unroll]] for (uint r = 0u; r <= ROWS; ++r) key[r] = load_key(from, clamp(first + r, 1u, total) - 1u);
 
   uint tally[ROWS];
   uint own = 0u;

@@ -1,7 +1,8 @@
 // What count_classes and list_classes share. Each workgroup takes one stretch of the segments, the
 // same in both.
 //
-// The push block has `stretches`.
+// KERNEL_MEMBERS must hold `stretches` and `piece_keys`.
+#include SEGMENTS
 #include "segmented/classes.glsl"
 
 const uint SEGMENTS_AT_ONCE = 4u;  // For each invocation, to keep enough loads in flight.
@@ -12,7 +13,7 @@ shared uint tallies[CLASSES];
 // What a segment adds to its class.
 uint entries_of(uint size) {
   if (size <= max(piece_keys, max(1u << MOST_CLASS, WHOLE_KEYS))) return min(size, 1u);
-  return PIECES_OF(size);
+  return pieces_of(size, piece_keys);
 }
 
 // The workgroup's first segment, and the one after its last.
@@ -40,9 +41,9 @@ void tally_stretch(uint segments) {
     uint sizes[SEGMENTS_AT_ONCE];
     load_sizes(first, stretch.y, sizes);
     [[unroll]] for (uint i = 0u; i < SEGMENTS_AT_ONCE; ++i) {
-      if (class_of(sizes[i]) != held_class) {
+      if (class_of(sizes[i], piece_keys) != held_class) {
         if (held != 0u) atomicAdd(tallies[held_class], held);
-        held_class = class_of(sizes[i]);
+        held_class = class_of(sizes[i], piece_keys);
         held = 0u;
       }
       held += entries_of(sizes[i]);

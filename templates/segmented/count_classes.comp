@@ -4,7 +4,6 @@
   Address stretch_tallies; \
   uint stretches;          \
   uint piece_keys;
-#include "segmented/segments.glsl"
 #include "segmented/classify.glsl"
 
 void main() {

@@ -2,9 +2,10 @@
 // with ROWS elements in each.
 //
 //   FIRST_CLASS, LAST_CLASS  that the kernel serves
-//
-// The push block has `summary`, and `only_class`: a class with room for every segment, or CLASSES
-// if the summary is to say.
+#define KERNEL_MEMBERS \
+  Address summary;     \
+  uint only_class; /* One with room for every segment, or CLASSES if the summary is to say. */
+#include SEGMENTS
 #include "block/network.glsl"
 #include "segmented/summary.glsl"
 
@@ -40,22 +41,34 @@ Group own_group() {
   return group;
 }
 
-bool groups_share_slabs(Group group) { return 1u << FIRST_CLASS < SLAB_KEYS && group.invocations < LANES; }
+// An invocation loads and stores only the places at striped_index(), so in place is safe. The stripes
+// are as wide as a group, or a subgroup if that is less. But those of a tiny group would store too few
+// neighbours at a time, so they mix the groups of a subgroup, and a transpose then sorts them out.
+const uint LEAST_STRIPE = 4u;
 
-// The offset that row r is loaded from. A network takes any order, so lanes take neighbours.
-uint load_offset(Group group, uint r) {
-  uint lanes = groups_share_slabs(group) ? group.invocations : LANES;
-  uint member = invocation() & (group.invocations - 1u);
-  return (member & ~(lanes - 1u)) * ROWS + (member & (lanes - 1u)) + r * lanes;
+bool mixes_groups(const Group group) { return 1u << FIRST_CLASS < LEAST_STRIPE * ROWS && group.invocations < LEAST_STRIPE; }
+uint stripe_lanes(const Group group) {
+  return 1u << FIRST_CLASS >= SLAB_KEYS || mixes_groups(group) ? LANES : min(group.invocations, LANES);
 }
 
-// The rank that row r holds after sort_across.
-uint sorted_rank(Group group, uint r) { return (invocation() & (group.invocations - 1u)) * ROWS + r; }
-
-// After transpose_slabs, row r belongs in this segment, at linear_offset.
-Segment linear_segment(Group group, uint r) {
-  if (!groups_share_slabs(group)) return group.segment;
-  return shuffle(group.segment, (r * LANES + lane()) / ROWS);
-}
-
-uint linear_offset(Group group, uint r) { return linear_index(r) & (group.invocations * ROWS - 1u); }
+// Runs `action` for each row r whose place holds an element. That is at `offset` in `from` and `to`.
+#define FOR_EACH_LIVE_PLACE_OF(group, action)                                       \
+  if (mixes_groups(group)) {                                                        \
+    FOR_EACH_ROW(r) {                                                               \
+      Segment segment = shuffle(group.segment, (r * LANES + lane()) / ROWS);        \
+      Source from = source_of(segment);                                             \
+      Sink to = sink_of(segment);                                                   \
+      uint offset = linear_index(r) & (group.invocations * ROWS - 1u);              \
+      if (offset < segment.size) action;                                            \
+    }                                                                               \
+  } else {                                                                          \
+    uint lanes = stripe_lanes(group);                                               \
+    uint first = striped_index(0u, lanes) & (group.invocations * ROWS - 1u);        \
+    Source from = advance(source_of(group.segment), first);                         \
+    Sink to = advance(sink_of(group.segment), first);                               \
+    int room = int(group.segment.size - first);                                     \
+    FOR_EACH_ROW(r) {                                                               \
+      uint offset = r * lanes;                                                      \
+      if (int(offset) < room) action;                                               \
+    }                                                                               \
+  }

@@ -10,9 +10,10 @@
   uint stretches;          \
   uint piece_keys;         \
   uint piece_room;
-#include "segmented/segments.glsl"
 #include "segmented/classify.glsl"
 #include "segmented/store_summary.glsl"
+
+uint class_tally(uint counted_class) { return tallies[counted_class]; }
 
 // Where the stretch's next entry of each class goes.
 shared uint cursors[CLASSES];
@@ -35,17 +36,21 @@ void list_pieces(uint segment, uint entries) {
   }
 }
 
+void list_segment(uint segment, uint size) {
+  uint own_class = class_of(size, piece_keys);
+  if (own_class == PIECE_CLASS) {
+    list_pieces(segment, entries_of(size));
+  } else if (size != 0u) {
+    store(summary, SUMMARY_LIST + atomicAdd(cursors[own_class], 1u), segment);
+  }
+}
+
 void list_stretch(uint segments) {
   uvec2 stretch = own_stretch(segments);
   for (uint first = stretch.x; first < stretch.y; first += TURN_SEGMENTS) {
     uint sizes[SEGMENTS_AT_ONCE];
     load_sizes(first, stretch.y, sizes);
-#define LIST(i)                                                                                 \
-  if (class_of(sizes[i]) == PIECE_CLASS) {                                                      \
-    list_pieces(turn_segment(first, i), entries_of(sizes[i]));                                  \
-  } else if (sizes[i] != 0u) {                                                                  \
-    store(summary, SUMMARY_LIST + atomicAdd(cursors[class_of(sizes[i])], 1u), turn_segment(first, i)); \
-  }
+#define LIST(i) list_segment(turn_segment(first, i), sizes[i]);
     // An unrolled loop may not hold the loop of list_pieces.
     LIST(0u) LIST(1u) LIST(2u) LIST(3u)
   }
@@ -62,7 +67,7 @@ void main() {
   }
   barrier();
   // Only segments that overlap can have more pieces than there is room for.
-  if (workgroup_index() == 0u) store_summary(min(tallies[PIECE_CLASS], piece_room));
+  if (workgroup_index() == 0u) store_summary(summary, min(tallies[PIECE_CLASS], piece_room));
   FOR_EACH_CLASS(c) {
     if (c != PIECE_CLASS) cursors[c] += entries_before(c);
   }

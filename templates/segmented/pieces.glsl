@@ -9,10 +9,10 @@
   Address table;       \
   uint table_columns;  \
   uint piece_keys;     \
-  uint pass;           \
+  uint pass_index;     \
   uint takes_wholes;
-#include "sort/radix/digits.glsl"
 #include SEGMENTS
+#include "block/digit_count.glsl"
 #include "segmented/summary.glsl"
 
 struct Piece {
@@ -30,7 +30,7 @@ Piece piece_at(uint index) {
   uvec2 entry = load_word_pair(pieces, index);
   if (index >= live_pieces || entry.x >= live_segments() || entry.y > index) return piece;
   Segment segment = segment_at(entry.x);
-  uint end_sibling = entry.y + PIECES_OF(segment.size);
+  uint end_sibling = entry.y + pieces_of(segment.size, piece_keys);
   if (index >= end_sibling || end_sibling > live_pieces) return piece;
   uint begin = (index - entry.y) * piece_keys;
   uint end = min(begin + piece_keys, segment.size);
@@ -43,4 +43,10 @@ Piece whole_at(uint index) {
   Segment segment = NO_SEGMENT;
   if (index < wholes) segment = segment_at(class_member(summary, first, wholes, live_segments(), index));
   return Piece(segment, 0u, segment.size, 0u, 0u);
+}
+
+// The keys lie unmapped between passes, so that every pass is the same.
+Pass pass_over(const Piece piece) {
+  return Pass(digit_of_pass(request, pass_index), source_of(piece.segment), sink_of(piece.segment), piece.end,
+              key_order(request), true, true, max(piece.segment.size, 1u));
 }

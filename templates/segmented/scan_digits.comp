@@ -11,12 +11,7 @@ layout(push_constant) uniform Push {
 
 void main() {
   uint live_pieces = load_word(summary, SUMMARY_PIECES);
-  uint row = workgroup_index() * table_columns, before = 0u;
-  for (uint first = 0u; first <= live_pieces; first += INVOCATIONS) {
-    uint piece = first + invocation(), total;
-    uint counted = piece < live_pieces ? load_word(table, row + piece) : 0u;
-    uint sum = before + workgroup_exclusive_add(counted, total);
-    if (piece <= live_pieces) store(table, row + piece, sum);
-    before += total;
-  }
+  Address row = advance(table, workgroup_index() * table_columns);
+  uint total = scan_in_place(row, live_pieces, 0u);
+  if (invocation() == 0u) store(row, live_pieces, total);
 }

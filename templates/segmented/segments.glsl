@@ -1,8 +1,9 @@
 // Where segment i lies. The other files of this folder reach segments only through what is declared
-// here, and those that include SEGMENTS also take jobs/segments.glsl in its place.
+// here, and include it as SEGMENTS, so that jobs/segments.glsl can take its place.
 //
-//   KERNEL_MEMBERS  the rest of the push block
-#include "lib/request.glsl"
+//   KERNEL_MEMBERS  the rest of the push block, which the kernel defines
+#include "lib/sink.glsl"
+#include "lib/source.glsl"
 #include "lib/subgroup.glsl"
 
 layout(push_constant) uniform Push {
@@ -28,16 +29,17 @@ struct Segment {
 const Segment NO_SEGMENT = Segment(0u, 0u);
 
 uint live_segments() {
-  if (!asks(segment_flags, SEGMENT_COUNT_ON_DEVICE)) return segment_count;
-  return min(segment_count, load_word(segment_count_address, 0u));
+  return read_count(asks(segment_flags, SEGMENT_COUNT_ON_DEVICE), segment_count_address, 0u, segment_count);
 }
 
 // `index` is below live_segments(). The result lies within the array, whatever the offsets say.
 Segment segment_at(uint index) {
   uint begin = index * row_stride, end = begin + row_length;
-  if (!asks(segment_flags, SEGMENTS_ARE_ROWS)) {
-    begin = load_word(begins, index);
-    end = load_word(ends, index);
+  bool has_offsets = !asks(segment_flags, SEGMENTS_ARE_ROWS);
+  index = index_if(has_offsets, index);
+  if (has_offsets) {
+    begin = read_word(begins, index);
+    end = read_word(ends, index);
   }
   end = min(end, live_count(request, count, count_address));
   return Segment(begin, end - min(begin, end));
@@ -47,21 +49,14 @@ Segment shuffle(Segment segment, uint from_lane) {
   return Segment(shuffle(segment.origin, from_lane), shuffle(segment.size, from_lane));
 }
 
-// In all of these, `offset` is below the segment's size.
-Key segment_key(Segment segment, uint offset) { return load_key(keys_in, segment.origin + offset); }
-
-// In an argsort, the position itself.
-Value segment_value(Segment segment, uint offset) {
-  if (VALUE_WORDS == 1u && asks(segment_flags, MAKES_POSITIONS)) {
-    return Value(asks(segment_flags, LOCAL_POSITIONS) ? offset : segment.origin + offset);
-  }
-  return load_value(values_in, segment.origin + offset);
+// Index 0 of these is the segment's first element.
+Source source_of(const Segment segment) {
+  bool makes_positions = VALUE_WORDS == 1u && asks(segment_flags, MAKES_POSITIONS);
+  Source from = advance(Source(keys_in, values_in, makes_positions, 0u), segment.origin);
+  if (asks(segment_flags, LOCAL_POSITIONS)) from.first_position = 0u;
+  return from;
 }
 
-void store_segment_key(Segment segment, uint offset, Key key) {
-  if (VALUE_WORDS != 1u || asks(segment_flags, STORES_KEYS)) store(keys_out, segment.origin + offset, key);
-}
-
-void store_segment_value(Segment segment, uint offset, Value value) {
-  store_value(values_out, segment.origin + offset, value);
+Sink sink_of(const Segment segment) {
+  return advance(Sink(keys_out, values_out, VALUE_WORDS != 1u || asks(segment_flags, STORES_KEYS), true), segment.origin);
 }

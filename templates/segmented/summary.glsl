@@ -3,12 +3,13 @@
 // A short segment's class is the log2 of its size, rounded up. A long one is in WHOLE_CLASS if one
 // workgroup can take it. Longer ones are cut into pieces, which make up the last class. The list
 // holds the indices of all other segments, class after class.
+#include "lib/kernel.glsl"
 #include "lib/memory.glsl"
 
 const uint WHOLE_CLASS = CLASSES - 2u, PIECE_CLASS = CLASSES - 1u;
 
 // Where pieces are counted, a tail of up to a quarter of one joins the piece before it.
-#define PIECES_OF(size) CEIL_DIV(COUNTS_PIECES != 0 ? (size) - piece_keys / 4u : (size), piece_keys)
+uint pieces_of(uint size, uint piece_keys) { return CEIL_DIV(COUNTS_PIECES != 0 ? size - piece_keys / 4u : size, piece_keys); }
 
 // The summary's words: where each class begins in the list, and where the last one ends; the
 // number of pieces; and from SUMMARY_GRIDS on, the grids of indirect dispatches.

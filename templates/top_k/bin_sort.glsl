@@ -53,7 +53,7 @@ bool spread_over_bins() {
   bool spread = crowded == 0u;
   if (spread) {
     counts_to_starts();
-    FOR_EACH_SHARED(i) tile_store(histogram[bin_of(share[i])] + place[i], share[i]);
+    FOR_EACH_SHARED(i) shared_store(histogram[bin_of(share[i])] + place[i], share[i]);
     barrier();
   }
   return spread;
@@ -65,7 +65,7 @@ bool bin_sort_list() {
   if (!one_bin) spread = spread_over_bins();
   if (spread) {
     for (uint slot = invocation(); slot < listed; slot += INVOCATIONS) {
-      Element own = tile_load(slot);
+      Element own = shared_load(slot);
       uint first = 0u, end = listed;
       if (!one_bin) {
         first = histogram[bin_of(own)];
@@ -73,7 +73,7 @@ bool bin_sort_list() {
       }
       uint rank = first;
       for (uint other = first; other < end; ++other) {
-        Element element = tile_load(other);
+        Element element = shared_load(other);
         rank += uint(ELEMENT_LESS(element, own));
       }
       slot_of_rank[rank] = slot;
@@ -81,7 +81,7 @@ bool bin_sort_list() {
     barrier();
     [[unroll]] for (uint r = 0u; r < ROWS; ++r) {
       row[r] = INFINITY;
-      if (invocation() * ROWS + r < listed) row[r] = tile_load(slot_of_rank[invocation() * ROWS + r]);
+      if (invocation() * ROWS + r < listed) row[r] = shared_load(slot_of_rank[invocation() * ROWS + r]);
     }
   }
   return spread;

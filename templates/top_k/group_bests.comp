@@ -1,21 +1,19 @@
-// In: level `level` of every row (levels.glsl). Out: the level above it, the best key of each group.
+// In: level `level_number` of every row (levels.glsl). Out: the level above it, the best key of each group.
 //
 // This is the one read of the whole input. An invocation takes QUADS quads of one group, and the
 // lanes that share a group then combine their bests.
 #include "lib/subgroup.glsl"
-#include "top_k/candidate.glsl"
+#include "top_k/levels.glsl"
 
 layout(push_constant) uniform Push {
   TOP_K_MEMBERS
-  INPUT_MEMBERS
+  ROWS_MEMBERS
   Address level_keys;
   Address bests;
   uint group_log2;
-  uint level;
+  uint level_number;
   uint row_workgroups;
 };
-
-#include "top_k/levels.glsl"
 
 uint key_at_xor(uint key, uint mask) { return shuffle_xor(key, mask); }
 uvec2 key_at_xor(uvec2 key, uint mask) { return uvec2(shuffle_xor(key.x, mask), shuffle_xor(key.y, mask)); }
@@ -23,7 +21,8 @@ uvec2 key_at_xor(uvec2 key, uint mask) { return uvec2(shuffle_xor(key.x, mask), 
 void main() {
   uint row_index = workgroup_index() / row_workgroups;
   if (row_index >= row_count) return;
-  uint count = level_count(live_length(row_index), level);
+  Level level = Level(level_number, group_log2, level_keys);
+  uint count = level_count(level, live_length(PUSHED_ROWS, row_index));
   uint first = workgroup_index() % row_workgroups * INVOCATIONS;
   uint lanes_log2 = group_log2 - uint(findMSB(4u * QUADS));
   if (first >> lanes_log2 << group_log2 >= count) return;
@@ -32,7 +31,7 @@ void main() {
 
   uint quad[QUADS];
   [[unroll]] for (uint q = 0u; q < QUADS; ++q) quad[q] = ((group * QUADS + q) << lanes_log2) + part;
-  Quad keys[QUADS] = read_level(row_index, level, level_keys, count, quad, QUADS);
+  Quad keys[QUADS] = read_level(PUSHED_INPUT, level, row_index, count, quad, QUADS);
 
   Key best = ~Key(0u);
   [[unroll]] for (uint i = 0u; i < 4u * QUADS; ++i) {
@@ -40,6 +39,6 @@ void main() {
   }
   for (uint bit = 0u; bit < lanes_log2; ++bit) best = better(best, key_at_xor(best, 1u << bit));
   if (part == 0u && 4u * quad[0] < count) {
-    store(row_address(bests, row_index, level_stride_bytes(level + 1u)), group, best);
+    store(level_row(Level(level_number + 1u, group_log2, bests), PUSHED_ROWS, row_index), group, best);
   }
 }

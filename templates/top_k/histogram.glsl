@@ -9,8 +9,6 @@ const uint OWN_BINS = CEIL_DIV(BINS, INVOCATIONS);
 shared uint histogram[BINS];
 shared uvec4 found_bin;
 
-uint own_counts[OWN_BINS];
-
 #define FOR_EACH_OWN_BIN(b) \
   [[unroll]] for (uint b = 0u; b < OWN_BINS; ++b) if (BINS % INVOCATIONS == 0u || own_bin(b) < BINS)
 
@@ -18,22 +16,17 @@ uint own_bin(uint b) { return invocation() * OWN_BINS + b; }
 
 void clear_histogram() { FOR_EACH_OWN_BIN(b) histogram[own_bin(b)] = 0u; }
 
-// Fills `own_counts`, and returns the sum of all earlier bins.
-uint scan_histogram() {
-  uint own = 0u;
-  [[unroll]] for (uint b = 0u; b < OWN_BINS; ++b) own_counts[b] = 0u;
-  FOR_EACH_OWN_BIN(b) own += own_counts[b] = histogram[own_bin(b)];
-  return workgroup_exclusive_add(own);
-}
+// The counts are read once, into registers. Bins past the last have none.
+#define SCAN_HISTOGRAM(visit)                                              \
+  uint own_counts[OWN_BINS];                                               \
+  [[unroll]] for (uint b = 0u; b < OWN_BINS; ++b) own_counts[b] = 0u;      \
+  FOR_EACH_OWN_BIN(b) own_counts[b] = histogram[own_bin(b)];               \
+  SCAN_COUNTERS([[unroll]] for (uint b = 0u; b < OWN_BINS; ++b), own_counts[b], visit)
 
 // Returns the bin that holds the `rank`th item, counting from 1; how many lie before that bin; and
 // how many in it. Clears the histogram.
 uvec3 find_bin(uint rank) {
-  uint before = scan_histogram();
-  FOR_EACH_OWN_BIN(b) {
-    if (rank - before - 1u < own_counts[b]) found_bin = uvec4(own_bin(b), before, own_counts[b], 0u);
-    before += own_counts[b];
-  }
+  SCAN_HISTOGRAM(if (rank - before - 1u < counted) found_bin = uvec4(own_bin(b), before, counted, 0u))
   clear_histogram();
   barrier();
   return found_bin.xyz;
@@ -41,10 +34,6 @@ uvec3 find_bin(uint rank) {
 
 // Turns each count into the sum of the earlier ones.
 void counts_to_starts() {
-  uint before = scan_histogram();
-  FOR_EACH_OWN_BIN(b) {
-    histogram[own_bin(b)] = before;
-    before += own_counts[b];
-  }
+  SCAN_HISTOGRAM(if (BINS % INVOCATIONS == 0u || own_bin(b) < BINS) histogram[own_bin(b)] = before)
   barrier();
 }

@@ -1,21 +1,30 @@
 // The levels of a long row. Level 0 is its mapped keys; key i of each further level is the best of
 // group i of the level below, which is 2^group_log2 neighbours. A level is kept in scratch, with
-// each row padded to whole quads. Include this after a push block with INPUT_MEMBERS and group_log2.
+// each row padded to whole quads.
 #include "top_k/input.glsl"
 
-uint level_count(uint count, uint level) {
-  return count == 0u ? 0u : shift_right(count - 1u, level * group_log2) + 1u;
+struct Level {
+  uint number;
+  uint group_log2;
+  Address keys;  // Unused for level 0.
+};
+
+uint level_count(const Level level, uint count) {
+  return count == 0u ? 0u : shift_right(count - 1u, level.number * level.group_log2) + 1u;
 }
 
-uint level_stride_bytes(uint level) { return CEIL_DIV(level_count(row_length, level), 4u) * (KEY_BITS / 2u); }
+// Where a row begins in the level. The level below it begins after its last row.
+Address level_row(const Level level, const Rows rows, uint row_index) {
+  return advance(level.keys, row_index * CEIL_DIV(level_count(level, rows.most_length), 4u) * (4u * KEY_WORDS));
+}
 
-// As read_row(), for any level. `level_keys` is unused for level 0.
-Quad[QUADS] read_level(uint row_index, uint level, Address level_keys, uint count, uint quad[QUADS], uint wanted) {
+// As read_row(), for any level.
+Quad[QUADS] read_level(const Input from, const Level level, uint row_index, uint count, uint quad[QUADS], uint wanted) {
   Quad keys[QUADS];
-  if (level == 0u) {
-    keys = read_row(row_index, count, quad, wanted);
+  if (level.number == 0u) {
+    keys = read_row(from, row_index, count, quad, wanted);
   } else {
-    Address own = row_address(level_keys, row_index, level_stride_bytes(level));
+    Address own = level_row(level, from.rows, row_index);
     [[unroll]] for (uint q = 0u; q < QUADS; ++q) keys[q] = NO_KEYS;
     FOR_EACH_QUAD(q, wanted) keys[q] = load_aligned_quad(own, min(quad[q], (count - 1u) / 4u));
   }

@@ -1,10 +1,10 @@
-// A workgroup's list of candidates, which lies in the tile. Every invocation must reach each call.
+// A workgroup's list of candidates, which lies in shared memory. Every invocation must reach each call.
 //
-//   TILE_SLOTS  the list's capacity: a multiple of ROWS, and at most ROWS for each invocation
-#include "block/slab.glsl"
+//   SHARED_SLOTS  the list's capacity: a multiple of ROWS, and at most ROWS for each invocation
+#include "block/merge.glsl"
 #include "top_k/candidate.glsl"
 
-const uint CAPACITY = TILE_SLOTS;
+const uint CAPACITY = SHARED_SLOTS;
 
 uint listed = 0u;  // The same in all invocations.
 
@@ -16,19 +16,18 @@ Element share[SHARE];
 
 void load_share() {
   [[unroll]] for (uint i = 0u; i < SHARE; ++i) share[i] = INFINITY;
-  FOR_EACH_SHARED(i) share[i] = tile_load(i * INVOCATIONS + invocation());
+  FOR_EACH_SHARED(i) share[i] = shared_load(i * INVOCATIONS + invocation());
 }
 
 // `row` gets places invocation() * ROWS and on, with INFINITY past the end.
 void load_rows() {
   [[unroll]] for (uint r = 0u; r < ROWS; ++r) {
     row[r] = INFINITY;
-    if (invocation() * ROWS + r < listed) row[r] = tile_load(invocation() * ROWS + r);
+    if (invocation() * ROWS + r < listed) row[r] = shared_load(invocation() * ROWS + r);
   }
 }
 
-#define run_element tile_load
-#include "block/merge.glsl"
+Element run_element(uint place) { return shared_load(place); }
 
 // Leaves `row` as load_rows() would from the sorted list.
 void merge_sort_list() {
@@ -39,7 +38,7 @@ void merge_sort_list() {
   }
   for (uint sorted = 1u; sorted * ROWS < listed; sorted *= 2u) {
     if (own < listed) {
-      [[unroll]] for (uint r = 0u; r < ROWS; ++r) tile_store(own + r, row[r]);
+      [[unroll]] for (uint r = 0u; r < ROWS; ++r) shared_store(own + r, row[r]);
     }
     barrier();
     uint left = (invocation() & ~(2u * sorted - 1u)) * ROWS, right = left + sorted * ROWS;

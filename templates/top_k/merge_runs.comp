@@ -1,11 +1,11 @@
 // In: a sorted run at each multiple of `span` in every row of scratch, cut to its k best. Out: the
 // same for twice the span; or, where that covers the row, the results.
-#include "block/slab.glsl"
-#include "top_k/candidate.glsl"
+#include "block/merge.glsl"
+#include "top_k/output.glsl"
 
 layout(push_constant) uniform Push {
   TOP_K_MEMBERS
-  OUTPUT_MEMBERS
+  RESULTS_MEMBERS
   Address run_keys;
   Address run_indices;
   Address merged_keys;
@@ -15,10 +15,7 @@ layout(push_constant) uniform Push {
   uint pair_invocations;
 };
 
-Element run_element(uint place) { return load_pair(run_keys, run_indices, place); }
-
-#include "block/merge.glsl"
-#include "top_k/output.glsl"
+Element run_element(uint place) { return load_pair(stored_source(run_keys, run_indices), place); }
 
 void main() {
   uint place = workgroup_index() * INVOCATIONS + invocation();
@@ -32,10 +29,10 @@ void main() {
   uint left = row_index * row_length + first;
   merge_at(rank, left, min(k, left_count), left + span, min(k, right_count));
   if (row_pairs == 1u) {
-    write_results(row_index, rank, end, row);
+    write_results(PUSHED_RESULTS, row_index, rank, end, row);
   } else {
     [[unroll]] for (uint r = 0u; r < ROWS; ++r) {
-      if (rank + r < end) store_pair(merged_keys, merged_indices, left + rank + r, row[r]);
+      if (rank + r < end) store_pair(stored_sink(merged_keys, merged_indices), left + rank + r, row[r]);
     }
   }
 }

@@ -6,37 +6,36 @@
 // top level whole; below it, only the groups that it kept. Their bound holds for their keys too.
 // Nothing is guessed, so the keys that it reads number about the same for every row.
 #include "top_k/bin_sort.glsl"
+#include "top_k/levels.glsl"
+#include "top_k/output.glsl"
 #include "top_k/shortlist.glsl"
 
 layout(push_constant) uniform Push {
   TOP_K_MEMBERS
-  INPUT_MEMBERS
-  OUTPUT_MEMBERS
+  ROWS_MEMBERS
+  RESULTS_MEMBERS
   Address bests;  // The levels, from the top down.
   uint group_log2;
   uint levels;
 };
 
-#include "top_k/levels.glsl"
-#include "top_k/output.glsl"
-
 // The sort needs `slot_of_rank` only after the last level is read.
 #define kept_groups slot_of_rank
 
 // Offers `quads` quads: the whole of the top level, or else those of the kept groups.
-void offer_level(uint row_index, uint level, Address level_keys, uint count, uint quads) {
+void offer_level(uint row_index, const Level level, uint count, uint quads) {
   uint quads_log2 = group_log2 - 2u;
   for (uint first = 0u; first < quads; first += QUADS * INVOCATIONS) {
     offered_quads = CEIL_DIV(quads - min(quads, first + invocation()), INVOCATIONS);
     [[unroll]] for (uint q = 0u; q < QUADS; ++q) offered_at[q] = first + q * INVOCATIONS + invocation();
-    BRANCH if (level < levels) {
+    BRANCH if (level.number < levels) {
       FOR_EACH_QUAD(q, offered_quads) {
         uint turn = offered_at[q];
         offered_at[q] = kept_groups[turn >> quads_log2] << quads_log2 | turn & ((1u << quads_log2) - 1u);
       }
     }
-    offered = read_level(row_index, level, level_keys, count, offered_at, offered_quads);
-    if (level == levels && first == 0u) bound_by_quads(min(k, CAPACITY), count);
+    offered = read_level(PUSHED_INPUT, level, row_index, count, offered_at, offered_quads);
+    if (level.number == levels && first == 0u) bound_by_quads(min(k, CAPACITY), count);
     offer(min(k, CAPACITY), count, quads - first <= QUADS * INVOCATIONS);
   }
 }
@@ -44,23 +43,23 @@ void offer_level(uint row_index, uint level, Address level_keys, uint count, uin
 void main() {
   uint row_index = workgroup_index();
   if (row_index >= row_count) return;
-  uint live = live_length(row_index);
+  uint live = live_length(PUSHED_ROWS, row_index);
 
   start_bin_sort();
   start_shortlist();
-  Address level_keys = bests;
-  uint quads = CEIL_DIV(level_count(live, levels), 4u);
-  for (uint level = levels;; --level) {
-    offer_level(row_index, level, level_keys, level_count(live, level), quads);
-    if (level == 0u) break;
-    for (uint slot = invocation(); slot < listed; slot += INVOCATIONS) kept_groups[slot] = value_of(tile_load(slot));
+  Level level = Level(levels, group_log2, bests);
+  uint quads = CEIL_DIV(level_count(level, live), 4u);
+  for (;; --level.number) {
+    offer_level(row_index, level, level_count(level, live), quads);
+    if (level.number == 0u) break;
+    for (uint slot = invocation(); slot < listed; slot += INVOCATIONS) kept_groups[slot] = value_of(shared_load(slot));
     barrier();
-    level_keys = row_address(level_keys, row_count, level_stride_bytes(level));
+    level.keys = level_row(level, PUSHED_ROWS, row_count);
     quads = listed << (group_log2 - 2u);
     listed = 0u;
     bound = make_pair(key_of(bound), NO_INDEX);
   }
 
   if (!bin_sort_list()) merge_sort_list();
-  write_results(row_index, invocation() * ROWS, min(k, row_length), row);
+  write_results(PUSHED_RESULTS, row_index, invocation() * ROWS, min(k, row_length), row);
 }

@@ -116,10 +116,10 @@ void offer(uint k, uint count, bool last) {
     uint own = uint(bitCount(chosen));
     FOR_EACH_SHARED(i) own += uint(!ELEMENT_LESS(bound, share[i]));
     slot = claim(own, total);
-    FOR_EACH_SHARED(i) if (!ELEMENT_LESS(bound, share[i])) tile_store(slot++, share[i]);
+    FOR_EACH_SHARED(i) if (!ELEMENT_LESS(bound, share[i])) shared_store(slot++, share[i]);
     listed = 0u;
   }
-  FOR_EACH_OFFERED(q, j, chosen) tile_store(slot++, OFFERED(q, j));
+  FOR_EACH_OFFERED(q, j, chosen) shared_store(slot++, OFFERED(q, j));
   listed += total;
   barrier();
 }

@@ -50,7 +50,7 @@ TEST(Core, PicksATargetAndTurnsSortsIntoSteps) {
         *static_cast<std::string*>(steps) += call.scratch.offset == 3 << 20 ? 'a' : 'b';
       }};
   ASSERT_EQ(give_steps(sorter, kSort, backend, 2, sorts), HOTSORT_SUCCESS);
-  // A clear and a survey; then a count, a scan and a scatter for each of four digits.
+  // A clear and a histogram; then a count, a scan and a scatter for each of four digits.
   EXPECT_EQ(steps, "ab|ab|ab|ab|ab|ab|ab|ab|ab|ab|ab|ab|ab|ab");
 }
 

@@ -173,6 +173,8 @@ class Decoder {
       case spv::OpImageWrite: access_texel(Action::kStore, operands, words(operands[2])); break;
       case spv::OpAtomicStore: atomic(operands); break;
       case spv::OpControlBarrier:
+        if ((values_[operands[2]].constant & spv::MemorySemanticsUniformMemoryMask) != 0)
+          add({Action::kMemoryBarrier});
         add({values_[operands[0]].constant == spv::ScopeSubgroup ? Action::kSubgroupBarrier
                                                                  : Action::kBarrier});
         break;

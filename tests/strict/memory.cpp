@@ -24,10 +24,10 @@ Memory::Memory(size_t words, bool is_shared)
   for (size_t word = 0; word < words; ++word) words_[word] = noise(word);
 }
 
-bool Memory::precedes(const Users& users, Use use, uint32_t invocation, const Clock& clock) const {
+bool Memory::precedes(const Users& users, uint32_t invocation, const Clock& clock) const {
   if (users.time < clock.workgroup_start) return is_shared_ || users.time < clock.pipeline_barrier;
   if (users.first == invocation && users.last == invocation) return true;
-  if (!is_shared_ && writes(use)) return users.time < clock.visible_before;
+  if (!is_shared_) return users.time < clock.visible_before;
   const uint32_t subgroup = invocation >> clock.lanes_log2;
   const bool in_subgroup = users.first >> clock.lanes_log2 == static_cast<int>(subgroup) &&
                            users.last >> clock.lanes_log2 == static_cast<int>(subgroup);
@@ -39,7 +39,7 @@ uint32_t& Memory::touch(size_t word, Use use, uint32_t invocation, const Clock& 
   History& history = histories_[word];
   for (const Use earlier : {kRead, kAtomicRead, kWrite, kAtomicWrite}) {
     const Users& users = history[earlier];
-    if (!conflict(use, earlier) || precedes(users, earlier, invocation, clock)) continue;
+    if (!conflict(use, earlier) || precedes(users, invocation, clock)) continue;
     throw Error("its ", kUseNames[use], " of word ", word, " of ", is_shared_ ? "shared" : "device",
                 " memory races with the ", kUseNames[earlier], " of ",
                 users.time < clock.workgroup_start ? std::string("another workgroup")
@@ -48,7 +48,7 @@ uint32_t& Memory::touch(size_t word, Use use, uint32_t invocation, const Clock& 
   }
   Users& users = history[use];
   const auto self = static_cast<uint16_t>(invocation);
-  if (precedes(users, use, invocation, clock)) {
+  if (precedes(users, invocation, clock)) {
     users = {clock.now, self, self};
   } else if (users.time >= clock.workgroup_start) {
     users = {clock.now, std::min(users.first, self), std::max(users.last, self)};

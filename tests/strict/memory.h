@@ -25,8 +25,8 @@ enum Use : uint8_t { kRead, kAtomicRead, kWrite, kAtomicWrite };
 
 class Memory {
  public:
-  // Shared memory is new in each workgroup. Barriers order all that is done to it; but in other
-  // memory a write is visible only if it is coherent, and a memory barrier came first.
+  // Shared memory is new in each workgroup. Barriers order all that is done to it; but uses of
+  // other memory are ordered only if it is coherent, and a memory barrier came first.
   Memory(size_t words, bool is_shared);
 
   std::vector<uint32_t>& words() { return words_; }
@@ -43,7 +43,7 @@ class Memory {
   };
   using History = std::array<Users, 4>;
 
-  bool precedes(const Users& users, Use use, uint32_t invocation, const Clock& clock) const;
+  bool precedes(const Users& users, uint32_t invocation, const Clock& clock) const;
 
   std::vector<uint32_t> words_;
   // From calloc, whose pages cost nothing until they are used.

@@ -25,6 +25,11 @@ uint32_t lanes_for(const gen::DeviceLimits& device) {
   return device.lanes == 8 ? 8 : 4;
 }
 
+std::shared_ptr<const Instance> strict_instance() {
+  use_strict_device();
+  return std::make_shared<Instance>();
+}
+
 }  // namespace
 
 void use_lavapipe(uint32_t lanes) {
@@ -61,8 +66,10 @@ std::string make_bundle(const gen::Order& order) {
   return gen::build_bundle(gen::plan_targets(order), cached_build());
 }
 
-Rig::Rig(const std::string& config)
-    : config_(test_config(config)), gpu_(validated_instance(lanes_for(config_.device))) {}
+Rig::Rig(const std::string& config, Driver driver)
+    : config_(test_config(config)),
+      gpu_(driver == kLavapipe ? validated_instance(lanes_for(config_.device))
+                               : strict_instance()) {}
 
 ReadySorter Rig::sorter(const std::string& type, const std::string& algorithm) const {
   return make({ElementType::parse(type), format::Operation::kSort, algorithm});

@@ -29,7 +29,9 @@ std::string make_bundle(const gen::Order& order);
 // A device, and sorters on it. Its lanes are the config's, or 4 if that emulates other than 8.
 class Rig {
  public:
-  explicit Rig(const std::string& config = "generic/subgroup8");
+  enum Driver { kLavapipe, kStrictDevice };
+
+  explicit Rig(const std::string& config = "generic/subgroup8", Driver driver = kLavapipe);
 
   const Gpu& gpu() const { return gpu_; }
   ReadySorter sorter(const std::string& type, const std::string& algorithm = "auto") const;

@@ -126,8 +126,9 @@ ReadySorter SorterSource::make(const Gpu& gpu, const SorterSpec& spec) const {
   if (passes_self_test(gpu, ready)) return ready;
 
   std::cerr << "hotsort: " << ready.target.config_name
-            << " failed its self-test: the driver does not run the " << ready.target.subgroup_lanes
-            << " lanes that it reports. Taking the portable target.\n";
+            << " failed its self-test: the driver's subgroups do not work as the "
+            << ready.target.subgroup_lanes
+            << " lanes that it reports should. Taking the portable target.\n";
   info.flags = HOTSORT_TARGET_PORTABLE;
   info.config_name = nullptr;
   ready = make_untested_sorter(

@@ -16,11 +16,11 @@ void main() {
 
   uint own = first + subgroup() * LANES + lane();
   int room = int(total - own);
-  Address own_keys = advance_keys(keys, own), own_values = advance_values(values, own);
+  Source from = advance(stored_source(keys, values), own);
   [[unroll]] for (uint i = 0u; i < COLUMNS * SLABS; ++i) {
     const uint offset = i % SLABS * SLAB_KEYS + i / SLABS * INVOCATIONS;
     columns[i] = INFINITY;
-    if (column_exists(i / SLABS) && int(offset) < room) columns[i] = load_pair(own_keys, own_values, offset);
+    if (column_exists(i / SLABS) && int(offset) < room) columns[i] = load_pair(from, offset);
   }
   [[unroll]] for (uint column = 0u; column < COLUMNS * SLABS; column += SLABS) {
     MERGE_SLABS(columns, column)
@@ -28,5 +28,5 @@ void main() {
   columns_to_rows();
   MERGE_ROWS(row)
   halve_lanes(LANES);
-  store_block(keys, values, first, total, request, ODD_FACTOR << span_log2 >= total);
+  store_block(stored_sink(keys, values), first, total, request, ODD_FACTOR << span_log2 >= total);
 }

@@ -1,7 +1,7 @@
 // In: the caller's elements, in any order. Out: each block sorted, and encoded unless it is the only
-// one. In place is safe, since a workgroup has loaded its whole block before it stores.
-#include "sort/bitonic/store_block.glsl"
+// one. An invocation stores only to the places that it loads from, so in place is safe.
 #include "block/network.glsl"
+#include "sort/bitonic/store_block.glsl"
 
 layout(push_constant) uniform Push {
   REQUEST_MEMBERS
@@ -19,12 +19,12 @@ void main() {
   // All loads go out before any is waited for.
   uint own = first + linear_index(0u);
   int room = int(total - own);
-  Address own_keys = advance_keys(keys_in, own), own_values = advance_values(values_in, own);
+  Source from = advance(caller_source(request, keys_in, values_in), own);
   [[unroll]] for (uint r = 0u; r < ROWS; ++r) {
     Key key = Key(0u);
-    Value value = Value(own + r * LANES);
-    if (int(r * LANES) < room) key = load_key(own_keys, r * LANES);
-    if (int(r * LANES) < room && !is_argsort(request)) value = load_value(own_values, r * LANES);
+    Value value = position_of(from, r * LANES);
+    if (int(r * LANES) < room) key = load_key(from, r * LANES);
+    if (int(r * LANES) < room && !from.makes_values) value = load_value(from, r * LANES);
     row[r] = make_pair(key, value);
   }
   KeyOrder order = key_order(request);
@@ -34,5 +34,5 @@ void main() {
   }
 
   sort_block(min(total - first, BLOCK_KEYS));
-  store_block(keys, values, first, total, request, total <= BLOCK_KEYS);
+  store_block(stored_sink(keys, values), first, total, request, total <= BLOCK_KEYS);
 }

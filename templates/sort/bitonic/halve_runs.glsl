@@ -39,7 +39,7 @@ void halve_runs(bool flip) {
     uint place = i % (SLABS / 2u) * ROWS + row_of_column(i / SLABS);
     uint index = i % SLABS < SLABS / 2u ? left + place * chunk : right + place * right_step;
     columns[i] = INFINITY;
-    if (column_exists(i / SLABS) && index < total) columns[i] = load_pair(keys, values, index);
+    if (column_exists(i / SLABS) && index < total) columns[i] = load_pair(stored_source(keys, values), index);
   }
   HALVE(columns, COLUMNS * SLABS, SLABS / 2u)
   [[unroll]] for (uint i = 0u; i < COLUMNS * SLABS; ++i) {
@@ -59,6 +59,6 @@ void halve_runs(bool flip) {
   uint base = (in_right ? right : left) + subgroup() % (SLABS / 2u) * ROWS * step;
   uint complement = flip && in_right ? ~0u : 0u;
   [[unroll]] for (uint r = 0u; r < ROWS; ++r) {
-    if (base + r * step < total) store_pair(keys, values, base + r * step, row[r] ^ complement);
+    if (base + r * step < total) store_pair(stored_sink(keys, values), base + r * step, row[r] ^ complement);
   }
 }

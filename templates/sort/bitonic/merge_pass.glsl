@@ -1,9 +1,10 @@
 // What the passes of one doubling share. They make sorted spans from pairs of sorted halves.
 //
 //   ODD_FACTOR  of a block's size. Spans and runs hold that many times a power of two.
+#define COHERENT_MEMORY
 #include "block/pair.glsl"
-#include "lib/request.glsl"
 #include "block/slab.glsl"
+#include "lib/request.glsl"
 
 #define MERGE_PASS_MEMBERS \
   REQUEST_MEMBERS          \
@@ -33,7 +34,8 @@ Element columns[COLUMNS * SLABS];
 uint row_of_column(uint column) { return column * SLABS + subgroup(); }
 bool column_exists(uint column) { return ROWS % SLABS == 0u || row_of_column(column) < ROWS; }
 
-// Hands each slab its rows, SHARED_ROWS at a time.
+// Hands each slab its rows, SHARED_ROWS at a time. It also orders the loads of the columns before the
+// stores of the rows, which other invocations make to the same places.
 void columns_to_rows() {
   [[unroll]] for (uint first_row = 0u; first_row < ROWS; first_row += SHARED_ROWS) {
     const uint end_row = min(first_row + SHARED_ROWS, ROWS);
@@ -43,14 +45,14 @@ void columns_to_rows() {
       if (c * SLABS < end_row && (c + 1u) * SLABS > first_row) {
         if (layer < end_row - first_row) {
           [[unroll]] for (uint slab = 0u; slab < SLABS; ++slab) {
-            tile_store(layer * INVOCATIONS + slab * LANES + lane(), columns[c * SLABS + slab]);
+            shared_store(layer * INVOCATIONS + slab * LANES + lane(), columns[c * SLABS + slab]);
           }
         }
       }
     }
-    barrier();
+    if (first_row == 0u) memory_barrier(); else barrier();
     [[unroll]] for (uint layer = 0u; layer < SHARED_ROWS; ++layer) {
-      if (first_row + layer < end_row) row[first_row + layer] = tile_load(layer * INVOCATIONS + invocation());
+      if (first_row + layer < end_row) row[first_row + layer] = shared_load(layer * INVOCATIONS + invocation());
     }
   }
 }

@@ -1,11 +1,11 @@
-// In: what sample_runs found. Out: a clear summary, which says how many digits to skip. Any number
-// gives the same result.
+// The prefix sort's choice. In: what sample_runs found. Out: a clear summary, which says how many
+// digits to skip. Any number gives the same result.
 //
 //   SAMPLE_PAIRS   all the pairs of one sample
 //   MOST_PAIRS, SAMPLE_VARIES  as in sample_runs
 //   RUN_PER_PASS   the length of runs whose sorting costs as much as a pass
 //   SKIP_DIGITS    for tests: if not 0, that many whatever the samples say
-#include "sort/radix/digits.glsl"
+#include "lib/source.glsl"
 #include "sort/radix/summary.glsl"
 
 layout(push_constant) uniform Push {
@@ -18,7 +18,7 @@ layout(push_constant) uniform Push {
   uint some_in_place;
 };
 
-const uint MOST_DIGITS = KEY_BITS / 8u + VALUE_WORDS * 4u;
+const uint MOST_DIGITS = CEIL_DIV(uint(KEY_BITS), DIGIT_BITS) + CEIL_DIV(VALUE_WORDS * 32u, DIGIT_BITS);
 const uint TOO_LONG = 0xFFFFu;
 
 shared uint pairs[MOST_DIGITS];
@@ -51,7 +51,7 @@ uint best_skip(uint digits, uint live) {
 
 void main() {
   uint live = live_count(request, count, count_address), own = gl_LocalInvocationIndex;
-  uint digits = value_passes(request) + key_passes(request);
+  uint digits = digit_passes(request);
   if (own < MOST_DIGITS) pairs[own] = 0u;
   if (own == 0u) varying_digits = 0u;
   barrier();

@@ -1,4 +1,4 @@
-// Zeroes the summary, which the survey then adds to.
+// Zeroes the summary, which the histogram kernel then adds to.
 #include "lib/kernel.glsl"
 #include "lib/memory.glsl"
 

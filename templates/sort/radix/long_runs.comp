@@ -1,65 +1,45 @@
-// The sure path. In: the runs that short_runs listed, still in the spare arrays. Out: each
+// The prefix sort's sure path. In: the runs that short_runs listed, still in the spare arrays. Out: each
 // sorted, in the caller's arrays. A workgroup makes the skipped passes over one run at a time, alone.
+// They fold nothing, so they may take in some bits of the prefix, which are the same throughout a run.
 #define COHERENT_MEMORY
-#include "sort/radix/chunk.glsl"
-#include "sort/radix/sort_rows.glsl"
+#include "block/radix_sort.glsl"
+#include "block/scatter.glsl"
+#include "sort/radix/pass.glsl"
 
-// The counts borrow rank_to_index.
-void find_first_indices() {
-  FOR_EACH_OWNED(k) rank_to_index[owned_digit(k)] = 0u;
-  barrier();
-  for (uint base = invocation(); base < live; base += TILE_ELEMENTS) {
-    FOR_EACH_ROW(r) row_digit[r] = load_digit(min(base + r * INVOCATIONS, live - 1u));
-    FOR_EACH_ROW(r) if (base + r * INVOCATIONS < live) atomicAdd(rank_to_index[row_digit[r]], 1u);
-  }
-  barrier();
-  uint before = 0u;
-  [[unroll]] for (uint k = 0u; k < OWNED; ++k) {
-    uint counted = 0u, total;
-    if (owns(k)) counted = rank_to_index[owned_digit(k)];
-    next_index[k] = before + workgroup_exclusive_add(counted, total);
-    before += total;
-  }
+void sort_in_one_tile(uint begin, uint size) {
+  Tile tile;
+  load_tile(advance(stored_source(keys_spare, values_spare), begin), 0u, size, tile);
+  radix_sort_tile(tile, size, request, (1u << skipped_digits(summary)) - 1u);
+  store_tile(advance(caller_sink(request, keys_out, values_out), begin), tile, size, key_order(request));
 }
 
-void sort_in_one_tile(uint begin) {
-  keys_from = advance_keys(keys_spare, begin);
-  values_from = advance_values(values_spare, begin);
-  load_tile(0u);
-  sort_rows((1u << skipped_digits()) - 1u, live);
-  store_rows(key_order(request), advance_keys(keys_out, begin), advance_values(values_out, begin), live);
-}
-
-void sort_through_memory(uint begin) {
+void sort_through_memory(uint begin, uint size) {
   // An odd number ends in the output. One too many is over a digit of the prefix, and only copies.
-  uint passes = skipped_digits() | 1u;
-  end_tile = CEIL_DIV(live, TILE_ELEMENTS);
+  uint passes = skipped_digits(summary) | 1u;
   for (uint turn = 0u; turn < passes; ++turn) {
-    bool to_output = turn % 2u == 0u;
-    keys_from = advance_keys(to_output ? keys_spare : keys_out, begin);
-    keys_to = advance_keys(to_output ? keys_out : keys_spare, begin);
-    values_from = advance_values(to_output ? values_spare : values_out, begin);
-    values_to = advance_values(to_output ? values_out : values_spare, begin);
-    digit = digit_of_pass(request, turn);
-    is_last = turn + 1u == passes;
-    find_first_indices();
-    scatter_tiles(0u);
-    groupMemoryBarrier();
-    barrier();
+    bool to_output = turn % 2u == 0u, is_last = turn + 1u == passes;
+    Source from = stored_source(to_output ? keys_spare : keys_out, to_output ? values_spare : values_out);
+    Sink to = Sink(to_output ? keys_out : keys_spare, to_output ? values_out : values_spare,
+                   has_key_output(request) || !is_last, true);
+    Pass pass = Pass(digit_of_pass(request, turn), advance(from, begin), advance(to, begin), size, key_order(request),
+                     false, is_last, 0u);
+    Tile tile;
+    uint starts[OWNED];
+    count_and_load(pass, tile);
+    counts_to_starts(starts);
+    scatter_chunk(pass, 0u, tile, starts);
+    memory_barrier();
   }
 }
 
 void main() {
   uint listed = load_word(summary, SUMMARY_LONG_RUNS);
-  is_first = false;
-  if (invocation() == 0u) disordered_passes = 0u;
-  for (uint entry = workgroup_index(); entry < listed; entry += chunks) {
+  for (uint entry = workgroup_index(); entry < listed; entry += workgroups) {
     uvec2 run = load_word_pair(table, entry);
-    live = run.y;
-    if (live <= TILE_ELEMENTS) {
-      sort_in_one_tile(run.x);
+    if (run.y <= TILE_ELEMENTS) {
+      sort_in_one_tile(run.x, run.y);
     } else {
-      sort_through_memory(run.x);
+      sort_through_memory(run.x, run.y);
     }
   }
 }

@@ -6,6 +6,7 @@
 //   MOST_PAIRS      what a sample reports if it shows a run so long that it would hold up the sort
 //   SAMPLE_VARIES   the bit of a finding that says that the lowest digit of the prefix varies
 #include "lib/scramble.glsl"
+#include "lib/source.glsl"
 #include "sort/radix/prefix.glsl"
 
 layout(push_constant) uniform Push {
@@ -15,8 +16,6 @@ layout(push_constant) uniform Push {
   Address seed;
   Address findings;
 };
-
-#define FOR_EACH_ROW(r) [[unroll]] for (uint r = 0u; r < ROWS; ++r)
 
 // A hash table that stays half empty. A slot holds the top of a hash, above how often that occurs. The
 // few hashes that find no slot are rare ones, since a common one comes early.
@@ -28,7 +27,7 @@ shared uint finding;
 
 uint hash_of(Bits bits) {
   uint hash = 0u;
-  [[unroll]] for (uint w = 0u; w < KEY_BITS / 32u; ++w) hash = scramble(hash + widen(bits.key)[w]);
+  [[unroll]] for (uint w = 0u; w < KEY_WORDS; ++w) hash = scramble(hash + widen(bits.key)[w]);
   [[unroll]] for (uint w = 0u; w < VALUE_WORDS; ++w) hash = scramble(hash + widen(bits.value)[w]);
   return hash;
 }
@@ -42,19 +41,18 @@ bool try_slot(uint slot, uint hash) {
 }
 
 Bits load_bits(uint index, bool with_value) {
+  Source from = stored_source(keys_in, values_in);
   Value value = Value(0u);
-  if (with_value) value = load_value(values_in, index);
-  return Bits(load_key(keys_in, index), value);
+  if (with_value) value = load_value(from, index);
+  return Bits(load_key(from, index), value);
 }
-
-uint digit_in(Digit digit, Bits bits) { return digit.of_value ? extract(digit, bits.value) : extract(digit, bits.key); }
 
 void main() {
   uint live = live_count(request, count, count_address), own = gl_LocalInvocationIndex;
-  uint digits = value_passes(request) + key_passes(request), skipped = workgroup_index() % digits;
-  uint salt = scramble(load_word(seed, 0u) ^ seed.x) + workgroup_index() / digits * ROWS * INVOCATIONS;
+  uint digits = digit_passes(request), skipped = workgroup_index() % digits;
+  uint salt = scramble(load_word(seed, 0u) ^ address_hash(seed)) + workgroup_index() / digits * ROWS * INVOCATIONS;
   if (live == 0u) return;
-  Digit lowest = digit_of_pass(request, skipped);
+  Digit lowest = digit_of_pass(request, skipped, false);
   Bits first = load_bits(0u, lowest.of_value), held[ROWS];
   FOR_EACH_ROW(r) {
     uint index, fraction;
@@ -72,7 +70,7 @@ void main() {
   bool counted[ROWS];
   FOR_EACH_ROW(r) {
     held[r].key = map_key(order, held[r].key);
-    changes |= digit_in(lowest, Bits(held[r].key ^ first.key, held[r].value ^ first.value));
+    changes |= extract(lowest, held[r].key ^ first.key, held[r].value ^ first.value);
     hash[r] = hash_of(Bits(held[r].key & prefix.key, held[r].value & prefix.value));
     counted[r] = false;
   }

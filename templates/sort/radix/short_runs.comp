@@ -1,34 +1,31 @@
-// In: elements in the stable order of their prefixes. Out: each run sorted, in the caller's arrays; or
-// else listed in the table, for long_runs.
+// The prefix sort's last pass. In: elements in the stable order of their prefixes. Out: each run sorted,
+// in the caller's arrays; or else listed in the table, for long_runs.
 //
-// A workgroup loads a window, and takes the runs that begin in its first STRIDE places. One that has
-// more than LONGEST elements, or reaches the window's end, is long.
+// Tiles overlap: a workgroup takes the runs that begin in the first STRIDE places of its own. One that
+// has more than LONGEST elements, or reaches the tile's end, is long.
 //
 // Elements not yet told apart form a group, which is at first their run. An element's word is the
 // place where its group begins, above the next of its skipped bits; when those run out, its own place
-// follows. Its rank is the number of smaller words in the window, of which it need count only those
+// follows. Its rank is the number of smaller words in the tile, of which it need count only those
 // around its group. Elements of one rank are the next round's group.
 //
 //   ROWS        elements in each invocation
-//   STRIDE      from one window to the next
+//   STRIDE      from one tile to the next
 //   LONGEST     of the short runs
-//   PLACE_BITS  that a place in the window needs
-#include "lib/subgroup.glsl"
-#include "sort/radix/prefix.glsl"
+//   PLACE_BITS  that a place in the tile needs
 #include "sort/radix/pass.glsl"
+#include "sort/radix/prefix.glsl"
 
-#define FOR_EACH_ROW(r) [[unroll]] for (uint r = 0u; r < ROWS; ++r)
-
-const uint WINDOW = INVOCATIONS * ROWS;
 const uint ORDER_BITS = 31u - PLACE_BITS;  // A word's top bit stays clear, so a difference has a sign.
 const uint AT_ONCE = 8u;                   // Words that an element meets in one turn.
 const uint DONE = ~0u;
 
-shared uint words[WINDOW + AT_ONCE];
+shared uint words[TILE_ELEMENTS + AT_ONCE];
 shared uint last_runs[SUBGROUPS];
 shared uint shortfall;  // Of the sum of ranks. It is 0 unless some words are equal.
 
-uint first;  // Of the window.
+Pass pass;
+uint first;  // Of the tile.
 uint key_bits_left, value_bits_left;
 Key key[ROWS];
 Value value[ROWS];
@@ -37,29 +34,28 @@ uint rank[ROWS];  // Of its group's first element.
 uint moving;      // A bit for each row whose element is this workgroup's to store.
 
 bool moves(uint r) { return (moving >> r & 1u) != 0u; }
-uint place(uint r) { return subgroup() * (LANES * ROWS) + lane() + r * LANES; }
-bool is_live(uint r) { return int(r * LANES) < int(live - first - place(0u)); }
+bool is_live(uint r) { return int(r * LANES) < int(pass.end - first - tile_place(0u)); }
 
 // Also sets each word to whether the element begins a run. Places past the end all do.
-void load_window(Bits prefix) {
-  uint own = first + place(0u), before = max(own, 1u) - 1u;
-  Address keys = advance_keys(keys_from, own), values = advance_values(values_from, own);
+void load_and_mark(Bits prefix) {
+  uint own = first + tile_place(0u), before = max(own, 1u) - 1u;
+  Source from_own = advance(pass.from, own);
   Key earlier[ROWS];
   FOR_EACH_ROW(r) {
     key[r] = Key(0u);
     earlier[r] = ~Key(0u);
     value[r] = Value(0u);
     if (is_live(r)) {
-      key[r] = load_key(keys, r * LANES);
-      earlier[r] = r == 0u ? load_key(keys_from, before) : load_key(keys, r * LANES - 1u);
-      value[r] = load_value(values, r * LANES);
+      key[r] = load_key(from_own, r * LANES);
+      earlier[r] = r == 0u ? load_key(pass.from, before) : load_key(from_own, r * LANES - 1u);
+      value[r] = load_value(from_own, r * LANES);
     }
   }
   FOR_EACH_ROW(r) word[r] = uint(((key[r] ^ earlier[r]) & prefix.key) != Key(0u)) | uint(!is_live(r));
   if (prefix.value != Value(0u)) {
     FOR_EACH_ROW(r) {
       if (is_live(r)) {
-        Value changes = value[r] ^ load_value(values_from, r == 0u ? before : own + r * LANES - 1u);
+        Value changes = value[r] ^ load_value(pass.from, r == 0u ? before : own + r * LANES - 1u);
         word[r] |= uint((changes & prefix.value) != Value(0u));
       }
     }
@@ -70,13 +66,13 @@ void load_window(Bits prefix) {
 // The highest of the lanes, plus one; or 0.
 uint end_of(uvec2 lanes) { return uint(1 + (lanes.y != 0u ? 32 + findMSB(lanes.y) : findMSB(lanes.x))); }
 
-// A run that began before the window has rank 0 here.
+// A run that began before the tile has rank 0 here.
 void find_runs() {
   uint last_run = 0u;  // Where it begins, plus one.
   uvec2 up_to_own = lanes_below() << 1 | uvec2(1u, uint(lane() >= 32u));
   FOR_EACH_ROW(r) {
     uvec2 heads = ballot(word[r] != 0u), near = heads & up_to_own;
-    uint row = place(r) - lane();
+    uint row = tile_place(r) - lane();
     rank[r] = mix(last_run, row + end_of(near), near != uvec2(0u));
     last_run = mix(last_run, row + end_of(heads), heads != uvec2(0u));
   }
@@ -103,7 +99,7 @@ void share_words(uint slot[ROWS]) {
   FOR_EACH_ROW(r) {
     uint bits = extract(key_part, key[r]);
     if (VALUE_WORDS != 0u) bits = bits << of_value | extract(value_part, value[r]);
-    word[r] = rank[r] << ORDER_BITS | bits << of_place | place(r) & (1u << of_place) - 1u;
+    word[r] = rank[r] << ORDER_BITS | bits << of_place | tile_place(r) & (1u << of_place) - 1u;
     words[slot[r]] = word[r];
   }
   if (invocation() == 0u) shortfall = 0u;
@@ -116,10 +112,10 @@ bool is_same_group(uint a, uint b) { return (a ^ b) < 1u << ORDER_BITS; }
 uint leave_long_runs() {
   uint heads = 0u;
   FOR_EACH_ROW(r) {
-    bool is_long = is_same_group(word[r], words[min(rank[r] + LONGEST, WINDOW - 1u)]);
-    heads |= mix(0u, moving & 1u << r, is_long && rank[r] == place(r));
+    bool is_long = is_same_group(word[r], words[min(rank[r] + LONGEST, TILE_ELEMENTS - 1u)]);
+    heads |= mix(0u, moving & 1u << r, is_long && rank[r] == tile_place(r));
     moving &= ~mix(0u, 1u << r, is_long);
-    rank[r] = mix(place(r), rank[r], moves(r));
+    rank[r] = mix(tile_place(r), rank[r], moves(r));
   }
   return heads;
 }
@@ -146,7 +142,7 @@ bool count_smaller_words() {
     }
   }
   uint missing = 0u;
-  FOR_EACH_ROW(r) missing += place(r) - rank[r];
+  FOR_EACH_ROW(r) missing += tile_place(r) - rank[r];
   if (missing != 0u) atomicAdd(shortfall, missing);
   barrier();
   return shortfall != 0u;
@@ -154,7 +150,7 @@ bool count_smaller_words() {
 
 void regroup() {
   uint slot[ROWS];
-  FOR_EACH_ROW(r) words[place(r)] = 0u;
+  FOR_EACH_ROW(r) words[tile_place(r)] = 0u;
   barrier();
   FOR_EACH_ROW(r) slot[r] = rank[r] + atomicAdd(words[rank[r]], 1u);
   barrier();
@@ -162,15 +158,15 @@ void regroup() {
 }
 
 void list_long_run(uint begin, Bits prefix) {
-  Key own_key = load_key(keys_from, begin);
-  Value own_value = load_value(values_from, begin);
+  Key own_key = load_key(pass.from, begin);
+  Value own_value = load_value(pass.from, begin);
   // The step doubles until it passes the run's end, and then halves.
   uint last = begin;
   bool growing = true;
   for (uint step = 1u; step != 0u; step = growing ? step * 2u : step / 2u) {
-    uint index = min(last + step, live - 1u);
-    bool inside = all(bvec3(last + step < live, ((load_key(keys_from, index) ^ own_key) & prefix.key) == Key(0u),
-                            ((load_value(values_from, index) ^ own_value) & prefix.value) == Value(0u)));
+    uint index = min(last + step, pass.end - 1u);
+    bool inside = all(bvec3(last + step < pass.end, ((load_key(pass.from, index) ^ own_key) & prefix.key) == Key(0u),
+                            ((load_value(pass.from, index) ^ own_value) & prefix.value) == Value(0u)));
     last += mix(0u, step, inside);
     growing = growing && inside;
   }
@@ -179,24 +175,23 @@ void list_long_run(uint begin, Bits prefix) {
 
 void main() {
   first = workgroup_index() * STRIDE;
-  if (!begin_pass() || first >= live) return;
-  uint skipped = skipped_digits();
+  if (!begin_pass(pass) || first >= pass.end) return;
+  uint skipped = skipped_digits(summary);
   Bits prefix = prefix_bits(request, skipped);
-  load_window(prefix);
+  load_and_mark(prefix);
   find_runs();
 
   key_bits_left = skipped_key_bits(request, skipped);
-  value_bits_left = ties_by_value(request) ? min(8u * skipped, value_bits(request)) : 0u;
+  value_bits_left = ties_by_value(request) ? min(DIGIT_BITS * skipped, value_bits(request)) : 0u;
   uint places[ROWS];
-  FOR_EACH_ROW(r) places[r] = place(r);
-  if (invocation() < AT_ONCE) words[WINDOW + invocation()] = 0x7FFFFFFFu;
+  FOR_EACH_ROW(r) places[r] = tile_place(r);
+  if (invocation() < AT_ONCE) words[TILE_ELEMENTS + invocation()] = 0x7FFFFFFFu;
   share_words(places);
   uint long_heads = leave_long_runs();
   [[dont_unroll]] while (count_smaller_words()) regroup();
 
-  KeyOrder order = key_order(request);
-  Address keys = advance_keys(keys_to, first), values = advance_values(values_to, first);
-  if (has_key_output(request)) FOR_EACH_ROW(r) if (moves(r)) store(keys, rank[r], unmap_key(order, key[r]));
-  FOR_EACH_ROW(r) if (moves(r)) store_value(values, rank[r], value[r]);
-  for (; long_heads != 0u; long_heads &= long_heads - 1u) list_long_run(first + place(findLSB(long_heads)), prefix);
+  Sink to = advance(caller_sink(request, keys_out, values_out), first);
+  FOR_EACH_ROW(r) if (moves(r)) store_key(to, rank[r], unmap_key(pass.order, key[r]));
+  FOR_EACH_ROW(r) if (moves(r)) store_value(to, rank[r], value[r]);
+  for (; long_heads != 0u; long_heads &= long_heads - 1u) list_long_run(first + tile_place(findLSB(long_heads)), prefix);
 }

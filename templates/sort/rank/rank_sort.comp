@@ -1,4 +1,4 @@
-// In: the caller's elements. Out: each in its place, in other memory.
+// An enumeration sort. In: the caller's elements. Out: each in its place, in other memory.
 //
 // A workgroup owns a slice of the input, and counts the elements that come before each of its own.
 // It sorts the slice into a search tree, and drops every other element through that into a gap.
@@ -7,7 +7,8 @@
 //   SLOTS     a power of two, above any slice and no more than INVOCATIONS
 //   BY_VALUE  1 if ties go by value; an Element is then a pair, and otherwise a key
 #include "block/element.glsl"
-#include "lib/request.glsl"
+#include "lib/sink.glsl"
+#include "lib/source.glsl"
 
 layout(push_constant) uniform Push {
   REQUEST_MEMBERS
@@ -28,6 +29,8 @@ KeyOrder order;
 uint first;  // Of the slice.
 uint own;    // Its live elements.
 uint others;
+
+Source input_source() { return caller_source(request, keys_in, values_in); }
 
 Element compared(Key key, Value value) {
   key = map_key(order, key) & field_mask(order);
@@ -63,8 +66,8 @@ void load_others(uint from) {
     uint other = from + r * LANES, index = other < first ? other : other + own;
     next_keys[r] = Key(0u);
     next_values[r] = Value(0u);
-    if (other < others) next_keys[r] = load_key(keys_in, index);
-    if (other < others && BY_VALUE == 1) next_values[r] = load_value(values_in, index);
+    if (other < others) next_keys[r] = load_key(input_source(), index);
+    if (other < others && BY_VALUE == 1) next_values[r] = load_value(input_source(), index);
   }
 }
 
@@ -114,8 +117,8 @@ void main() {
 
   Key key = Key(0u);
   Value value = Value(0u);
-  if (holds) key = load_key(keys_in, first + slot);
-  if (holds) value = input_value(request, values_in, first + slot);
+  if (holds) key = load_key(input_source(), first + slot);
+  if (holds) value = load_or_make_value(input_source(), first + slot);
   load_others(first_other());
   if (helper == 0u) {
     slice[slot] = compared(key, value);
@@ -147,6 +150,7 @@ void main() {
     atomicAdd(ranks[slot], before);
   }
   barrier();
-  if (holds && has_key_output(request)) store(keys_out, ranks[slot], key);
-  if (holds) store_value(values_out, ranks[slot], value);
+  Sink to = caller_sink(request, keys_out, values_out);
+  if (holds) store_key(to, ranks[slot], key);
+  if (holds) store_value(to, ranks[slot], value);
 }

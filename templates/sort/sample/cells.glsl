@@ -2,6 +2,7 @@
 // registers and pass through one word at a time, so a block takes the same room at any width.
 //
 // Every invocation must reach each call.
+#include "block/scan.glsl"
 #include "lib/key.glsl"
 #include "sort/sample/votes.glsl"
 
@@ -17,24 +18,12 @@ uint item(uint r) { return r * INVOCATIONS + invocation(); }
 
 void clear_cells(uint first, uint most, uint used) { FOR_ROWS(r, most, used) cells[first + item(r)] = 0u; }
 
-// For a scan in which each invocation takes `used` neighbouring cells: the sum of those before its
-// own. An odd number of them spreads the invocations over the banks.
-uint sum_before_run(uint first, uint most, uint used) {
-  uint sum = 0u, run = first + invocation() * used;
-  FOR_ROWS(r, most, used) sum += cells[run + r];
-  return workgroup_exclusive_add(sum);
-}
-
-// Makes counts into spans: the sum of the counts before, and from bit 16 on the count itself.
-// Returns the largest count that this invocation saw.
+// Makes counts into spans: the sum of the counts before, and from bit 16 on the count itself. Each
+// invocation takes `used` neighbouring cells, and returns the largest count among them.
 uint counts_to_spans(uint first, uint most, uint used) {
-  uint before = sum_before_run(first, most, used), largest = 0u, run = first + invocation() * used;
-  FOR_ROWS(r, most, used) {
-    uint size = cells[run + r];
-    cells[run + r] = before | size << 16;
-    before += size;
-    largest = max(largest, size);
-  }
+  uint largest = 0u, own = first + invocation() * used;
+  SCAN_COUNTERS(FOR_ROWS(r, most, used), cells[own + r],
+                (cells[own + r] = before | counted << 16, largest = max(largest, counted)))
   return largest;
 }
 uint span_start(uint span) { return span & 0xFFFFu; }

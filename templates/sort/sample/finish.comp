@@ -5,7 +5,6 @@
 // where it lies by a bitonic network of chunks. A comparator sorts two chunks together, and the last
 // layer stores to the output. Chunks are whole rows, so each place in scratch is read and written
 // by one invocation only.
-#include "lib/atomics.glsl"
 #include "sort/sample/rank.glsl"
 
 // Two chunks of a bucket, taken as one block.
@@ -20,9 +19,11 @@ uint items_before(Chunks chunks, uint place) {
   return min(place - min(place, chunks.low), chunks.keys) + min(place - min(place, chunks.high), chunks.keys);
 }
 
+uint place_of(Chunks chunks, uint index) { return index + (index < chunks.keys ? chunks.low : chunks.high - chunks.keys); }
+
 shared uint keys_before;
 
-// Finds the `source` of each item, and the bucket's span in the output. Within a piece, a source is
+// Finds the `origin` of each item, and the bucket's span in the output. Within a piece, an origin is
 // the place in the bucket plus a constant; the pieces mark where that changes, and a scan sums it.
 void locate(uint bucket, Chunks chunks, out uint start, out uint size) {
   uint tiles = CEIL_DIV(total, tile_keys);
@@ -32,6 +33,7 @@ void locate(uint bucket, Chunks chunks, out uint start, out uint size) {
   [[dont_unroll]] for (uint done = 0u; done < tiles; done += INVOCATIONS) {
     uint tile = done + invocation(), piece = 0u, batch_keys;
     if (tile < tiles) piece = load_word(pieces, tile * max_buckets + bucket);
+    if (done > 0u) barrier();
     uint place = size + workgroup_exclusive_add(span_size(piece), batch_keys);
     uint offset = tile * tile_keys + span_start(piece) - place;
     uint first = items_before(chunks, place), end = items_before(chunks, place + span_size(piece));
@@ -43,14 +45,10 @@ void locate(uint bucket, Chunks chunks, out uint start, out uint size) {
   barrier();
   start = keys_before;
   set_ranked(min(items_before(chunks, size), RANK_KEYS));
-  uint offset = sum_before_run(0u, RANK_ROWS, ranked_rows);
-  FOR_EACH_RANKED(r) {
-    uint index = invocation() * ranked_rows + r;
-    offset += cells[index];
-    cells[index] = offset + index + (index < chunks.keys ? chunks.low : chunks.high - chunks.keys);
-  }
+  uint own = invocation() * ranked_rows;
+  SCAN_COUNTERS(FOR_EACH_RANKED(r), cells[own + r], cells[own + r] = before + counted + place_of(chunks, own + r))
   barrier();
-  FOR_EACH_RANKED(r) source[r] = cells[item(r)];
+  FOR_EACH_RANKED(r) origin[r] = cells[item(r)];
   barrier();
 }
 
@@ -62,34 +60,33 @@ void store_block(bool to_output, uint first) {
     key[r] = Key(0u);
     value[r] = Value(0u);
     if (item(r) < ranked) {
-      key[r] = load_key(keys_in, source[r]);
-      value[r] = load_value(values_in, source[r]);
+      key[r] = load_key(input_source(), origin[r]);
+      value[r] = load_value(input_source(), origin[r]);
     }
   }
-  MOVE(FOR_EACH_RANKED, ranked, seat, key, KEY_WORDS)
-  MOVE(FOR_EACH_RANKED, ranked, seat, value, VALUE_WORDS)
+  MOVE(FOR_EACH_RANKED, ranked, slot, key, KEY_WORDS)
+  MOVE(FOR_EACH_RANKED, ranked, slot, value, VALUE_WORDS)
   if (to_output) {
     KeyOrder order = key_order(request);
-    Address keys_to = advance_keys(keys_out, first + invocation());
-    Address values_to = advance_values(values_out, first + invocation());
+    Sink to = advance(caller_sink(request, keys_out, values_out), first + invocation());
     FOR_EACH_RANKED(r) {
       if (item(r) < ranked) {
-        if (has_key_output(request)) store(keys_to, r * INVOCATIONS, unmap_key(order, key[r]));
-        store_value(values_to, r * INVOCATIONS, value[r]);
+        store_key(to, r * INVOCATIONS, unmap_key(order, key[r]));
+        store_value(to, r * INVOCATIONS, value[r]);
       }
     }
     return;
   }
   FOR_EACH_RANKED(r) {
     if (item(r) < ranked) {
-      store(keys_in, source[r], key[r]);
-      store_value(values_in, source[r], value[r]);
+      store_key(stored_sink(keys_in, values_in), origin[r], key[r]);
+      store_value(stored_sink(keys_in, values_in), origin[r], value[r]);
     }
   }
   if (carries_positions) {
-    FOR_EACH_RANKED(r) if (item(r) < ranked) word[r] = load_word(positions, source[r]);
-    MOVE(FOR_EACH_RANKED, ranked, seat, word, 1u)
-    FOR_EACH_RANKED(r) if (item(r) < ranked) store(positions, source[r], word[r]);
+    FOR_EACH_RANKED(r) if (item(r) < ranked) word[r] = load_word(positions, origin[r]);
+    MOVE(FOR_EACH_RANKED, ranked, slot, word, 1u)
+    FOR_EACH_RANKED(r) if (item(r) < ranked) store(positions, origin[r], word[r]);
   }
 }
 

@@ -1,10 +1,11 @@
-// What the kernels of the partition sort share: their arguments, and the order of elements.
+// What the kernels of the sample sort share: their arguments, and the order of elements.
 //
 // Elements are ordered by the compared bits of the mapped key, then by the value if that counts,
 // then by a tie-breaker. Where ties are visible, that is the input position, which travels with the
 // element. Elsewhere equal elements are identical, and their present index will do: it only spreads
 // them over buckets. An argsort's values are its positions.
-#include "lib/request.glsl"
+#include "lib/sink.glsl"
+#include "lib/source.glsl"
 #include "lib/subgroup.glsl"
 
 layout(push_constant) uniform Push {
@@ -22,8 +23,6 @@ layout(push_constant) uniform Push {
   uint oversampling;  // Samples for each bucket.
   uint tile_keys;     // For the finish, which then serves splits of any shape.
 };
-
-const uint KEY_WORDS = KEY_BITS / 32u;
 
 uint total;          // The live count.
 uint buckets;
@@ -46,6 +45,7 @@ void begin_kernel(bool from_scratch) {
 }
 
 bool makes_values() { return is_argsort(request) && !reads_scratch; }
+Source input_source() { return Source(keys_in, values_in, makes_values(), 0u); }
 bool loads_positions() { return carries_positions && reads_scratch; }
 
 // An element as it is compared.
@@ -57,9 +57,8 @@ struct Splitter {
 const uint SPLITTER_WORDS = KEY_WORDS + VALUE_WORDS + 1u;
 
 Splitter splitter_from_element(uint index) {
-  Splitter splitter = Splitter(load_key(keys_in, index), Value(0u), index);
-  if (compares_values) splitter.value = Value(index);
-  if (compares_values && !makes_values()) splitter.value = load_value(values_in, index);
+  Splitter splitter = Splitter(load_key(input_source(), index), Value(0u), index);
+  if (compares_values) splitter.value = load_or_make_value(input_source(), index);
   splitter.key = map_key(input_order, splitter.key) & compared_bits;
   return splitter;
 }

@@ -1,11 +1,10 @@
 // Ranks a block of up to RANK_ROWS elements an invocation, one 32-bit word of the order at a time.
 //
-// Elements not yet told apart form a group, which owns a span of ranks; each has a seat in it. At
+// Elements not yet told apart form a group, which owns a span of ranks; each has a slot in it. At
 // first the block is one group. A crowded group is spread over bins between its own lowest and
 // highest word, and the bins are the new groups. That divides the range of a group by at least
 // CROWD / 2, so a word takes few rounds whatever the keys are; even ones take one. In a group of at
 // most CROWD, each element counts the smaller words. Those that still tie go on to the next word.
-#extension GL_KHR_memory_scope_semantics : require
 #include "sort/sample/cells.glsl"
 #include "sort/sample/order.glsl"
 
@@ -20,8 +19,8 @@ void set_ranked(uint elements) {
   ranked = elements;
   ranked_rows = min(CEIL_DIV(elements, INVOCATIONS) | 1u, RANK_ROWS);
 }
-uint source[RANK_ROWS];  // In: where in keys_in each element is.
-uint seat[RANK_ROWS];    // Out: its rank.
+uint origin[RANK_ROWS];  // In: where in keys_in each element is.
+uint slot[RANK_ROWS];    // Out: its rank.
 uint group[RANK_ROWS];   // A span; an empty one past the last element.
 uint word[RANK_ROWS];
 
@@ -35,7 +34,7 @@ void load_words(uint which) {
     Key key[RANK_ROWS];
     FOR_EACH_RANKED(r) {
       key[r] = Key(0u);
-      if (is_tied(group[r])) key[r] = load_key(keys_in, source[r]);
+      if (is_tied(group[r])) key[r] = load_key(input_source(), origin[r]);
     }
     FOR_EACH_RANKED(r) {
       Key field = map_key(input_order, key[r]) & compared_bits;
@@ -43,21 +42,20 @@ void load_words(uint which) {
     }
     return;
   }
-  bool of_value = which < KEY_WORDS + VALUE_WORDS;
-  bool stored = of_value ? !makes_values() : loads_positions();
-  FOR_EACH_RANKED(r) {
-    word[r] = source[r];
-    if (stored && is_tied(group[r])) {
-      if (VALUE_WORDS == 2u && of_value) {
-        word[r] = load_word_pair(values_in, source[r])[KEY_WORDS + 1u - which];
-      } else {
-        word[r] = load_word(of_value ? values_in : positions, source[r]);
+  FOR_EACH_RANKED(r) word[r] = origin[r];
+  if (VALUE_WORDS != 0u && which < KEY_WORDS + VALUE_WORDS) {
+    FOR_EACH_RANKED(r) {
+      if (!makes_values() && is_tied(group[r])) {
+        Value value = load_value(input_source(), origin[r]);
+        word[r] = which == KEY_WORDS ? top_word(value) : low_word(value);
       }
     }
+  } else if (loads_positions()) {
+    FOR_EACH_RANKED(r) if (is_tied(group[r])) word[r] = load_word(positions, origin[r]);
   }
 }
 
-// These two put each element's bin in `seat`, and leave the cells clear. They return whether a bin
+// These two put each element's bin in `slot`, and leave the cells clear. They return whether a bin
 // of a crowded group may hold different words.
 
 // For a block that is one group, with words from `lowest` to `lowest + range`.
@@ -66,7 +64,7 @@ bool bin_block(uint lowest, uint range) {
   FOR_EACH_RANKED(r) {
     uint scaled, fraction;
     umulExtended(word[r] - lowest, scale, scaled, fraction);
-    seat[r] = range < bins ? word[r] - lowest : scaled;
+    slot[r] = range < bins ? word[r] - lowest : scaled;
   }
   return range >= bins;
 }
@@ -89,12 +87,12 @@ bool bin_groups() {
   barrier();
   bool coarse = false;
   FOR_EACH_RANKED(r) {
-    seat[r] = span_start(group[r]);
+    slot[r] = span_start(group[r]);
     if (is_crowded(group[r])) {
-      uint lowest = ~cells[seat[r]], range = cells[seat[r] + 1u] - lowest, size = span_size(group[r]);
+      uint lowest = ~cells[slot[r]], range = cells[slot[r] + 1u] - lowest, size = span_size(group[r]);
       int shift = max(findMSB(range) - findMSB(size), 0);
       shift += int(range >> shift >= size);
-      seat[r] += (word[r] - lowest) >> shift;
+      slot[r] += (word[r] - lowest) >> shift;
       coarse = coarse || shift > 0;
     }
   }
@@ -107,8 +105,8 @@ bool bin_groups() {
 uint regroup() {
   FOR_EACH_RANKED(r) {
     if (item(r) < ranked) {
-      group[r] = seat[r];
-      seat[r] = atomicAdd(cells[seat[r]], 1u);
+      group[r] = slot[r];
+      slot[r] = atomicAdd(cells[slot[r]], 1u);
     }
   }
   barrier();
@@ -117,11 +115,11 @@ uint regroup() {
   return largest;
 }
 
-// Meanwhile the second byte of `seat` counts the smaller words, and the bits above mark the equal.
+// Meanwhile the second byte of `slot` counts the smaller words, and the bits above mark the equal.
 void split_small_groups(uint largest) {
   const uint at_once = 4u;
   barrier();
-  FOR_EACH_RANKED(r) if (is_small(group[r])) cells[span_start(group[r]) + seat[r]] = word[r];
+  FOR_EACH_RANKED(r) if (is_small(group[r])) cells[span_start(group[r]) + slot[r]] = word[r];
   barrier();
   [[dont_unroll]] for (uint met = 0u; met < min(largest, CROWD); met += at_once) {
     FOR_EACH_RANKED(r) {
@@ -131,17 +129,17 @@ void split_small_groups(uint largest) {
         [[unroll]] for (uint turn = 0u; turn < at_once; ++turn) {
           // The cells go on a little past the block, so that this needs no branch.
           uint other = cells[first + turn];
-          seat[r] += mix(0u, 0x100u, other < word[r] && turn < left);
-          seat[r] += mix(0u, 0x10000u << turn << met, other == word[r] && turn < left);
+          slot[r] += mix(0u, 0x100u, other < word[r] && turn < left);
+          slot[r] += mix(0u, 0x10000u << turn << met, other == word[r] && turn < left);
         }
       }
     }
   }
   FOR_EACH_RANKED(r) {
     if (is_small(group[r])) {
-      uint equal = seat[r] >> 16;
-      group[r] = span_start(group[r]) + (seat[r] >> 8 & 0xFFu) + (uint(bitCount(equal)) << 16);
-      seat[r] = uint(bitCount(equal & ((1u << (seat[r] & 0xFFu)) - 1u)));
+      uint equal = slot[r] >> 16;
+      group[r] = span_start(group[r]) + (slot[r] >> 8 & 0xFFu) + (uint(bitCount(equal)) << 16);
+      slot[r] = uint(bitCount(equal & ((1u << (slot[r] & 0xFFu)) - 1u)));
     }
   }
 }
@@ -150,7 +148,7 @@ void split_small_groups(uint largest) {
 void rank_block(bool breaks_ties) {
   FOR_EACH_RANKED(r) {
     group[r] = item(r) < ranked ? ranked << 16 : 0u;
-    seat[r] = item(r);
+    slot[r] = item(r);
   }
   uint words = KEY_WORDS + (compares_values ? VALUE_WORDS : 0u);
   uint largest = ranked;
@@ -184,5 +182,5 @@ void rank_block(bool breaks_ties) {
     largest = workgroup_max(span_size(widest));
     if (largest < 2u) break;
   }
-  FOR_EACH_RANKED(r) seat[r] += span_start(group[r]);
+  FOR_EACH_RANKED(r) slot[r] += span_start(group[r]);
 }

@@ -4,7 +4,7 @@
 
 // Leaves the indices of the samples in the cells, in order, and returns how many a bucket has.
 uint sort_sample() {
-  uint salt = scramble(load_word(seed, 0u) ^ seed.x);
+  uint salt = scramble(load_word(seed, 0u) ^ address_hash(seed));
   begin_votes();
   uint each = min(oversampling, min(RANK_KEYS, total) / buckets), samples = each * buckets;
   uint stretch = total / samples, longer = total % samples;
@@ -12,12 +12,12 @@ uint sort_sample() {
   FOR_EACH_RANKED(r) {
     uint offset, fraction;
     umulExtended(scramble(salt + item(r)), stretch + uint(item(r) < longer), offset, fraction);
-    source[r] = item(r) * stretch + min(item(r), longer) + offset;
+    origin[r] = item(r) * stretch + min(item(r), longer) + offset;
   }
   barrier();
   rank_block(true);
   barrier();
-  FOR_EACH_RANKED(r) if (item(r) < samples) cells[seat[r]] = source[r];
+  FOR_EACH_RANKED(r) if (item(r) < samples) cells[slot[r]] = origin[r];
   barrier();
   return each;
 }

@@ -7,7 +7,6 @@
 #include "sort/sample/order.glsl"
 
 const uint TILE_KEYS = ROWS * INVOCATIONS;
-#define FOR_EACH_ROW(r) [[unroll]] for (uint r = 0u; r < ROWS; ++r)
 
 // The cells hold each word of the splitters, then the guide, then a tally for each bucket.
 const uint GUIDE = SPLITTER_WORDS * INVOCATIONS;
@@ -21,15 +20,15 @@ uint place[ROWS];
 // The keys are not mapped yet, so that nothing waits for these loads.
 void load_tile(uint first, uint live) {
   uint own = first + invocation();
-  Address keys_from = advance_keys(keys_in, own), values_from = advance_values(values_in, own);
+  Source from = advance(input_source(), own);
   FOR_EACH_ROW(r) {
     key[r] = Key(0u);
     tie[r] = own + r * INVOCATIONS;
     value[r] = Value(tie[r]);
-    if (item(r) < live) key[r] = load_key(keys_from, r * INVOCATIONS);
+    if (item(r) < live) key[r] = load_key(from, r * INVOCATIONS);
   }
   if (!makes_values()) {
-    FOR_EACH_ROW(r) if (item(r) < live) value[r] = load_value(values_from, r * INVOCATIONS);
+    FOR_EACH_ROW(r) if (item(r) < live) value[r] = load_value(from, r * INVOCATIONS);
   }
 }
 
@@ -83,7 +82,7 @@ bool reaches_splitter(uint splitter, Key field, Value own_value, uint own_tie) {
   return reaches;
 }
 
-// Maps the keys and tallies the buckets. Each `place` is then a bucket, and from bit 16 on a seat in
+// Maps the keys and tallies the buckets. Each `place` is then a bucket, and from bit 16 on a slot in
 // the tile's share of it.
 void tally_tile(uint live) {
   FOR_EACH_ROW(r) {
@@ -112,10 +111,11 @@ void split_tile(uint first, uint live, Splitter own) {
   FOR_EACH_ROW(r) place[r] = span_start(cells[TALLIES + (place[r] & 0xFFFFu)]) + (place[r] >> 16);
 
   uint at = first + invocation();
+  Sink to = advance(stored_sink(keys_out, values_out), at);
   MOVE(FOR_EACH_ROW, live, place, key, KEY_WORDS)
-  FOR_EACH_ROW(r) if (item(r) < live) store(advance_keys(keys_out, at), r * INVOCATIONS, key[r]);
+  FOR_EACH_ROW(r) if (item(r) < live) store_key(to, r * INVOCATIONS, key[r]);
   MOVE(FOR_EACH_ROW, live, place, value, VALUE_WORDS)
-  FOR_EACH_ROW(r) if (item(r) < live) store_value(advance_values(values_out, at), r * INVOCATIONS, value[r]);
+  FOR_EACH_ROW(r) if (item(r) < live) store_value(to, r * INVOCATIONS, value[r]);
   if (carries_positions) {
     MOVE(FOR_EACH_ROW, live, place, tie, 1u)
     FOR_EACH_ROW(r) if (item(r) < live) store(advance(positions, at), r * INVOCATIONS, tie[r]);

@@ -1,9 +1,8 @@
 // Maxima and bounds across a workgroup, at one barrier each. Every invocation must reach each call.
 //
-// They are plain atomics on purpose. With subgroupMax here, these kernels sort wrongly or hang on an
-// H100 (driver 580.178.04), though not on lavapipe or the strict device. Spreading the atomics over
-// several words gains nothing there.
-#include "block/scan.glsl"
+// They are plain atomics: lib/subgroup.glsl says why there is no reduction. Spreading the atomics over
+// several words gains nothing on an H100.
+#include "lib/subgroup.glsl"
 
 // Calls take turns on these, so that a slow invocation can still read the last call's answer.
 shared uint max_words[2];       // The number of the call, above the answer.

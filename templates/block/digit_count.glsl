@@ -1,0 +1,61 @@
+// A pass of a radix sort over elements in memory, and the histogram of its digits.
+//
+// Every invocation of the workgroup must reach each call.
+#include "block/digit.glsl"
+#include "block/tile.glsl"
+#include "lib/sink.glsl"
+
+struct Pass {
+  Digit digit;
+  Source from;
+  Sink to;
+  uint end;  // Of the elements to take.
+  KeyOrder order;
+  bool maps_keys;    // As they are loaded,
+  bool unmaps_keys;  // and as they are stored.
+  // If not 0, no index is to reach this. One can only if the elements have changed since they were
+  // counted, as in segments that overlap.
+  uint room;
+};
+
+// A word for each digit. It is a count here; a scatter uses it too.
+shared uint digit_words[RADIX];
+
+void clear_digit_words() {
+  FOR_EACH_OWNED(k) digit_words[owned_digit(k)] = 0u;
+  barrier();
+}
+
+uint digit_of_key(const Pass pass, Key key) {
+  return extract(pass.digit, map_key(order_if(pass.maps_keys, pass.order), key));
+}
+
+bool counts_values(const Pass pass) { return VALUE_WORDS != 0u && pass.digit.of_value; }
+
+// Leaves the counts of the elements from `begin` on in digit_words, after a barrier.
+void count_digits(const Pass pass, uint begin) {
+  clear_digit_words();
+  for (uint first = begin + invocation(); first < pass.end; first += TILE_ELEMENTS) {
+    uint digits[ROWS];
+#define COUNTED(r) min(first + r * INVOCATIONS, pass.end - 1u)
+    if (counts_values(pass)) {
+      FOR_EACH_ROW(r) digits[r] = extract(pass.digit, load_or_make_value(pass.from, COUNTED(r)));
+    } else {
+      FOR_EACH_ROW(r) digits[r] = digit_of_key(pass, load_key(pass.from, COUNTED(r)));
+    }
+    FOR_EACH_ROW(r) if (first + r * INVOCATIONS < pass.end) atomicAdd(digit_words[digits[r]], 1u);
+  }
+  barrier();
+}
+
+// The same for the whole tile that begins at `first`, in few registers and little code.
+void count_digits_slowly(const Pass pass, uint first) {
+  clear_digit_words();
+  [[dont_unroll]] for (uint r = 0u; r < ROWS; ++r) {
+    uint index = first + tile_place(r);
+    atomicAdd(digit_words[counts_values(pass) ? extract(pass.digit, load_or_make_value(pass.from, index))
+                                              : digit_of_key(pass, load_key(pass.from, index))],
+              1u);
+  }
+  barrier();
+}

@@ -1,0 +1,146 @@
+// Moves tiles to their places for one pass of a radix sort. A tile takes these steps:
+//
+//   rank_elements()  ranks it by the digit, which gives each digit's run in it
+//   reorder_tile()   puts it in the order of its ranks, and frees its registers for the next
+//   place_run()      says where each run goes; a barrier must follow
+//   store_runs()     stores each run as neighbours; a barrier must follow
+//
+// scatter_chunk() takes them in a loop. Every invocation of the workgroup must reach each call.
+//
+//   PREFETCH  1 to load the next tile while this one is stored
+#include "block/digit_count.glsl"
+#include "block/tile_rank.glsl"
+
+const bool ONE_WORD = KEY_BITS == 32u && VALUE_WORDS == 0u;
+
+struct Ranking {
+  uint elements;
+  uint digit[ROWS];
+  uint rank[ROWS];
+  uint run_rank[OWNED];  // The first of each owned digit.
+  uint run_length[OWNED];
+};
+
+// A tile in the order of its ranks. The keys' low words are in tile_words.
+struct Reordered {
+  uint high_word[ROWS];
+  Value value[ROWS];
+};
+
+// Also maps the keys of the tile, which begins at element `first`.
+void rank_elements(const Pass pass, uint first, inout Tile tile, out Ranking ranking) {
+  ranking.elements = min(pass.end - first, TILE_ELEMENTS);
+  if (pass.maps_keys) FOR_EACH_ROW(r) tile.key[r] = map_key(pass.order, tile.key[r]);
+  take_digits(tile, pass.digit, ranking.elements, ranking.digit);
+  rank_tile(ranking.digit, ranking.elements, ranking.rank);
+  FOR_EACH_OWNED(k) {
+    ranking.run_rank[k] = first_rank(owned_digit(k));
+    ranking.run_length[k] = first_rank(owned_digit(k) + 1u) - ranking.run_rank[k];
+  }
+}
+
+// A whole key with no value shows no ties, so all that a pass must do is to leave the keys in the
+// order of their digits so far. If such a key is one word, it serves as its own tag, and is in its
+// place as soon as it is checked.
+bool keys_are_tags(const Pass pass, uint elements) {
+  return ONE_WORD && all(bvec3(pass.order.field_bits == 32u, pass.digit.mask == RADIX - 1u, elements == TILE_ELEMENTS));
+}
+
+// A barrier lies at its start.
+void reorder_tile(const Pass pass, Tile tile, Ranking ranking, out Reordered reordered) {
+  uint low_words[ROWS], tags[ROWS];
+  FOR_EACH_ROW(r) {
+    low_words[r] = low_word(tile.key[r]);
+    reordered.high_word[r] = top_word(tile.key[r]);
+    reordered.value[r] = tile.value[r];
+  }
+  bool by_keys = keys_are_tags(pass, ranking.elements);
+  if (by_keys) {
+    FOR_EACH_ROW(r) tags[r] = low_words[r];
+  } else {
+    tag_by_place(ranking.digit, tags);
+  }
+  bool tags_are_placed = make_ranks_stable(tags, by_keys ? 32u - DIGIT_BITS - pass.digit.shift : 0u, ranking.rank);
+  if (VALUE_WORDS != 0u) move_to_ranks(reordered.value, ranking.rank);
+  if (KEY_BITS == 64u) move_to_ranks(reordered.high_word, ranking.rank);
+  if (!(by_keys && tags_are_placed)) scatter_words(low_words, ranking.rank);
+}
+
+// The run of owned digit k, whose first rank is `run_rank`, is to begin at `index`.
+void place_run(uint k, uint run_rank, uint index) { digit_words[owned_digit(k)] = index - run_rank; }
+
+// `plain` is a constant.
+void store_rows(const Pass pass, uint elements, Reordered reordered, const bool plain) {
+  KeyOrder order = order_if(pass.unmaps_keys && (ONE_WORD || !plain), pass.order);
+  Sink to = plain ? stored_sink(pass.to.keys, pass.to.values) : pass.to;
+  uint index[ROWS];
+  FOR_EACH_ROW(r) {
+    uint place = tile_place(r);
+    Key key = Key(uvec2(tile_words[place], reordered.high_word[r]));
+    index[r] = digit_words[plain ? extract(pass.digit, key) : extract(pass.digit, key, reordered.value[r])] + place;
+    if (pass.room != 0u) index[r] = min(index[r], pass.room - 1u);
+    if (plain || place < elements) store_key(to, index[r], unmap_key(order, key));
+  }
+  // One array after the other is faster than both in turns.
+  FOR_EACH_ROW(r) if (plain || tile_place(r) < elements) store_value(to, index[r], reordered.value[r]);
+}
+
+void store_runs(const Pass pass, uint elements, Reordered reordered) {
+  // Most tiles are whole, are sorted by their keys, and store those as they are.
+  bool keeps_keys = ONE_WORD || !pass.unmaps_keys || pass.order.flip == Key(0u);
+  if (elements == TILE_ELEMENTS && !pass.digit.of_value && keeps_keys && pass.to.takes_keys && pass.to.takes_values) {
+    store_rows(pass, elements, reordered, true);
+  } else if (takes_part(elements)) {
+    store_rows(pass, elements, reordered, false);
+  }
+}
+
+void load_live_tile(const Pass pass, uint first, inout Tile tile) {
+  if (first < pass.end && takes_part(pass.end - first)) load_tile(pass.from, first, pass.end, tile);
+}
+
+// A chunk is tiles that one workgroup takes in their order: here those from element `begin` to the
+// pass's end. `tile` holds the first. `next_index` says where the elements of each owned digit begin.
+void scatter_chunk(const Pass pass, uint begin, Tile tile, uint next_index[OWNED]) {
+  for (uint first = begin; first < pass.end; first += TILE_ELEMENTS) {
+    Ranking ranking;
+    Reordered reordered;
+    rank_elements(pass, first, tile, ranking);
+    reorder_tile(pass, tile, ranking, reordered);
+    if (PREFETCH != 0) load_live_tile(pass, first + TILE_ELEMENTS, tile);
+    FOR_EACH_OWNED(k) {
+      place_run(k, ranking.run_rank[k], next_index[k]);
+      next_index[k] += ranking.run_length[k];
+    }
+    barrier();
+    store_runs(pass, ranking.elements, reordered);
+    if (PREFETCH == 0) load_live_tile(pass, first + TILE_ELEMENTS, tile);
+    barrier();
+  }
+}
+
+// From the counts in digit_words, where each owned digit begins. A barrier must come before.
+void counts_to_starts(out uint starts[OWNED]) {
+  uint first = invocation() * OWNED;
+  SCAN_COUNTERS([[unroll]] for (uint k = 0u; k < OWNED; ++k) if (first + k < RADIX), digit_words[first + k],
+                digit_words[first + k] = before)
+  barrier();
+  FOR_EACH_OWNED(k) starts[k] = digit_words[owned_digit(k)];
+}
+
+// For a workgroup that makes a whole pass alone: counts the digits into digit_words, after a barrier.
+// It goes from the last tile backwards, each loaded ahead, and so leaves the first in `tile`.
+void count_and_load(const Pass pass, inout Tile tile) {
+  uint first = (pass.end - 1u) / TILE_ELEMENTS * TILE_ELEMENTS;
+  load_live_tile(pass, first, tile);
+  clear_digit_words();
+  for (bool counting = true; counting;) {
+    uint elements = pass.end - first, digits[ROWS];
+    KeyOrder order = order_if(pass.maps_keys, pass.order);
+    FOR_EACH_ROW(r) digits[r] = extract(pass.digit, map_key(order, tile.key[r]), tile.value[r]);
+    counting = first > 0u;
+    if (counting) load_tile(pass.from, first -= TILE_ELEMENTS, pass.end, tile);
+    FOR_EACH_ROW(r) if (tile_place(r) < elements) atomicAdd(digit_words[digits[r]], 1u);
+  }
+  barrier();
+}

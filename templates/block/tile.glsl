@@ -1,0 +1,46 @@
+// A tile: the elements that a workgroup holds in registers at a time.
+//
+//   ROWS  elements in each invocation
+#include "lib/source.glsl"
+#include "lib/subgroup.glsl"
+
+const uint TILE_ELEMENTS = INVOCATIONS * ROWS;
+
+// This invocation's part of one.
+struct Tile {
+  Key key[ROWS];
+  Value value[ROWS];
+};
+
+// Where in the tile this invocation's row r lies. Lanes hold neighbours.
+uint tile_place(uint r) { return subgroup() * (LANES * ROWS) + lane() + r * LANES; }
+
+// Native subgroups that lie wholly past a tile's last element can sit it out, so that a short tile
+// takes less time.
+bool takes_part(uint elements) { return EMULATED_SUBGROUPS != 0 || subgroup() * (LANES * ROWS) < elements; }
+
+// The tile that begins at element `first`. Places from `end` on repeat the last element.
+void load_tile(const Source from, uint first, uint end, inout Tile tile) {
+  uint own = first + tile_place(0u);
+  FOR_EACH_ROW(r) tile.key[r] = load_key(from, min(own + r * LANES, end - 1u));
+  if (from.makes_values) {
+    FOR_EACH_ROW(r) tile.value[r] = position_of(from, own + r * LANES);
+  } else {
+    FOR_EACH_ROW(r) tile.value[r] = load_value(from, min(own + r * LANES, end - 1u));
+  }
+}
+
+// A whole tile needs no bounds, and can come in two halves.
+void load_whole_keys(const Source from, uint first, inout Tile tile) {
+  Source own = advance(from, first + tile_place(0u));
+  FOR_EACH_ROW(r) tile.key[r] = load_key(own, r * LANES);
+}
+
+void load_whole_values(const Source from, uint first, inout Tile tile) {
+  Source own = advance(from, first + tile_place(0u));
+  if (from.makes_values) {
+    FOR_EACH_ROW(r) tile.value[r] = position_of(own, r * LANES);
+  } else {
+    FOR_EACH_ROW(r) tile.value[r] = load_value(own, r * LANES);
+  }
+}

@@ -1,0 +1,61 @@
+// Folding a digit into the next one, which saves a pass.
+//
+// A 64-bit key is often two numbers, such as a screen tile above a depth, and the top digit of its low
+// word then takes few values. That digit is foldable. Where the compared bits do not fill their digits,
+// the spare bits are put at the low end of the next digit. If they tell the foldable digit's values
+// apart, they take its low bits, and its own pass does not run.
+//
+// With 8-bit digits, bits [0, 45) leave 3 spare bits. So the digits above the low word are bits [32, 37)
+// over 3 spare ones, and [37, 45). Depths from 0.125 to 32 have top digits of 0x3E to 0x41, whose low 3
+// bits are 6, 7, 0 and 1: all different, and in order once they are taken to wrap round from 6.
+#include "sort/radix/summary.glsl"
+
+uint spare_bits(const Field field) {
+  bool has_foldable = KEY_BITS == 64u && 32u % DIGIT_BITS == 0u && !field.of_value &&
+                      (field.low_bit & ~(32u - DIGIT_BITS)) == 0u && field.end_bit > 32u;
+  return has_foldable ? -field.end_bit % DIGIT_BITS : 0u;
+}
+
+uint spare_mask(uint request) { return (1u << spare_bits(field_of(request, false))) - 1u; }
+
+uint foldable_pass(uint request) {
+  return value_passes(request) + 32u / DIGIT_BITS - 1u - key_order(request).low_bit / DIGIT_BITS;
+}
+
+// Moves a digit of that field to make room for the spare bits. They are zeros unless it `folds`.
+Digit with_spare_bits(const Field field, Digit digit, bool folds) {
+  if (KEY_BITS == 32u || digit.shift < 32u) return digit;
+  uint spare = spare_bits(field), mask = digit.shift == 32u ? (1u << spare) - 1u : 0u;
+  digit = digit_at(field, digit.shift - spare);
+  return Digit(digit.of_value, digit.shift, digit.mask & ~mask, folds ? mask : 0u);
+}
+
+Digit digit_of_pass(uint request, uint pass, bool folds) {
+  Digit digit = digit_of_pass(request, pass);
+  return with_spare_bits(field_of(request, digit.of_value), digit, folds);
+}
+
+// The highest and the lowest of the foldable digit's values.
+uvec2 foldable_bounds(Address summary) {
+  uvec2 words = load_word_pair(summary, SUMMARY_FOLDABLE / 2u);
+  return uvec2(words.x, RADIX - 1u - words.y);
+}
+
+bool folds(uint request, Address summary) {
+  if (KEY_BITS == 32u) return false;
+  uint mask = spare_mask(request), pass = foldable_pass(request);
+  uvec2 bounds = foldable_bounds(summary);
+  bool next_runs = (varying_passes(summary) >> pass % 32u & 2u) != 0u;
+  return all(bvec4(mask != 0u, next_runs, pass >= skipped_digits(summary), bounds.x - bounds.y <= mask));
+}
+
+// Where the elements with `own` for their digit begin among `count`, if `counted` have a smaller one.
+// Among digits that differ only in their folded bits, the order wraps round.
+uint first_index_of(Address summary, uint pass, const Digit digit, uint own, uint counted, uint count) {
+  if (digit.folded_mask == 0u) return counted;
+  uint first = own & ~digit.folded_mask, end = first + digit.folded_mask + 1u;
+  uint lowest = first | foldable_bounds(summary).y & digit.folded_mask;
+  uint edge = own >= lowest ? first : end;
+  return counted - counted_below(summary, pass, lowest) +
+         mix(counted_below(summary, pass, edge % RADIX), count, edge == RADIX);
+}
