@@ -129,6 +129,7 @@ std::vector<NamedLoad> frame_sorts(const BenchFilters& filters) {
   if (sizes.empty()) sizes.assign(std::begin(kFrameSizes), std::end(kFrameSizes));
   const uint64_t largest = *std::max_element(sizes.begin(), sizes.end());
   std::vector<FrameShape> shapes;
+  shapes.reserve(std::size(kFrameShapes));
   for (const std::string& name : filters.distributions) shapes.push_back(find_shape(name));
   if (shapes.empty()) shapes.assign(std::begin(kFrameShapes), std::end(kFrameShapes));
   const FrameFiles files = read_frame_files(filters.frame_keys);
