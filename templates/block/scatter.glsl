@@ -100,9 +100,10 @@ void load_live_tile(const Pass pass, uint first, inout Tile tile) {
 }
 
 // A chunk is tiles that one workgroup takes in their order: here those from element `begin` to the
-// pass's end. `tile` holds the first. `next_index` says where the elements of each owned digit begin.
+// pass's end. `tile` holds the first, which is not empty.
+// `next_index` says where the elements of each owned digit begin.
 void scatter_chunk(const Pass pass, uint begin, Tile tile, uint next_index[OWNED]) {
-  for (uint first = begin; first < pass.end; first += TILE_ELEMENTS) {
+  for (uint first = begin;; first += TILE_ELEMENTS) {
     Ranking ranking;
     Reordered reordered;
     rank_elements(pass, first, tile, ranking);
@@ -114,8 +115,9 @@ void scatter_chunk(const Pass pass, uint begin, Tile tile, uint next_index[OWNED
     }
     barrier();
     store_runs(pass, ranking.elements, reordered);
-    if (PREFETCH == 0) load_live_tile(pass, first + TILE_ELEMENTS, tile);
     barrier();
+    if (first + TILE_ELEMENTS >= pass.end) break;
+    if (PREFETCH == 0) load_tile(pass.from, first + TILE_ELEMENTS, pass.end, tile);
   }
 }
 

@@ -140,8 +140,9 @@ void fetch_rows(uint origin[ROWS], uint lanes) {
   Element held[ROWS];
   FOR_EACH_ROW(r) held[r] = row[r];
   for (uint first = 0u; first < BLOCK_KEYS; first += at_once) {
+    uint own = striped_index(0u, lanes) - first;
     barrier();
-    if (linear_index(0u) - first < at_once) FOR_EACH_ROW(r) shared_store(striped_index(r, lanes) - first, held[r]);
+    if (own < at_once) FOR_EACH_ROW(r) shared_store(own + r * lanes, held[r]);
     barrier();
     FOR_EACH_ROW(r) if (origin[r] - first < at_once) row[r] = shared_load(origin[r] - first);
   }

@@ -41,7 +41,7 @@ void sort_stably(uint request, uint invocations, uint lanes, bool mixes_groups) 
   Key keys[ROWS];
   Value values[ROWS];
   uint origin[ROWS];
-  FOR_EACH_ROW(r) origin[r] = striped_index(r, lanes);
+  FOR_EACH_ROW(r) origin[r] = striped_index(0u, lanes) + r * lanes;
   uint first_pass = ties_by_value(request) ? 0u : VALUE_PASSES;
   [[dont_unroll]] for (uint pass = first_pass; pass <= VALUE_PASSES; ++pass) {
     if (pass < VALUE_PASSES) {
@@ -52,7 +52,7 @@ void sort_stably(uint request, uint invocations, uint lanes, bool mixes_groups) 
       FOR_EACH_ROW(r) keys[r] = map_key(order, keys[r]) & field_mask(order);
     }
     if (pass > first_pass) { FETCH(Key, keys) }
-    FOR_EACH_ROW(r) row[r] = join(keys[r], striped_index(r, lanes) << 16 | origin[r]);
+    FOR_EACH_ROW(r) row[r] = join(keys[r], (striped_index(0u, lanes) << 16) + origin[r] + (r * lanes << 16));
     if (mixes_groups) transpose_slabs(false, lanes);
     sort_across(invocations);
     transpose_slabs(true, lanes);
@@ -65,9 +65,9 @@ void sort_stably(uint request, uint invocations, uint lanes, bool mixes_groups) 
     load_own_keys(keys);
     FETCH(Key, keys)
   }
-  if (VALUE_WORDS != 0u) load_values_or_last(values);
   store_own_keys(keys);
   if (VALUE_WORDS == 0u) return;
+  load_values_or_last(values);
   FETCH(Value, values)
   store_own_values(values);
 }

@@ -11,7 +11,7 @@ layout(push_constant) uniform Push {
 };
 
 const uint PASSED = 0x600Du;
-const uint TRIALS = 3u;
+const uint TRIALS = EMULATED_SUBGROUPS != 0 ? 0u : 3u;  // Those use no operation of the driver's.
 
 shared uint claims[INVOCATIONS];  // How many sound invocations claim each index.
 shared uint faults;
@@ -72,7 +72,7 @@ void main() {
   // With another shape, the ranking would reach outside shared memory.
   uint trials = faults == 0u ? TRIALS : 0u;
   barrier();
-  [[dont_unroll]] for (uint trial = 0u; trial < trials; ++trial) {
+  [[dont_unroll]] for (uint trial = 0u; TRIALS > 0u && trial < trials; ++trial) {
     test_operations(trial);
     test_ranking(trial);
   }

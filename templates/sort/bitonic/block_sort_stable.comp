@@ -16,9 +16,10 @@ uint live;
 #define FOR_EACH_LIVE_PLACE(action)                                                     \
   Source from = advance(caller_source(request, keys_in, values_in), linear_index(0u)); \
   Sink to = advance(caller_sink(request, keys, values), linear_index(0u));             \
+  int room = int(live - linear_index(0u));                                              \
   FOR_EACH_ROW(r) {                                                                     \
     uint offset = r * LANES;                                                            \
-    if (linear_index(r) < live) action;                                                 \
+    if (int(offset) < room) action;                                                     \
   }
 
 void load_own_keys(inout Key own[ROWS]) { FOR_EACH_LIVE_PLACE(own[r] = load_key(from, offset)) }
