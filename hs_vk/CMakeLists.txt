@@ -23,7 +23,8 @@ function(hs_vk_add_target library config type symbol folder)
 endfunction()
 
 # It holds the runtime's objects, since a shared runtime does not export what it calls.
-add_library(hs_vk STATIC hs_vk.cpp $<TARGET_OBJECTS:hotsort> $<TARGET_OBJECTS:hotsort_format>)
+add_library(hs_vk STATIC hs_vk.cpp
+  $<TARGET_OBJECTS:hotsort> $<TARGET_OBJECTS:hotsort_core> $<TARGET_OBJECTS:hotsort_format>)
 add_library(HotSort::hs_vk ALIAS hs_vk)
 set_target_properties(hs_vk PROPERTIES POSITION_INDEPENDENT_CODE ON)
 target_compile_options(hs_vk PRIVATE
