@@ -15,6 +15,8 @@
 // A slab-order array is loaded at the linear indices, and is then ranked. Pairs with equal keys order
 // by value. Every invocation of the workgroup must reach each call. Every name here begins with
 // hotsort_ or HOTSORT_; those that begin with hotsort_detail_ may change.
+//
+// On NVIDIA, keep subgroup reductions out of a shader that sorts: they can break a large kernel.
 #include "block/network.glsl"
 #include "block/pair.glsl"
 #include "lib/request.glsl"

@@ -1,5 +1,5 @@
-// In: long segments, as the last pass left them. Out: in the table, how many elements of each piece
-// have each digit.
+// A radix pass's upsweep. In: long segments, as the last pass left them. Out: in the table, how many
+// elements of each piece have each digit.
 #include "segmented/pieces.glsl"
 
 void main() {

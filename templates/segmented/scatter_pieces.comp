@@ -1,5 +1,5 @@
-// In: long segments in the order of the digits before this pass's, and the scanned table. Out: each
-// segment stably sorted by this pass's digit.
+// A radix pass's downsweep. In: long segments in the order of the digits before this pass's, and the
+// scanned table. Out: each segment stably sorted by this pass's digit.
 //
 // A piece's elements of one digit go after the segment's smaller digits, and after the same digit in
 // its earlier pieces. A segment that is taken whole has no column in the table, so its workgroup counts

@@ -1,5 +1,5 @@
-// In: the segments of some classes, in any order. Out: each sorted by whole keys, and then by value.
-// That order is total, so it needs no positions.
+// A bitonic network. In: the segments of some classes, in any order. Out: each sorted by whole keys,
+// and then by value. That order is total, so it needs no positions.
 #include "block/pair.glsl"
 #include "segmented/groups.glsl"
 

@@ -1,5 +1,5 @@
-// In: a sorted run at each multiple of `span` in every row of scratch, cut to its k best. Out: the
-// same for twice the span; or, where that covers the row, the results.
+// Merge path. In: a sorted run at each multiple of `span` in every row of scratch, cut to its k best.
+// Out: the same for twice the span; or, where that covers the row, the results.
 #include "block/merge.glsl"
 #include "top_k/output.glsl"
 

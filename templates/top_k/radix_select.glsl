@@ -1,5 +1,5 @@
-// Finds the kth best of a workgroup's candidates, a digit at a time from the top. A pass is:
-// begin_pass(); tally() for each candidate; end_pass(). Every invocation must reach the first and
+// Radix select: finds the kth best of a workgroup's candidates, a digit at a time from the top. A pass
+// is: begin_pass(); tally() for each candidate; end_pass(). Every invocation must reach the first and
 // the last. The histogram must be clear, and is left so.
 #include "top_k/candidate.glsl"
 #include "top_k/histogram.glsl"

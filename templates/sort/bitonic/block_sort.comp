@@ -1,5 +1,5 @@
-// In: the caller's elements, in any order. Out: each block sorted, and encoded unless it is the only
-// one. An invocation stores only to the places that it loads from, so in place is safe.
+// A bitonic network. In: the caller's elements, in any order. Out: each block sorted, and encoded unless
+// it is the only one. An invocation stores only to the places that it loads from, so in place is safe.
 #include "block/network.glsl"
 #include "sort/bitonic/store_block.glsl"
 

@@ -1,3 +1,5 @@
+// The scan between upsweep and downsweep.
+//
 // In: the table of counts, by digit and chunk. Out: in their places, where the chunk's first element
 // with that digit goes: after all smaller digits, and after the same digit in earlier chunks. A
 // workgroup takes one digit.

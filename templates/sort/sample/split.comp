@@ -1,5 +1,5 @@
-// In: the caller's elements, and the splitters. Out: each tile grouped by bucket, with mapped keys. No
-// element leaves its tile, so workgroups need nothing from each other.
+// The sample sort's split. In: the caller's elements, and the splitters. Out: each tile grouped by
+// bucket, with mapped keys. No element leaves its tile, so workgroups need nothing from each other.
 #include "sort/sample/tile.glsl"
 
 void main() {
