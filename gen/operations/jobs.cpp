@@ -25,6 +25,9 @@ constexpr uint64_t kEntryWords = 3;
 constexpr uint64_t kSortWords = 6;
 constexpr uint64_t kTallyWords = uint64_t{2} * (kSegmentClasses + kMaxKinds);
 
+// Of the loops of jobs/start.comp: for each slot of an invocation, and in all beside those.
+constexpr uint64_t kTurnIterations = 80, kOtherIterations = 1000;
+
 // The part of the memory that the app's shaders see.
 class Queue {
  public:
@@ -145,14 +148,19 @@ class JobsPlanner {
 
   void plan_schedule() {
     // Every workgroup reads the tallies of all, so they are few; but not so few that a loop grows
-    // long.
-    const uint64_t most_turns = target_.device().loop_iterations / 512;
+    // long. One turn may list as many pieces as the longest sort has.
+    const uint64_t limit = target_.device().loop_iterations;
     const uint32_t invocations = list_invocations(target_);
     const Value turns =
         min(ceil_div(queue_.jobs, uint64_t{invocations} * target_.device().multiprocessors),
-            most_turns);
+            select(long_.piece_room() > limit / 8 * 5, 1, limit / 512));
     const Value stretch_slots = turns * invocations;
     const Value stretches = ceil_div(queue_.jobs, stretch_slots);
+    const Value pieces = min(long_.piece_room(), turns * (order_.count / long_.piece_keys() + 2));
+    plan_.refuse_when(stretches * kTallyWords / invocations + turns * kTurnIterations + pieces >
+                          limit - kOtherIterations,
+                      "So many jobs would pass device.loop_iterations; use a config with more "
+                      "segmented.list_invocations.");
     const Array tallies = scratch_.take(stretches * kTallyWords * 4);
     const Arguments shared = queue_.arguments() + Arguments{{"stretch_slots", stretch_slots},
                                                             {"piece_keys", long_.piece_keys()}};

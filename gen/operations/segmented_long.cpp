@@ -93,6 +93,9 @@ LongSegments::LongSegments(PlanBuilder& plan, const Target& target, SegmentSourc
                                                          most_counted}),
                    "So large an array would pass device.loop_iterations; use a config whose "
                    "segmented tiles are larger.");
+  plan.refuse_when(piece_room_ > count_tile_.invocations * (target.device().loop_iterations - 1),
+                   "So many long segments would pass device.loop_iterations; use a config whose "
+                   "segmented count has more invocations.");
   plan.refuse_when(table_.bytes > UINT32_MAX,
                    "So many long segments would need a table of 4 GiB; use a config whose "
                    "segmented blocks are larger.");

@@ -19,6 +19,7 @@ class LongSegments {
 
   // For the step that lists the pieces.
   const Value& piece_keys() const { return piece_keys_; }
+  const Value& piece_room() const { return piece_room_; }
   Arguments piece_list_arguments() const;
 
   uint32_t most_passes() const { return ranking_.most_passes(target_.element); }

@@ -107,6 +107,10 @@ class SegmentedPlanner {
     const Value turns = ceil_div(request_.segments, invocations * kSegmentsAtOnce);
     const Value workgroups = min(
         turns, max(uint64_t{2} * target_.device().multiprocessors, ceil_div(turns, most_turns)));
+    plan_.refuse_when(
+        workgroups > target_.device().loop_iterations / 6 * invocations / kSegmentClasses,
+        "So many segments would pass device.loop_iterations; use a config with more "
+        "segmented.list_invocations.");
     const Array tallies = scratch.take((workgroups > 1) * workgroups * kSegmentClasses * 4);
     const Arguments shared =
         request_.offset_arguments() +

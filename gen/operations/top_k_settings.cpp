@@ -67,8 +67,16 @@ TopKSettings::TopKSettings(const Target& target, uint32_t words) {
     selects.push_back(read_select_shape(target, section["select"], words, usual[i]));
   }
   stream_invocations = target.invocations(section["stream_invocations"], 128);
-  direct_length = section["direct_length"].number(widest().keys_at_once() / 2);
-  top_level_keys = section["top_level_keys"].number(widest().keys_at_once());
+
+  // At worst each read tightens the bound, by every digit of a key and of an index. A row's top
+  // level gets a quarter of the iterations, which leaves enough for the groups kept below it.
+  const uint32_t word_passes = (32 + widest().digit_bits - 1) / widest().digit_bits;
+  const uint64_t most_reads = target.device().loop_iterations / 4 / (words * word_passes + 2);
+  const uint64_t most_keys = most_reads * widest().keys_at_once();
+  direct_length =
+      std::min<uint64_t>(section["direct_length"].number(widest().keys_at_once() / 2), most_keys);
+  top_level_keys =
+      std::min<uint64_t>(section["top_level_keys"].number(widest().keys_at_once()), most_keys);
 }
 
 }  // namespace hotsort::gen

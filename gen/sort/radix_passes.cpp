@@ -117,8 +117,11 @@ void RadixPasses::plan_with(const RadixTile& tile) {
 
 void RadixPasses::plan_histogram(const RadixTile& tile) {
   const RadixTile& shape = settings_.histogram;
-  const Value grid = looping_grid(ceil_div(request_.count, shape.elements()), shape.workgroups,
-                                  target_.device().loop_iterations / 256);
+  // A folded grid has spare workgroups, which would count some tiles again. Only a tiny shape needs
+  // so many, and its turns are short.
+  const Value grid = min(looping_grid(ceil_div(request_.count, shape.elements()), shape.workgroups,
+                                      target_.device().loop_iterations / 256),
+                         PlanBuilder::kMaxGridAxis);
   plan_.barrier();
   plan_.dispatch(target_.kernel("sort/radix/histogram.comp", "", shape.invocations,
                                 summary_macros().number("ROWS", shape.rows)),
