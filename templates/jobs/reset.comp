@@ -42,7 +42,8 @@ void main() {
   if (index < event_count) {
     // A tag goes on from whatever it was, so that handles from before the reset stay stale. The
     // length of its leap follows the address, so that another queue's handles are stale too.
-    uint leap = ((queue.x >> 4 ^ queue.y * 0x85EBCA6Bu) * 2u + 1u) * 0x9E3779B1u * 2u;
+    uvec2 address = address_words(queue);
+    uint leap = ((address.x >> 4 ^ address.y * 0x85EBCA6Bu) * 2u + 1u) * 0x9E3779B1u * 2u;
     uint tag = event_word(index, HSQ_TAG);
     store(queue, tag, (load_word(queue, tag) & ~1u) + leap);
     store(queue, event_word(index, HSQ_OUTCOME), HSQ_FREE);

@@ -26,11 +26,8 @@ layout(local_size_x = INVOCATIONS) in;
    uint(n > 64u) + uint(n > 128u) + uint(n > 256u) + uint(n > 512u))
 
 // A large grid is folded into rows of GRID_WIDTH and rounded up, so this may pass the count that was
-// planned.
+// planned. Kernels take that as a push constant: reading gl_NumWorkGroups adds 0.35 us on an H100.
 uint workgroup_index() { return gl_WorkGroupID.y * GRID_WIDTH + gl_WorkGroupID.x; }
-
-// Reading gl_NumWorkGroups adds 0.35 us to a dispatch on an H100; a push constant adds nothing.
-uint workgroup_count() { return gl_NumWorkGroups.y * gl_NumWorkGroups.x; }
 
 // The grid of an indirect dispatch, folded as the plan folds its own.
 uvec3 grid_for(uint workgroups) {
