@@ -130,11 +130,11 @@ TEST(SegmentedSort, GivesNoWorkgroupMoreTilesThanTheDriverAllows) {
         R"(, "blocks": [{"rows": 2, "slabs": 2}], "tile": {"invocations": 32, "rows": 1}}}})");
   };
   EXPECT_THAT(
-      error_of([&] { gen::plan_targets({{test_config(config(5153))}, {"u32"}, {"segmented"}}); }),
-      HasSubstr("takes a segment of at most 5152 elements"));
-  const Rig rig(config(5152));
+      error_of([&] { gen::plan_targets({{test_config(config(9985))}, {"u32"}, {"segmented"}}); }),
+      HasSubstr("takes a segment of at most 9984 elements"));
+  const Rig rig(config(9984));
   const ReadySorter sorter = rig.sorter("u32", kSegmented);
-  check_segmented_sorts(rig.gpu(), sorter, {job_of(5152, {0, 5152})});
+  check_segmented_sorts(rig.gpu(), sorter, {job_of(9984, {0, 9984})});
 
   auto whole = sized<HotSortSort>();
   whole.count = 1 << 28;

@@ -188,7 +188,7 @@ TEST(TunerSearch, EndsAnAlgorithmWhereHardKeysCostTooMuch) {
 
 TEST(TunerSearch, KeepsTheStartsTiersThroughOneDisturbedTiming) {
   const Rig rig;
-  DictatedTrials trials(rig, "u32", 1 << 14);
+  DictatedTrials trials(rig, "u32", 1 << 13);
   for (const char* disturbed : {"uniform", "clumps"}) {
     bool is_first = false;
     trials.dictate = [&](const Sort& sort) {

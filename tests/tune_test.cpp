@@ -154,7 +154,7 @@ TEST(Tuner, RunsASharedKnobInOtherWidths) {
   const Rig rig;
   gen::FileSet templates = gen::shipped_templates();
   std::string& kernel = templates["sort/bitonic/block_sort_stable.comp"];
-  kernel.insert(kernel.find("    sort_block("), "if (VALUE_WORDS == 0)");
+  kernel.insert(kernel.find("  sort_stably("), "if (VALUE_WORDS == 0)");
   const Trials trials(rig.gpu(), {}, 1024, {1, "", &templates});
   const Json::Value config = Loans(test_config(kTiny)).stated();
   EXPECT_FALSE(trials.suits_all_widths(config, config, gen::kBitonicSort));

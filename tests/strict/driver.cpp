@@ -173,8 +173,9 @@ void fill_buffer(Commands* commands, VkBuffer buffer, VkDeviceSize offset, VkDev
   });
 }
 
-// Between a whole image and the start of a buffer.
-void copy_image(Commands* commands, Image* image, VkBuffer buffer, bool to_image) {
+// Between a whole image and a place in a buffer.
+void copy_image(Commands* commands, Image* image, VkBuffer buffer, VkDeviceSize offset,
+                bool to_image) {
   commands->list.emplace_back([=](Machine&) {
     const llvm::fltSemantics& single = llvm::APFloat::IEEEsingle();
     const llvm::fltSemantics& stored = image->has_halves ? llvm::APFloat::IEEEhalf() : single;
@@ -186,7 +187,7 @@ void copy_image(Commands* commands, Image* image, VkBuffer buffer, bool to_image
       return number.bitcastToAPInt().getZExtValue();
     };
     const size_t width = image->has_halves ? 2 : 4;
-    char* at = bytes_of(buffer);
+    char* at = bytes_of(buffer) + offset;
     for (uint32_t& word : image->memory.words()) {
       uint32_t bits = to_image ? 0 : convert(word, single, stored);
       if (to_image) {
@@ -331,11 +332,15 @@ PFN_vkVoidFunction find_function(void* /*instance_or_device*/, const char* name)
        [](Commands* commands) { commands->list.emplace_back(&Machine::barrier); }},
       {"vkCmdCopyBuffer", copy_buffer},
       {"vkCmdFillBuffer", fill_buffer},
-      {"vkCmdCopyBufferToImage", [](Commands* commands, VkBuffer buffer,
-                                    Image* image) { copy_image(commands, image, buffer, true); }},
+      {"vkCmdCopyBufferToImage",
+       [](Commands* commands, VkBuffer buffer, Image* image, VkImageLayout, uint32_t,
+          const VkBufferImageCopy* copy) {
+         copy_image(commands, image, buffer, copy->bufferOffset, true);
+       }},
       {"vkCmdCopyImageToBuffer",
-       [](Commands* commands, Image* image, VkImageLayout, VkBuffer buffer) {
-         copy_image(commands, image, buffer, false);
+       [](Commands* commands, Image* image, VkImageLayout, VkBuffer buffer, uint32_t,
+          const VkBufferImageCopy* copy) {
+         copy_image(commands, image, buffer, copy->bufferOffset, false);
        }},
       {"vkCmdBindPipeline",
        [](Commands* commands, VkPipelineBindPoint, Pipeline* pipeline) {
