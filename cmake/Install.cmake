@@ -42,5 +42,5 @@ install(FILES "${PROJECT_BINARY_DIR}/package/hotsort.pc"
 
 # Not TYPE DOC, which is named after the top project.
 set(manual_folder "${CMAKE_INSTALL_DATAROOTDIR}/doc/hotsort")
-install(FILES LICENSE README.md DESTINATION "${manual_folder}")
+install(FILES CHANGELOG.md LICENSE README.md DESTINATION "${manual_folder}")
 install(DIRECTORY docs examples DESTINATION "${manual_folder}" PATTERN build EXCLUDE)
