@@ -74,6 +74,7 @@ void check_fits(const Use& use, const Reflection& needs) {
 void pack_target(const Target& target, const std::map<std::string, CompiledKernel>& compiled,
                  BundleWriter& writer) {
   format::Requirements all{target.device().emulated ? 0 : target.device().lanes};
+  if (target.device().outlasts_lavapipe) all.features |= format::kLongLoops;
   std::vector<WordWriter> plans;
   for (const PlanBuilder& plan : target.plans) {
     std::vector<KernelSlot> slots;

@@ -85,7 +85,7 @@ TEST(Bands, SortAnotherPlannersScratchArrays) {
   }
 }
 
-TEST(LoopIterations, CannotBeRaisedForATargetThatLavapipeRuns) {
+TEST(LoopIterations, AreLavapipesWhereThatRunsTheTarget) {
   const auto limit = [](const std::string& config, const std::string& device) {
     return test_config(concat(R"({"extends": ")", config, R"(", "device": {)", device, "}}"))
         .device.loop_iterations;
@@ -94,8 +94,16 @@ TEST(LoopIterations, CannotBeRaisedForATargetThatLavapipeRuns) {
   EXPECT_EQ(limit("nvidia/hopper", ""), UINT32_MAX);
   EXPECT_EQ(limit("nvidia/hopper", R"("subgroups": "emulated")"), 65535);
   EXPECT_EQ(limit("nvidia/hopper", R"("loop_iterations": 100000)"), 100000);
-  EXPECT_THAT(error_of([&] { limit("intel/xe", R"("loop_iterations": 100000)"); }),
-              HasSubstr("loop_iterations: must be at most 65535"));
+}
+
+TEST(LoopIterations, KeepATargetThatRaisesThemFromLavapipeAlone) {
+  const char* config = R"({"extends": "generic/subgroup8", "device": {"loop_iterations": 65536}})";
+  EXPECT_THAT(error_of([&] { Rig(config).sorter("u32", "bitonic"); }),
+              HasSubstr("after which lavapipe leaves loops"));
+  const Rig rig(config, Rig::kStrictDevice);
+  const ReadySorter sorter = rig.sorter("u32", "bitonic");
+  EXPECT_EQ(sorter.target.features & format::kLongLoops, 0);
+  check_sorts(rig.gpu(), sorter, {{HOTSORT_KEY_U32, Column::generate(4, 99, scramble)}});
 }
 
 }  // namespace

@@ -26,11 +26,7 @@ DeviceLimits read_limits(const Setting& device) {
   const bool fits_lavapipe = limits.emulated || limits.lanes <= 16;
   limits.loop_iterations =
       device["loop_iterations"].number(fits_lavapipe ? kLavapipeIterations : UINT32_MAX);
-  if (fits_lavapipe && limits.loop_iterations > kLavapipeIterations) {
-    device["loop_iterations"].fail(
-        concat("must be at most ", kLavapipeIterations,
-               " with these subgroups, since lavapipe runs them and leaves loops there"));
-  }
+  limits.outlasts_lavapipe = fits_lavapipe && limits.loop_iterations > kLavapipeIterations;
   return limits;
 }
 

@@ -21,6 +21,7 @@ struct DeviceLimits {
   uint32_t multiprocessors = 0;   // Sizes fixed grids; any value is correct.
   uint64_t loop_iterations =
       0;  // After so many in all, the driver may leave an invocation's loops.
+  bool outlasts_lavapipe = false;  // Nothing but that limit keeps lavapipe from running the target.
 };
 
 struct Config {

@@ -36,7 +36,8 @@ bool Abilities::can_require(uint32_t wanted_lanes) const {
 }
 
 uint32_t Abilities::features_for(const format::Requirements& needs) const {
-  return needs.features | (needs.lanes != 0 ? HOTSORT_FEATURE_COMPUTE_FULL_SUBGROUPS : 0) |
+  return (needs.features & ~format::kLongLoops) |
+         (needs.lanes != 0 ? HOTSORT_FEATURE_COMPUTE_FULL_SUBGROUPS : 0) |
          (can_require(needs.lanes) ? HOTSORT_FEATURE_SUBGROUP_SIZE_CONTROL : 0);
 }
 
@@ -51,6 +52,8 @@ bool Abilities::meets(const format::Requirements& needs, Sentence& why, bool nam
             supported_features & first ? "was not enabled" : "the device lacks");
   } else if (needs.lanes > trust.most_lanes && !(named && trust.testable)) {
     why.add("needs subgroups of %u lanes, but %s", needs.lanes, trust.doubt);
+  } else if (cuts_loops && (needs.features & format::kLongLoops)) {
+    why.add("has a device.loop_iterations above the 65535 after which lavapipe leaves loops");
   } else if (needs.subgroup_operations & ~subgroup_operations) {
     why.add("needs subgroup %s, which the device's compute stage lacks",
             subgroup_operation_name(lowest_bit(needs.subgroup_operations & ~subgroup_operations)));

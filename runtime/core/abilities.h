@@ -29,6 +29,7 @@ struct Abilities {
   uint32_t max_lanes = 0;
   uint32_t max_subgroups = 0;
   Trust trust;
+  bool cuts_loops = false;
 
   // Whether a pipeline of that many lanes will say so. If not, they must be the device's default.
   bool can_require(uint32_t wanted_lanes) const;

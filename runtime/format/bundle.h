@@ -19,8 +19,9 @@ constexpr uint32_t kMaxNameBytes = 64;
 constexpr uint32_t kOptionalTag = 0x80000000;
 enum class Tag : uint32_t { kKernel = 1, kTarget = 2, kPlan = 3 };
 
-// The same bits as the API's HOTSORT_FEATURE_*.
-enum Feature : uint32_t { kBufferDeviceAddress = 1, kShaderInt64 = 2 };
+// The same bits as the API's HOTSORT_FEATURE_*, but for the last: loops that lavapipe would cut, in
+// a target that it could otherwise run.
+enum Feature : uint32_t { kBufferDeviceAddress = 1, kShaderInt64 = 2, kLongLoops = 1U << 31 };
 
 uint64_t checksum(Words words);
 

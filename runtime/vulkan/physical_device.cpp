@@ -153,6 +153,7 @@ HotSortResult PhysicalDevice::query(const Reporter& reporter, const HotSortTarge
     can.max_subgroups = sizes.maxComputeWorkgroupSubgroups;
   }
   can.trust = trust_in_lanes(all.properties, driver.driverID, known, can.max_lanes != 0);
+  can.cuts_loops = all.properties.vendorID == VK_VENDOR_ID_MESA;
   return HOTSORT_SUCCESS;
 }
 
