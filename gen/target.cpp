@@ -82,4 +82,9 @@ uint32_t Target::invocations(const Setting& setting, uint32_t fallback) const {
   return chosen;
 }
 
+Value multiprocessors(const Target& target, PlanBuilder& plan) {
+  const Value known = plan.input(format::Input::kMultiprocessors, format::kMaxMultiprocessors);
+  return select(known, known, target.device().multiprocessors);
+}
+
 }  // namespace hotsort::gen

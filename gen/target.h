@@ -73,4 +73,8 @@ struct Target {
   }
 };
 
+// The device's number if the runtime knows it, or else the config's. A plan must be correct for any
+// from 1 to format::kMaxMultiprocessors.
+Value multiprocessors(const Target& target, PlanBuilder& plan);
+
 }  // namespace hotsort::gen

@@ -158,6 +158,7 @@ open('huge.npy', 'wb').write(whole.replace(b'(10,), }' + b' ' * 18, b'(184467440
 TEST_F(Command, ListsInspectsChecksAndTimes) {
   EXPECT_THAT(shell_.ok("hotsort devices"),
               AllOf(HasSubstr("0: llvmpipe"), ContainsRegex("generic/subgroup8 +chosen"),
+                    HasSubstr("Multiprocessors: 32, from the config"),
                     ContainsRegex("nvidia/hopper +does not fit: needs subgroups of 32 lanes")));
 
   write_bundle("my.hsb", {{gen::load_config("generic/subgroup8")}, {"u32"}, {"sort"}, {"bitonic"}});

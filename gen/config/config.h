@@ -18,7 +18,7 @@ struct DeviceLimits {
   uint32_t shared_bytes = 0;
   bool int64 = false;
   bool forward_progress = false;  // A begun workgroup keeps running while others wait for it.
-  uint32_t multiprocessors = 0;   // Sizes fixed grids; any value is correct.
+  uint32_t multiprocessors = 0;   // Planners call multiprocessors(), which falls back on this.
   uint64_t loop_iterations =
       0;  // After so many in all, the driver may leave an invocation's loops.
   bool outlasts_lavapipe = false;  // Nothing but that limit keeps lavapipe from running the target.

@@ -151,9 +151,8 @@ class JobsPlanner {
     // long. One turn may list as many pieces as the longest sort has.
     const uint64_t limit = target_.device().loop_iterations;
     const uint32_t invocations = list_invocations(target_);
-    const Value turns =
-        min(ceil_div(queue_.jobs, uint64_t{invocations} * target_.device().multiprocessors),
-            select(long_.piece_room() > limit / 8 * 5, 1, limit / 512));
+    const Value turns = min(ceil_div(queue_.jobs, invocations * multiprocessors(target_, plan_)),
+                            select(long_.piece_room() > limit / 8 * 5, 1, limit / 512));
     const Value stretch_slots = turns * invocations;
     const Value stretches = ceil_div(queue_.jobs, stretch_slots);
     const Value pieces = min(long_.piece_room(), turns * (order_.count / long_.piece_keys() + 2));

@@ -62,7 +62,7 @@ class SegmentedPlanner {
     const Value has_work = request_.sort.count > 0 && request_.segments > 0;
     const Value fits = short_.all_fit();
     // While the device has room for a block each, lists would only add steps.
-    const Value few = request_.segments <= target_.device().multiprocessors;
+    const Value few = request_.segments <= multiprocessors(target_, plan_);
     const Value at_once = fits && (request_.rows || few || request_.sort.no_scratch);
     plan_.when(has_work && at_once,
                [&] { short_.plan_unlisted(plan_, request_.sort_arguments(0)); });
@@ -105,12 +105,13 @@ class SegmentedPlanner {
     const uint64_t most_turns = target_.device().loop_iterations / 32;
     const uint32_t invocations = list_invocations(target_);
     const Value turns = ceil_div(request_.segments, invocations * kSegmentsAtOnce);
-    const Value workgroups = min(
-        turns, max(uint64_t{2} * target_.device().multiprocessors, ceil_div(turns, most_turns)));
-    plan_.refuse_when(
-        workgroups > target_.device().loop_iterations / 6 * invocations / kSegmentClasses,
-        "So many segments would pass device.loop_iterations; use a config with more "
-        "segmented.list_invocations.");
+    const uint64_t most_workgroups =
+        target_.device().loop_iterations / 6 * invocations / kSegmentClasses;
+    const Value filling = min(2 * multiprocessors(target_, plan_), most_workgroups);
+    const Value workgroups = min(turns, max(filling, ceil_div(turns, most_turns)));
+    plan_.refuse_when(workgroups > most_workgroups,
+                      "So many segments would pass device.loop_iterations; use a config with more "
+                      "segmented.list_invocations.");
     const Array tallies = scratch.take((workgroups > 1) * workgroups * kSegmentClasses * 4);
     const Arguments shared =
         request_.offset_arguments() +

@@ -123,7 +123,7 @@ class PrefixPlanner {
   }
 
  private:
-  Value long_workgroups() const { return min(windows_, long_tile_.workgroups); }
+  Value long_workgroups() const { return min(windows_, passes_.filling(long_tile_)); }
 
   const Target& target_;
   PlanBuilder& plan_;

@@ -1,7 +1,5 @@
 #include "gen/sort/radix_passes.h"
 
-#include <algorithm>
-
 #include "gen/plan/by_count.h"
 #include "gen/support/error.h"
 
@@ -26,7 +24,7 @@ constexpr uint32_t kMaxPolls = 16384;
 constexpr uint32_t kMaxMissingTiles = 64;
 
 // Enough workgroups to fill the device, and for none to take more than `max_turns` of the items.
-Value looping_grid(const Value& items, uint32_t filling, uint64_t max_turns) {
+Value looping_grid(const Value& items, const Value& filling, uint64_t max_turns) {
   return min(items, round_up(ceil_div(items, max_turns), filling));
 }
 
@@ -78,9 +76,8 @@ uint32_t RadixPasses::max_turns(const RadixTile& tile) const {
 }
 
 Value RadixPasses::workgroups(const RadixTile& tile, const Value& count) const {
-  const uint32_t filling =
-      settings_.look_back ? tile.workgroups : std::min(tile.workgroups, kMaxFillingChunks);
-  return looping_grid(ceil_div(count, tile.elements()), filling, max_turns(tile));
+  const Value wave = settings_.look_back ? filling(tile) : min(filling(tile), kMaxFillingChunks);
+  return looping_grid(ceil_div(count, tile.elements()), wave, max_turns(tile));
 }
 
 // The most that this count or any smaller one needs, with any of `tiles`.
@@ -119,7 +116,7 @@ void RadixPasses::plan_histogram(const RadixTile& tile) {
   const RadixTile& shape = settings_.histogram;
   // A folded grid has spare workgroups, which would count some tiles again. Only a tiny shape needs
   // so many, and its turns are short.
-  const Value grid = min(looping_grid(ceil_div(request_.count, shape.elements()), shape.workgroups,
+  const Value grid = min(looping_grid(ceil_div(request_.count, shape.elements()), filling(shape),
                                       target_.device().loop_iterations / 256),
                          PlanBuilder::kMaxGridAxis);
   plan_.barrier();

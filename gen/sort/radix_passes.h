@@ -32,6 +32,10 @@ class RadixPasses {
   KernelSource tile_kernel(const std::string& name, const RadixTile& tile,
                            const Macros& more = {}) const;
 
+  // As many workgroups as fill the device.
+  Value filling(const RadixTile& tile) const {
+    return multiprocessors(target_, plan_) * tile.workgroups_each;
+  }
   const Array& summary() const { return summary_; }
   const Value& digits() const { return digits_; }
   uint32_t max_passes() const { return settings_.ranking.most_passes(request_.element); }

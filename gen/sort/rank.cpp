@@ -30,8 +30,13 @@ Value max_count(const Target& target, const SortRequest& request) {
   const RankShape shape(target);
   const uint64_t turns = target.device().loop_iterations / (std::bit_width(shape.slots()) + 2);
   const uint64_t stated = target.settings("rank")["up_to"].number();
-  const uint64_t most =
+  const uint64_t configured =
       std::min(stated > 0 ? stated : kMostCount, turns * shape.invocations * shape.rows);
+  // Every workgroup reads the whole input, so the time holds only while all run at once. The config
+  // answers for a device as large as its own.
+  const Value& known = request.known_multiprocessors;
+  const Value most = select(known && known < target.device().multiprocessors,
+                            min(configured, known * (shape.slots() - 1)), configured);
   // Ties by value give it more words to compare, and cost its rivals little.
   return request.alone * select(request.order.ties_by_value, most / 2, most);
 }
@@ -45,7 +50,7 @@ void plan_rank(const Target& target, PlanBuilder& plan, const SortRequest& reque
                Scratch& /*scratch*/) {
   const RankShape shape(target);
   const uint32_t invocations = shape.invocations, rows = shape.rows, slots = shape.slots();
-  const Value slice_keys = min(ceil_div(request.count, target.device().multiprocessors), slots - 1);
+  const Value slice_keys = min(ceil_div(request.count, multiprocessors(target, plan)), slots - 1);
 
   const auto dispatch = [&](bool by_value) {
     const Macros macros = Macros()

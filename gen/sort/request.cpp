@@ -46,12 +46,14 @@ SortRequest read_sort_request(PlanBuilder& plan, ElementWidth element,
       .argsort = argsort,
       .key_output = key_output,
       .no_scratch = plan.flag(Input::kNoScratch),
-      .alone = plan.flag(Input::kAlone)};
+      .alone = plan.flag(Input::kAlone),
+      .known_multiprocessors = plan.input(Input::kMultiprocessors, format::kMaxMultiprocessors)};
 }
 
 SortRequest SortRequest::with(const Value& smaller_count, Range usual) const {
-  return {element, smaller_count, in,         out,   device_count, order,
-          argsort, key_output,    no_scratch, alone, out_of_place, usual};
+  return {element, smaller_count, in,         out,   device_count,          order,
+          argsort, key_output,    no_scratch, alone, known_multiprocessors, out_of_place,
+          usual};
 }
 
 Value SortRequest::expected_count() const {

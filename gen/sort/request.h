@@ -45,7 +45,8 @@ struct SortRequest {
   Value argsort = 0;
   Value key_output = 1;
   Value no_scratch = 0;
-  Value alone = 0;  // Whether no other sort shares its barriers.
+  Value alone = 0;                  // Whether no other sort shares its barriers.
+  Value known_multiprocessors = 0;  // Input::kMultiprocessors, for a band to end by.
   Value out_of_place = !keys_in_place() && !values_in_place();
   // The counts that the algorithm is there for. Others are rare, and need no kernels of their own.
   Range usual_counts = {};

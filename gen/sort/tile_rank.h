@@ -9,8 +9,8 @@ namespace hotsort::gen {
 struct RadixTile {
   uint32_t invocations = 0;
   uint32_t rows = 0;
-  uint32_t workgroups = 0;  // As many as fill the device.
-  uint32_t up_to = 0;       // The largest expected count that it takes.
+  uint32_t workgroups_each = 0;  // As many as fill a multiprocessor.
+  uint32_t up_to = 0;            // The largest expected count that it takes.
   bool prefetch = false;
 
   uint32_t elements() const { return invocations * rows; }

@@ -31,6 +31,13 @@ uint32_t lowest_bit(uint32_t bits) { return bits & (0 - bits); }
 
 }  // namespace
 
+void Abilities::offer_multiprocessors(uint64_t count, const char* source) {
+  if (multiprocessors > 0 || count == 0) return;
+  multiprocessors = count < format::kMaxMultiprocessors ? static_cast<uint32_t>(count)
+                                                        : format::kMaxMultiprocessors;
+  multiprocessors_source = source;
+}
+
 bool Abilities::can_require(uint32_t wanted_lanes) const {
   return wanted_lanes != 0 && wanted_lanes >= min_lanes && wanted_lanes <= max_lanes;
 }

@@ -30,6 +30,11 @@ struct Abilities {
   uint32_t max_subgroups = 0;
   Trust trust;
   bool cuts_loops = false;
+  uint32_t multiprocessors = 0;  // 0 if unknown.
+  const char* multiprocessors_source = "";
+
+  // The first source that gives more than 0 decides.
+  void offer_multiprocessors(uint64_t count, const char* source);
 
   // Whether a pipeline of that many lanes will say so. If not, they must be the device's default.
   bool can_require(uint32_t wanted_lanes) const;

@@ -32,6 +32,9 @@ HotSortResult Batch::translate(const Reporter& reporter, uint32_t index, Call& c
     return reporter.fail(kInvalid, "Its size differs from the first problem's.");
   }
   call.inputs[Input::kAlone] = count_ == 1 && ready_.plan.limit(Input::kAlone) > 0;
+  if (sorter_.abilities.multiprocessors <= ready_.plan.limit(Input::kMultiprocessors)) {
+    call.inputs[Input::kMultiprocessors] = sorter_.abilities.multiprocessors;
+  }
   return translator_.translate(sorter_, reporter, problem, call);
 }
 

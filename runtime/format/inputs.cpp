@@ -52,6 +52,7 @@ const char* describe(Input input) {
     case Input::kGridLimitY:
     case Input::kGridLimitZ: return "the device's largest grid";
     case Input::kAlone: return "a call of one problem";
+    case Input::kMultiprocessors: return "the number of multiprocessors";
     case Input::kEnd: break;
   }
   return "an unknown input";

@@ -66,8 +66,11 @@ enum class Input : uint32_t {
   kGridLimitY,
   kGridLimitZ,
   kAlone,  // The call has no other problem. It is a hint, given only to a plan that takes it.
+  kMultiprocessors,  // The device's. Such a hint too; 0 means the config's number.
   kEnd
 };
+
+constexpr uint32_t kMaxMultiprocessors = 1024;  // As in the configs' schema.
 
 // The values of Input::kKeyKind.
 enum class KeyKind : uint32_t { kUnsigned, kSigned, kFloat, kBrainFloat };

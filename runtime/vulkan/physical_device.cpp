@@ -6,6 +6,14 @@ namespace {
 // Not every set of Vulkan 1.3 headers names these.
 constexpr const char* kPortabilitySubset = "VK_KHR_portability_subset";
 constexpr uint32_t kDozen = 23;  // A VkDriverId.
+constexpr const char* kArmCores = "VK_ARM_shader_core_builtins";
+struct ArmCoreProperties {  // VkPhysicalDeviceShaderCoreBuiltinsPropertiesARM
+  VkStructureType sType = static_cast<VkStructureType>(1000497001);
+  void* pNext = nullptr;
+  uint64_t shaderCoreMask = 0;
+  uint32_t shaderCoreCount = 0;
+  uint32_t shaderWarpsPerCore = 0;
+};
 
 constexpr uint32_t kApple = 0x106B, kIntel = 0x8086;
 constexpr uint32_t kSizeFeatures =
@@ -17,6 +25,10 @@ struct Known {
   bool driver = false;
   uint32_t size_control_version = 0;
   bool portability_subset = false;
+  bool nvidia_cores = false;
+  bool amd_active_cores = false;
+  bool amd_cores = false;
+  bool arm_cores = false;
 };
 
 HotSortResult find_known(const Reporter& reporter, const PhysicalDevice& device,
@@ -47,7 +59,11 @@ HotSortResult find_known(const Reporter& reporter, const PhysicalDevice& device,
            device.api_version >= VK_API_VERSION_1_3
                ? 2
                : version_of(VK_EXT_SUBGROUP_SIZE_CONTROL_EXTENSION_NAME),
-           version_of(kPortabilitySubset) > 0};
+           version_of(kPortabilitySubset) > 0,
+           version_of(VK_NV_SHADER_SM_BUILTINS_EXTENSION_NAME) > 0,
+           version_of(VK_AMD_SHADER_CORE_PROPERTIES_2_EXTENSION_NAME) > 0,
+           version_of(VK_AMD_SHADER_CORE_PROPERTIES_EXTENSION_NAME) > 0,
+           version_of(kArmCores) > 1};  // Revision 1 has another struct.
   return HOTSORT_SUCCESS;
 }
 
@@ -71,6 +87,31 @@ uint32_t query_features(const InstanceFunctions& vulkan, VkPhysicalDevice device
          (all.features.shaderInt64 ? HOTSORT_FEATURE_SHADER_INT64 : 0) |
          (sizes.subgroupSizeControl ? HOTSORT_FEATURE_SUBGROUP_SIZE_CONTROL : 0) |
          (sizes.computeFullSubgroups ? HOTSORT_FEATURE_COMPUTE_FULL_SUBGROUPS : 0);
+}
+
+void query_multiprocessors(const InstanceFunctions& vulkan, VkPhysicalDevice device, Known known,
+                           Abilities& can) {
+  VkPhysicalDeviceProperties2 all{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2};
+  VkPhysicalDeviceShaderSMBuiltinsPropertiesNV nvidia{
+      VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_SM_BUILTINS_PROPERTIES_NV};
+  VkPhysicalDeviceShaderCoreProperties2AMD amd_active{
+      VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_CORE_PROPERTIES_2_AMD};
+  VkPhysicalDeviceShaderCorePropertiesAMD amd{
+      VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_CORE_PROPERTIES_AMD};
+  ArmCoreProperties arm;
+  if (known.nvidia_cores) link(all, nvidia);
+  if (known.amd_active_cores) link(all, amd_active);
+  if (known.amd_cores) link(all, amd);
+  if (known.arm_cores) link(all, arm);
+  vulkan.vkGetPhysicalDeviceProperties2(device, &all);
+  can.offer_multiprocessors(nvidia.shaderSMCount, VK_NV_SHADER_SM_BUILTINS_EXTENSION_NAME);
+  can.offer_multiprocessors(amd_active.activeComputeUnitCount,
+                            VK_AMD_SHADER_CORE_PROPERTIES_2_EXTENSION_NAME);
+  // This may count units that are switched off.
+  can.offer_multiprocessors(uint64_t{amd.shaderEngineCount} * amd.shaderArraysPerEngineCount *
+                                amd.computeUnitsPerShaderArray,
+                            VK_AMD_SHADER_CORE_PROPERTIES_EXTENSION_NAME);
+  can.offer_multiprocessors(arm.shaderCoreCount, kArmCores);
 }
 
 // The drivers that may run fewer lanes, or more, than they report.
@@ -154,6 +195,7 @@ HotSortResult PhysicalDevice::query(const Reporter& reporter, const HotSortTarge
   }
   can.trust = trust_in_lanes(all.properties, driver.driverID, known, can.max_lanes != 0);
   can.cuts_loops = all.properties.vendorID == VK_VENDOR_ID_MESA;
+  query_multiprocessors(vulkan, info.physical_device, known, can);
   return HOTSORT_SUCCESS;
 }
 

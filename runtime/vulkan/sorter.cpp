@@ -79,6 +79,7 @@ HotSortResult hotsort_create_sorter(const HotSortSorterInfo* info, HotSortSorter
   HostBlock block(asked.allocator);
   HOTSORT_TRY(block.allocate(reporter, sizeof(HotSortSorter), VK_SYSTEM_ALLOCATION_SCOPE_OBJECT));
   auto* made = new (block.release()) HotSortSorter{selection.sorter(asked.max_count)};
+  made->abilities.offer_multiprocessors(asked.multiprocessors, "the app");
   const HotSortResult result = create_programs(*made, physical, selection, asked);
   if (result == HOTSORT_SUCCESS) {
     *sorter = made;

@@ -82,10 +82,41 @@ void get_core_properties(VkPhysicalDevice handle, VkPhysicalDeviceProperties* pr
   for (uint32_t& axis : limits.maxComputeWorkGroupCount) axis = kMaxGridAxis;
 }
 
+void get_core_counts(const MockDevice& device, VkPhysicalDeviceProperties2* all) {
+  const auto count_of = [&](const char* extension) {
+    require(device.multiprocessors.contains(extension), "A struct's extension is listed.");
+    return device.multiprocessors.at(extension);
+  };
+  if (auto* nvidia = find_link<VkPhysicalDeviceShaderSMBuiltinsPropertiesNV>(
+          all, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_SM_BUILTINS_PROPERTIES_NV)) {
+    nvidia->shaderSMCount = count_of("VK_NV_shader_sm_builtins");
+  }
+  if (auto* amd = find_link<VkPhysicalDeviceShaderCoreProperties2AMD>(
+          all, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_CORE_PROPERTIES_2_AMD)) {
+    amd->activeComputeUnitCount = count_of("VK_AMD_shader_core_properties2");
+  }
+  if (auto* amd = find_link<VkPhysicalDeviceShaderCorePropertiesAMD>(
+          all, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_CORE_PROPERTIES_AMD)) {
+    amd->shaderEngineCount = 4;
+    amd->shaderArraysPerEngineCount = 2;
+    amd->computeUnitsPerShaderArray = count_of("VK_AMD_shader_core_properties") / 8;
+  }
+  struct ArmCores {  // Older headers lack it.
+    VkBaseOutStructure head;
+    uint64_t mask;
+    uint32_t count;
+  };
+  if (auto* arm = find_link<ArmCores>(all, static_cast<VkStructureType>(1000497001))) {
+    require(device.arm_cores_version > 1, "A struct is that of its extension's revision.");
+    arm->count = count_of("VK_ARM_shader_core_builtins");
+  }
+}
+
 void get_properties(VkPhysicalDevice handle, VkPhysicalDeviceProperties2* all) {
   const MockDevice& device = mock_of(handle).device;
   require_known(device, false, VK_API_VERSION_1_1);
   get_core_properties(handle, &all->properties);
+  get_core_counts(device, all);
   if (auto* driver = find_link<VkPhysicalDeviceDriverProperties>(
           all, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_DRIVER_PROPERTIES)) {
     require_known(device, device.driver_id != 0, VK_API_VERSION_1_2);
@@ -133,6 +164,10 @@ VkResult get_extensions(VkPhysicalDevice handle, const char* /*layer*/, uint32_t
     all.push_back({VK_EXT_SUBGROUP_SIZE_CONTROL_EXTENSION_NAME, device.size_control_version});
   if (device.driver_id != 0) all.push_back({VK_KHR_DRIVER_PROPERTIES_EXTENSION_NAME, 1});
   if (device.portability_subset) all.push_back({"VK_KHR_portability_subset", 1});
+  for (const auto& [name, number] : device.multiprocessors) {
+    all.push_back({"", name.starts_with("VK_ARM") ? device.arm_cores_version : 1});
+    name.copy(all.back().extensionName, name.size());
+  }
   *count = static_cast<uint32_t>(all.size());
   if (extensions != nullptr) std::copy(all.begin(), all.end(), extensions);
   return VK_SUCCESS;

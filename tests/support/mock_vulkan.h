@@ -32,6 +32,9 @@ struct MockDevice {
   bool portability_subset = false;
   VkPhysicalDeviceType type = VK_PHYSICAL_DEVICE_TYPE_OTHER;
   uint32_t size_control_version = 2;
+  // The extensions that count multiprocessors, each with the number that it reports.
+  std::map<std::string, uint32_t> multiprocessors = {};
+  uint32_t arm_cores_version = 2;
 };
 
 class MockVulkan {

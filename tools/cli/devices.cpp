@@ -9,8 +9,16 @@ namespace hotsort::tools {
 namespace {
 
 void list_configs(const runtime::Abilities& device) {
+  const std::vector<ConfigFit> fits = rank_shipped_configs(device);
+  if (device.multiprocessors > 0) {
+    std::cout << "   Multiprocessors: " << device.multiprocessors << ", from "
+              << device.multiprocessors_source << "\n";
+  } else if (fits.front().refusal.empty()) {
+    std::cout << "   Multiprocessors: " << fits.front().config.device.multiprocessors
+              << ", from the config, unless the app gives a number\n";
+  }
   bool first = true;
-  for (const ConfigFit& fit : rank_shipped_configs(device)) {
+  for (const ConfigFit& fit : fits) {
     const std::string verdict = !fit.refusal.empty() ? "does not fit: " + fit.refusal
                                 : first              ? "chosen"
                                                      : "fits, but is a less close match";

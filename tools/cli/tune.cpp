@@ -57,10 +57,12 @@ void catch_interrupts() {
 #endif
 }
 
-// A config that was not this vendor's becomes this device's.
+// The config gets the device's multiprocessors. One that was not this vendor's becomes this
+// device's.
 void claim_for(const runtime::Abilities& device, const gen::Config& start, Json::Value& config) {
   config.removeMember("$schema");
   config.removeMember("extends");
+  if (device.multiprocessors > 0) config["device"]["multiprocessors"] = device.multiprocessors;
   if (start.vendor_id == device.vendor_id) return;
   const auto hex = [](uint32_t id) { return concat("0x", std::hex, std::uppercase, id); };
   config["name"] = concat("tuned/", hex(device.vendor_id), "-", hex(device.device_id));

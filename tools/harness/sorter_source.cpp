@@ -70,6 +70,7 @@ ReadySorter make_untested_sorter(const Gpu& gpu, HotSortTargetInfo info,
   sorter_info.device = gpu.device();
   sorter_info.pipeline_cache = spec.pipeline_cache;
   sorter_info.algorithm = spec.algorithm.c_str();
+  sorter_info.multiprocessors = spec.multiprocessors;
   if (spec.on_all_cores) sorter_info.parallel_for = run_tasks;
   check_runtime(ready.sorter.create(sorter_info));
   return ready;

@@ -27,6 +27,7 @@ struct SorterSpec {
   PFN_vkGetInstanceProcAddr loader = vkGetInstanceProcAddr;
   VkPipelineCache pipeline_cache = VK_NULL_HANDLE;
   bool on_all_cores = true;  // Its pipelines are compiled so.
+  uint32_t multiprocessors = 0;
 };
 
 // A sorter that has passed its self-test.

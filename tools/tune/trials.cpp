@@ -36,6 +36,9 @@ std::deque<gen::Target> Trials::plan(Json::Value config, const Algorithm* alone)
   for (const Algorithm* algorithm : gen::sort_algorithms()) {
     if (!is_rung(*algorithm)) place(config, algorithm->section)[width()]["up_to"] = 0;
   }
+  // With a larger number in the config, the runtime could end a band before the timed sizes.
+  if (const uint32_t known = gpu_.abilities().multiprocessors)
+    config["device"]["multiprocessors"] = known;
   std::vector<std::string> families;
   if (alone != nullptr) {
     (config["auto"][width()] = Json::arrayValue)[0]["algorithm"] = alone->name;

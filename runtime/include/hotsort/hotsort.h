@@ -178,6 +178,11 @@ typedef struct HotSortSorterInfo {
   /* May be null. With it, the pipelines are compiled on the app's threads, which the allocator and
    * the pipeline cache must then allow. */
   HotSortParallelFor parallel_for;
+  /* The device's multiprocessors (SMs, compute units or shader cores), for a driver that has no
+   * extension to tell them; those extensions have been tried only on a mock. It sizes grids and
+   * scratch, and any value sorts correctly. 0 means the config's number; above 1,024 means 1,024.
+   * It has 64 bits so as to lie in no ABI's padding. */
+  uint64_t multiprocessors;
 } HotSortSorterInfo;
 
 /* Makes the pipelines of the target that `info->target_info` picks. The bundle's bytes may be freed
