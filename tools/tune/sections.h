@@ -15,11 +15,11 @@ constexpr const char* kWidths[] = {"u32+u32", "u32+u64", "u64+u32", "u64+u64", "
 // As the generator would read it from a file.
 gen::Config as_config(const Json::Value& config);
 // A path is keys with dots between them. The first makes the place if need be.
-inline Json::Value& place(Json::Value& config, const std::string& path) {
-  return Json::Path(path).make(config);
+inline Json::Value& place(Json::Value& config, std::string_view path) {
+  return Json::Path(std::string(path)).make(config);
 }
-inline const Json::Value& value_at(const Json::Value& config, const std::string& path) {
-  return Json::Path(path).resolve(config);
+inline const Json::Value& value_at(const Json::Value& config, std::string_view path) {
+  return Json::Path(std::string(path)).resolve(config);
 }
 gen::SchemaRule rule_at(const std::string& path);
 

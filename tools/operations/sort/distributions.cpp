@@ -154,7 +154,7 @@ constexpr Distribution kDistributions[] = {
 
 std::span<const Distribution> distributions() { return kDistributions; }
 
-const Distribution& find_distribution(const std::string& name) {
+const Distribution& find_distribution(std::string_view name) {
   std::vector<std::string> known;
   for (const Distribution& distribution : kDistributions) {
     if (distribution.name == name) return distribution;

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <span>
 #include <string>
+#include <string_view>
 
 namespace hotsort::tools {
 
@@ -24,6 +25,6 @@ struct Distribution {
 };
 
 std::span<const Distribution> distributions();
-const Distribution& find_distribution(const std::string& name);
+const Distribution& find_distribution(std::string_view name);
 
 }  // namespace hotsort::tools

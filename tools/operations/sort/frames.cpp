@@ -111,7 +111,7 @@ FrameKeys frame_keys(const FrameShape& shape, const FrameFiles& files, uint64_t 
     return {shape.derive(source), source.count, source.path};
   }
   if (shape.name == "normal") return {normal_float, count};
-  const Distribution& distribution = find_distribution(std::string(shape.name));
+  const Distribution& distribution = find_distribution(shape.name);
   const uint32_t bits = ElementType::parse(shape.type).key->bits;
   return {[=](uint64_t i) { return distribution.key({i, count, bits}); }, count};
 }
