@@ -7,14 +7,18 @@
 
 // The keys are mapped. `passes` has a bit for each pass of the request to make.
 void radix_sort_tile(inout Tile tile, uint elements, uint request, uint passes) {
-  for (; passes != 0u; passes &= passes - 1u) {
-    uint digits[ROWS], ranks[ROWS], tags[ROWS];
+  for (bool repairing = false; passes != 0u;) {
+    uint digits[ROWS], ranks[ROWS];
     take_digits(tile, digit_of_pass(request, findLSB(passes)), elements, digits);
-    rank_tile(digits, elements, ranks);
-    tag_by_place(digits, tags);
-    make_ranks_stable(tags, 0u, ranks);
-    move_to_ranks(tile.key, ranks);
-    if (VALUE_WORDS != 0u) move_to_ranks(tile.value, ranks);
+    rank_tile(digits, elements, repairing, ranks);
+    check_ranks(digits, ranks);
+    barrier();
+    repairing = must_repair(repairing);
+    if (!repairing) {
+      move_to_ranks(tile.key, ranks);
+      if (VALUE_WORDS != 0u) move_to_ranks(tile.value, ranks);
+      passes &= passes - 1u;
+    }
   }
 }
 

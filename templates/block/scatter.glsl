@@ -5,7 +5,8 @@
 //   place_run()      says where each run goes; a barrier must follow
 //   store_runs()     stores each run as neighbours; a barrier must follow
 //
-// scatter_chunk() takes them in a loop. Every invocation of the workgroup must reach each call.
+// If the tile must_repair() then, it is loaded again and takes all steps but place_run() once more.
+// scatter_chunk() is such a loop. Every invocation of the workgroup must reach each call.
 //
 //   PREFETCH  1 to load the next tile while this one is stored
 #include "block/digit_count.glsl"
@@ -28,11 +29,11 @@ struct Reordered {
 };
 
 // Also maps the keys of the tile, which begins at element `first`.
-void rank_elements(const Pass pass, uint first, inout Tile tile, out Ranking ranking) {
+void rank_elements(const Pass pass, uint first, bool repairing, inout Tile tile, out Ranking ranking) {
   ranking.elements = min(pass.end - first, TILE_ELEMENTS);
   if (pass.maps_keys) FOR_EACH_ROW(r) tile.key[r] = map_key(pass.order, tile.key[r]);
   take_digits(tile, pass.digit, ranking.elements, ranking.digit);
-  rank_tile(ranking.digit, ranking.elements, ranking.rank);
+  rank_tile(ranking.digit, ranking.elements, repairing, ranking.rank);
   FOR_EACH_OWNED(k) {
     ranking.run_rank[k] = first_rank(owned_digit(k));
     ranking.run_length[k] = first_rank(owned_digit(k) + 1u) - ranking.run_rank[k];
@@ -40,58 +41,77 @@ void rank_elements(const Pass pass, uint first, inout Tile tile, out Ranking ran
 }
 
 // A whole key with no value shows no ties, so all that a pass must do is to leave the keys in the
-// order of their digits so far. If such a key is one word, it serves as its own tag, and is in its
-// place as soon as it is checked.
+// order of their digits so far. If such a key is one word, it serves as its own tag, and is checked as
+// it is stored.
 bool keys_are_tags(const Pass pass, uint elements) {
   return ONE_WORD && all(bvec3(pass.order.field_bits == 32u, pass.digit.mask == RADIX - 1u, elements == TILE_ELEMENTS));
 }
 
-// A barrier lies at its start.
+// It takes in a barrier.
 void reorder_tile(const Pass pass, Tile tile, Ranking ranking, out Reordered reordered) {
-  uint low_words[ROWS], tags[ROWS];
+  uint low_words[ROWS];
   FOR_EACH_ROW(r) {
     low_words[r] = low_word(tile.key[r]);
     reordered.high_word[r] = top_word(tile.key[r]);
     reordered.value[r] = tile.value[r];
   }
-  bool by_keys = keys_are_tags(pass, ranking.elements);
-  if (by_keys) {
-    FOR_EACH_ROW(r) tags[r] = low_words[r];
-  } else {
-    tag_by_place(ranking.digit, tags);
-  }
-  bool tags_are_placed = make_ranks_stable(tags, by_keys ? 32u - DIGIT_BITS - pass.digit.shift : 0u, ranking.rank);
+  if (!keys_are_tags(pass, ranking.elements)) check_ranks(ranking.digit, ranking.rank);
+  barrier();
   if (VALUE_WORDS != 0u) move_to_ranks(reordered.value, ranking.rank);
   if (KEY_BITS == 64u) move_to_ranks(reordered.high_word, ranking.rank);
-  if (!(by_keys && tags_are_placed)) scatter_words(low_words, ranking.rank);
+  scatter_words(low_words, ranking.rank);
 }
 
 // The run of owned digit k, whose first rank is `run_rank`, is to begin at `index`.
 void place_run(uint k, uint run_rank, uint index) { digit_words[owned_digit(k)] = index - run_rank; }
 
+uint index_of_rank(const Pass pass, uint digit, uint rank) {
+  uint index = digit_words[digit] + rank;
+  return pass.room != 0u ? min(index, pass.room - 1u) : index;
+}
+
+// Each place has the same digit in a repair, in which an invocation overwrites only what it wrote itself.
+void store_and_check_keys(const Pass pass) {
+  KeyOrder order = order_if(pass.unmaps_keys, pass.order);
+  uint ignored_bits = 32u - DIGIT_BITS - pass.digit.shift;
+  bool falling = false;
+  FOR_EACH_ROW(r) {
+    uint place = tile_place(r), key = tile_words[place];
+    uint before = tile_words[r == 0u ? max(place, 1u) - 1u : place - 1u];
+    falling = mix(falling, true, before << ignored_bits > key << ignored_bits);
+    store(pass.to.keys, index_of_rank(pass, extract(pass.digit, key), place), unmap_key(order, Key(key)));
+  }
+  note_unstable_ranks(falling);
+}
+
 // `plain` is a constant.
 void store_rows(const Pass pass, uint elements, Reordered reordered, const bool plain) {
-  KeyOrder order = order_if(pass.unmaps_keys && (ONE_WORD || !plain), pass.order);
+  KeyOrder order = order_if(pass.unmaps_keys && !plain, pass.order);
   Sink to = plain ? stored_sink(pass.to.keys, pass.to.values) : pass.to;
   uint index[ROWS];
   FOR_EACH_ROW(r) {
     uint place = tile_place(r);
     Key key = Key(uvec2(tile_words[place], reordered.high_word[r]));
-    index[r] = digit_words[plain ? extract(pass.digit, key) : extract(pass.digit, key, reordered.value[r])] + place;
-    if (pass.room != 0u) index[r] = min(index[r], pass.room - 1u);
+    uint digit = plain ? extract(pass.digit, key) : extract(pass.digit, key, reordered.value[r]);
+    index[r] = index_of_rank(pass, digit, place);
     if (plain || place < elements) store_key(to, index[r], unmap_key(order, key));
   }
   // One array after the other is faster than both in turns.
   FOR_EACH_ROW(r) if (plain || tile_place(r) < elements) store_value(to, index[r], reordered.value[r]);
 }
 
-void store_runs(const Pass pass, uint elements, Reordered reordered) {
+void store_runs(const Pass pass, uint elements, bool repairing, Reordered reordered) {
   // Most tiles are whole, are sorted by their keys, and store those as they are.
-  bool keeps_keys = ONE_WORD || !pass.unmaps_keys || pass.order.flip == Key(0u);
-  if (elements == TILE_ELEMENTS && !pass.digit.of_value && keeps_keys && pass.to.takes_keys && pass.to.takes_values) {
-    store_rows(pass, elements, reordered, true);
-  } else if (takes_part(elements)) {
-    store_rows(pass, elements, reordered, false);
+  bool keeps_keys = (!pass.unmaps_keys || pass.order.flip == Key(0u)) && pass.to.takes_keys;
+  bool plain = !ONE_WORD && elements == TILE_ELEMENTS && !pass.digit.of_value && keeps_keys && pass.to.takes_values;
+  if (keys_are_tags(pass, elements)) {
+    store_and_check_keys(pass);
+  } else if (!must_repair(repairing)) {
+    if (plain) {
+      store_rows(pass, elements, reordered, true);
+    } else if (takes_part(elements)) {
+      store_rows(pass, elements, reordered, false);
+    }
   }
 }
 
@@ -103,21 +123,24 @@ void load_live_tile(const Pass pass, uint first, inout Tile tile) {
 // pass's end. `tile` holds the first, which is not empty.
 // `next_index` says where the elements of each owned digit begin.
 void scatter_chunk(const Pass pass, uint begin, Tile tile, uint next_index[OWNED]) {
-  for (uint first = begin;; first += TILE_ELEMENTS) {
+  bool repairing = false;
+  for (uint first = begin;;) {
     Ranking ranking;
     Reordered reordered;
-    rank_elements(pass, first, tile, ranking);
+    rank_elements(pass, first, repairing, tile, ranking);
     reorder_tile(pass, tile, ranking, reordered);
     if (PREFETCH != 0) load_live_tile(pass, first + TILE_ELEMENTS, tile);
-    FOR_EACH_OWNED(k) {
+    if (!repairing) FOR_EACH_OWNED(k) {
       place_run(k, ranking.run_rank[k], next_index[k]);
       next_index[k] += ranking.run_length[k];
     }
     barrier();
-    store_runs(pass, ranking.elements, reordered);
+    store_runs(pass, ranking.elements, repairing, reordered);
     barrier();
-    if (first + TILE_ELEMENTS >= pass.end) break;
-    if (PREFETCH == 0) load_tile(pass.from, first + TILE_ELEMENTS, pass.end, tile);
+    repairing = must_repair(repairing);
+    if (!repairing) first += TILE_ELEMENTS;
+    if (first >= pass.end) break;
+    if (PREFETCH == 0 || repairing) load_tile(pass.from, first, pass.end, tile);
   }
 }
 

@@ -7,9 +7,14 @@
 // digit subgroup by subgroup, so one scan turns them all into first ranks.
 //
 // Ballots rank equal digits in their order. Atomics are faster, but do so only if the hardware
-// serves lanes in order, which Vulkan does not promise. So a ranking is two calls: rank_tile(), and
-// make_ranks_stable(), which checks the ranks and repairs them. Each digit has the same set of ranks
-// before and after.
+// serves lanes in order, which Vulkan does not promise. So their ranks are checked, and a tile that
+// fails takes a second turn of the caller's loop, by ballots. Each digit has the same set of ranks in
+// both turns. A repair in place would put a second ranking into the loop, which costs 4% of a pass.
+//
+//   rank_tile(digits, elements, repairing, ranks);
+//   check_ranks(digits, ranks);
+//   barrier();
+//   repairing = must_repair(repairing);
 //
 // Every invocation of the workgroup must reach each call.
 #include "block/digit.glsl"
@@ -42,14 +47,18 @@ uint count_by_atomics(uint digit) {
   return shuffle_xor(atomicAdd(tile_words[counter_of(facing)], 1u), LANES - 1u);
 }
 
-// All subgroups take part in ballots: lanes part there, and are promised to meet again only in a
-// branch of the whole workgroup.
-void rank_by(const bool ballots, uint digits[ROWS], uint elements, out uint ranks[ROWS]) {
+// A barrier must lie between the last use of tile_words and this.
+void rank_tile(uint digits[ROWS], uint elements, bool repairing, out uint ranks[ROWS]) {
   for (uint i = 0u; i < COUNTERS_EACH; ++i) tile_words[i * INVOCATIONS + invocation()] = 0u;
   barrier();
-  bool counts = ballots || takes_part(elements);
-  if (counts) {
-    FOR_EACH_ROW(r) ranks[r] = ballots ? count_by_ballots(digits[r]) : count_by_atomics(digits[r]);
+  if (RANK_BY_ATOMICS != 0 && invocation() == 0u) ranks_are_unstable = 0u;
+  // All subgroups take part in ballots: lanes part there, and are promised to meet again only in a
+  // branch of the whole workgroup.
+  bool ballots = RANK_BY_ATOMICS == 0 || repairing, counts = ballots || takes_part(elements);
+  if (ballots) {
+    FOR_EACH_ROW(r) ranks[r] = count_by_ballots(digits[r]);
+  } else if (counts) {
+    FOR_EACH_ROW(r) ranks[r] = count_by_atomics(digits[r]);
   } else {
     FOR_EACH_ROW(r) ranks[r] = tile_place(r);
   }
@@ -70,13 +79,7 @@ void take_digits(Tile tile, const Digit digit, uint elements, out uint digits[RO
   if (elements < TILE_ELEMENTS) FOR_EACH_ROW(r) digits[r] = mix(RADIX - 1u, digits[r], tile_place(r) < elements);
 }
 
-// A barrier must lie between the last use of this file and this.
-void rank_tile(uint digits[ROWS], uint elements, out uint ranks[ROWS]) {
-  if (RANK_BY_ATOMICS != 0 && invocation() == 0u) ranks_are_unstable = 0u;
-  rank_by(RANK_BY_ATOMICS == 0, digits, elements, ranks);
-}
-
-// The first rank of a digit, up to RADIX. It holds between the two calls.
+// The first rank of a digit, up to RADIX. It holds from rank_tile() until words are scattered.
 uint first_rank(uint digit) {
   return mix(TILE_ELEMENTS, tile_words[digit % RADIX * COUNTER_STRIDE], digit < RADIX);
 }
@@ -84,44 +87,32 @@ uint first_rank(uint digit) {
 // Leaves each row's word in tile_words, at its rank. A barrier must come before, and after.
 void scatter_words(uint words[ROWS], uint ranks[ROWS]) { FOR_EACH_ROW(r) tile_words[ranks[r]] = words[r]; }
 
-// A tag is a word that has an element's digit on top, once it is shifted left by `ignored_bits`, and
-// under that what is to order equal digits. So tags rise just if the ranks are good. These are the
-// usual ones: with 8 bits, digit 0x2A at place 5 has the tag 0x2A000005.
-void tag_by_place(uint digits[ROWS], out uint tags[ROWS]) {
-  FOR_EACH_ROW(r) tags[r] = (digits[r] << 32u - DIGIT_BITS) + tile_place(r);
+// For a caller that has a cheaper check than check_ranks().
+void note_unstable_ranks(bool seen) {
+  if (RANK_BY_ATOMICS != 0 && seen) atomicOr(ranks_are_unstable, 1u);
 }
 
-bool sees_falling_tags(uint ignored_bits) {
+// An element's tag is its digit above its place, so tags rise just if the ranks are stable. With 8 bits,
+// digit 0x2A at place 5 has the tag 0x2A000005. It overwrites tile_words, after a barrier of its own.
+void check_ranks(uint digits[ROWS], uint ranks[ROWS]) {
+  if (RANK_BY_ATOMICS == 0) return;
+  barrier();
+  FOR_EACH_ROW(r) tile_words[ranks[r]] = (digits[r] << 32u - DIGIT_BITS) + tile_place(r);
+  barrier();
   // An odd number of neighbours for each invocation keeps the lanes in different banks.
   const uint each = ROWS | 1u;
-  uint first = invocation() * each, before = tile_words[min(max(first, 1u), TILE_ELEMENTS) - 1u] << ignored_bits;
+  uint first = invocation() * each, before = tile_words[min(max(first, 1u), TILE_ELEMENTS) - 1u];
   bool falling = false;
   [[unroll]] for (uint i = 0u; i < each; ++i) {
-    uint tag = tile_words[each == ROWS ? first + i : min(first + i, TILE_ELEMENTS - 1u)] << ignored_bits;
+    uint tag = tile_words[each == ROWS ? first + i : min(first + i, TILE_ELEMENTS - 1u)];
     falling = mix(falling, true, before > tag);
     before = tag;
   }
-  return falling;
+  note_unstable_ranks(falling);
 }
 
-// It ends with a barrier, and says whether it has left the tags in tile_words, at their ranks.
-bool make_ranks_stable(uint tags[ROWS], uint ignored_bits, inout uint ranks[ROWS]) {
-  barrier();
-  if (RANK_BY_ATOMICS == 0) return false;
-  scatter_words(tags, ranks);
-  barrier();
-  if (sees_falling_tags(ignored_bits)) atomicOr(ranks_are_unstable, 1u);
-  barrier();
-  bool stable = ranks_are_unstable == 0u;
-  if (!stable) {
-    uint digits[ROWS];
-    FOR_EACH_ROW(r) digits[r] = tile_words[ranks[r]] << ignored_bits >> 32u - DIGIT_BITS;
-    barrier();
-    rank_by(true, digits, TILE_ELEMENTS, ranks);
-    barrier();
-  }
-  return stable;
-}
+// A barrier must lie between the check and this. No tile takes a third turn.
+bool must_repair(bool repairing) { return RANK_BY_ATOMICS != 0 && !repairing && ranks_are_unstable != 0u; }
 
 // Afterwards row r holds the word whose rank is tile_place(r). A barrier must come before; it ends with
 // one.

@@ -44,7 +44,7 @@ Group own_group() {
 // An invocation loads and stores only the places at striped_index(), so in place is safe. The stripes
 // are as wide as a group, or a subgroup if that is less. But those of a tiny group would store too few
 // neighbours at a time, so they mix the groups of a subgroup, and a transpose then sorts them out.
-const uint LEAST_STRIPE = 4u;
+const uint LEAST_STRIPE = 2u;
 
 bool mixes_groups(const Group group) { return 1u << FIRST_CLASS < LEAST_STRIPE * ROWS && group.invocations < LEAST_STRIPE; }
 uint stripe_lanes(const Group group) {

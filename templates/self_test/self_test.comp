@@ -54,7 +54,7 @@ uint digit_of(uint trial, uint place) {
 void test_ranking(uint trial) {
   uint digits[ROWS], ranks[ROWS];
   FOR_EACH_ROW(r) digits[r] = digit_of(trial, tile_place(r));
-  rank_tile(digits, TILE_ELEMENTS, ranks);
+  rank_tile(digits, TILE_ELEMENTS, false, ranks);
   [[dont_unroll]] for (uint place = 0u; place < TILE_ELEMENTS; ++place) {
     uint digit = digit_of(trial, place);
     FOR_EACH_ROW(r) ranks[r] -= uint(digit < digits[r] + uint(place < tile_place(r)));

@@ -22,17 +22,17 @@ uint foldable_pass(uint request) {
   return value_passes(request) + 32u / DIGIT_BITS - 1u - key_order(request).low_bit / DIGIT_BITS;
 }
 
-// Moves a digit of that field to make room for the spare bits. They are zeros unless it `folds`.
-Digit with_spare_bits(const Field field, Digit digit, bool folds) {
-  if (KEY_BITS == 32u || digit.shift < 32u) return digit;
-  uint spare = spare_bits(field), mask = digit.shift == 32u ? (1u << spare) - 1u : 0u;
-  digit = digit_at(field, digit.shift - spare);
+// The digit that would begin at `bit`, moved to make room for the spare bits. They are zeros unless it `folds`.
+Digit digit_at(const Field field, uint bit, bool folds) {
+  uint spare = spare_bits(field), mask = bit == 32u ? (1u << spare) - 1u : 0u;
+  Digit digit = digit_at(field, bit - (bit >= 32u ? spare : 0u));
   return Digit(digit.of_value, digit.shift, digit.mask & ~mask, folds ? mask : 0u);
 }
 
 Digit digit_of_pass(uint request, uint pass, bool folds) {
   Digit digit = digit_of_pass(request, pass);
-  return with_spare_bits(field_of(request, digit.of_value), digit, folds);
+  if (KEY_BITS == 32u || digit.shift < 32u) return digit;
+  return digit_at(field_of(request, digit.of_value), digit.shift, folds);
 }
 
 // The highest and the lowest of the foldable digit's values.

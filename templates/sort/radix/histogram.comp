@@ -60,7 +60,7 @@ void count_tile(const Part part, uint first, const bool whole, uint live) {
   uint first_count = 0u;
   for (uint bit = part.first_bit; bit < part.field.end_bit; bit += DIGIT_BITS, first_count += RADIX) {
     // Counted as if it folds. If it does not, the spare bits only split the counts of each digit.
-    Digit digit = with_spare_bits(part.field, digit_at(part.field, bit), true);
+    Digit digit = digit_at(part.field, bit, true);
     FOR_EACH_ROW(r) {
       uint index = first_count + extract_part(part, digit, held[r]);
       if (whole || own + r * INVOCATIONS < live) atomicAdd(counts[index], 1u);

@@ -60,27 +60,35 @@ void main() {
   // Where there is a workgroup for each tile, an early one must not take a second.
   uint tiles = CEIL_DIV(pass.end, TILE_ELEMENTS), turns_left = tiles <= workgroups ? 1u : MAX_TURNS;
   int polls_left = int(MAX_POLLS);
-  bool prefetched = false;
+  bool prefetched = false, repairing = false;
   Tile tile;
   for (uint tile_index = shared_ticket; tile_index < tiles;) {
     if (!prefetched) load_tile(pass.from, tile_index * TILE_ELEMENTS, pass.end, tile);
     // The next ticket is drawn early, so that it has arrived when it is wanted.
-    ticket = --turns_left > 0u ? draw_ticket() : NO_TILE;
+    if (!repairing) ticket = --turns_left > 0u ? draw_ticket() : NO_TILE;
     Ranking ranking;
     Reordered reordered;
-    rank_elements(pass, tile_index * TILE_ELEMENTS, tile, ranking);
-    announce_counts(earlier, tile_index, ranking.run_length);
-    share_ticket(ticket);
+    rank_elements(pass, tile_index * TILE_ELEMENTS, repairing, tile, ranking);
+    if (!repairing) {
+      announce_counts(earlier, tile_index, ranking.run_length);
+      share_ticket(ticket);
+    }
     reorder_tile(pass, tile, ranking, reordered);
 
     // Loads in flight slow the look-back, so only those that are wanted first go before it.
     uint next = shared_ticket;
     prefetched = PREFETCH != 0 && next < pass.end / TILE_ELEMENTS;
     if (prefetched) load_whole_keys(pass.from, next * TILE_ELEMENTS, tile);
-    place_runs(pass, earlier, tile_index, ranking, digit_start, polls_left);
+    if (repairing) {
+      barrier();
+    } else {
+      place_runs(pass, earlier, tile_index, ranking, digit_start, polls_left);
+    }
     if (prefetched) load_whole_values(pass.from, next * TILE_ELEMENTS, tile);
-    store_runs(pass, ranking.elements, reordered);
+    store_runs(pass, ranking.elements, repairing, reordered);
     barrier();
-    tile_index = next;
+    repairing = must_repair(repairing);
+    prefetched = prefetched && !repairing;
+    if (!repairing) tile_index = next;
   }
 }
