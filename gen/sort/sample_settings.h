@@ -19,7 +19,7 @@ struct SampleShape {
   uint32_t keys() const { return invocations * rows; }
 };
 
-// How one band of counts is sorted.
+// How one tier of counts is sorted.
 struct SampleTier {
   uint64_t up_to = 0;
   uint32_t buckets = 0;  // At most.

@@ -35,9 +35,9 @@ uint workgroup_exclusive_add(uint word) {
 //
 //   SCAN_COUNTERS(for (uint i = first; i < end; ++i), counts[i], counts[i] = before)
 //
-// A barrier must come before, and one lies between the counters' first reads and the visits. An odd length of the stretches
-// spreads the invocations over the banks of shared memory. It is a macro because GLSL cannot pass a
-// shared array.
+// A barrier must come before, and one lies between the counters' first reads and the visits. An odd
+// length of the stretches spreads the invocations over the banks of shared memory. It is a macro because
+// GLSL cannot pass a shared array.
 #define SCAN_COUNTERS(FOR_EACH_OWN, counter, visit) \
   {                                                 \
     uint before = 0u;                               \

@@ -2,7 +2,6 @@
 //
 //   LEAST_CLASS, MOST_CLASS  of short segments
 //   WHOLE_KEYS               a segment of up to this many is taken whole, as is one of a single piece
-//
 #include "segmented/summary.glsl"
 
 uint class_of(uint size, uint piece_keys) {
