@@ -146,7 +146,7 @@ TEST_F(Files, MayHaveAnyName) {
                                   std::string("\xE6\x97\xA5"), std::string(255, 'n')}) {
     shell_.write(name + "/base.json", config);
     shell_.write(name + "/top.json", R"({"extends": "base.json"})");
-    const std::string output = name + "/" + name;
+    const std::string output = concat(name, "/", name);
     EXPECT_EQ(shell_.ok(concat("hotsort-gen ", name, "/top.json --depfile=- -o ", output, kFlags)),
               concat(output, ": ", name, "/top.json ", name, "/base.json\n"));
     EXPECT_TRUE(is_output(output));

@@ -185,10 +185,11 @@ INSTANTIATE_TEST_SUITE_P(All, RadixCases, testing::Values(kLookBackKeys, kChunkP
 
 // Those of 7 bits leave a key an odd number of passes, and a narrow last digit.
 TEST(Radix, SortsWithDigitsOfAnyWidth) {
-  for (const auto& [bits, type, method] : {std::tuple(5, "u64+u64", kChunks),
-                                           {7, "u32", kLookBack + kAtomics + kBothFaults},
-                                           {9, "u64+u32", kLookBack + kAtomics},
-                                           {10, "u32+u32", kChunks + kAtomics + kBackwards}}) {
+  for (const auto& [bits, type, method] :
+       {std::tuple(5, "u64+u64", kChunks),
+        {7, "u32", concat(kLookBack, kAtomics, kBothFaults)},
+        {9, "u64+u32", kLookBack + kAtomics},
+        {10, "u32+u32", concat(kChunks, kAtomics, kBackwards)}}) {
     SCOPED_TRACE(bits);
     const Rig rig(concat(R"({"extends": "generic/subgroup32", "radix": {"digit_bits": )", bits, ",",
                          method, R"(}, "partition": {"prefix": {"test": {"skip_digits": 3}}, "96":

@@ -26,7 +26,7 @@ struct RankShape {
 };
 
 // It fills the device, so many sorts in one call are better off side by side.
-Value max_count(const Target& target, const SortRequest& request) {
+Value rank_max_count(const Target& target, const SortRequest& request) {
   const RankShape shape(target);
   const uint64_t turns = target.device().loop_iterations / (std::bit_width(shape.slots()) + 2);
   const uint64_t stated = target.settings("rank")["up_to"].number();
@@ -41,7 +41,7 @@ Value max_count(const Target& target, const SortRequest& request) {
   return request.alone * select(request.order.ties_by_value, most / 2, most);
 }
 
-Range own_band(const Target& target) {
+Range rank_band(const Target& target) {
   const Setting setting = target.settings("rank");
   return {setting["above"].number() + uint64_t{1}, setting["up_to"].number()};
 }
@@ -81,8 +81,8 @@ const SortAlgorithm kRankSort{.name = "rank",
                               .family = nullptr,
                               .section = "rank",
                               .memory = SortAlgorithm::Memory::kOutOfPlace,
-                              .max_count = max_count,
-                              .own_band = own_band,
+                              .max_count = rank_max_count,
+                              .own_band = rank_band,
                               .plan = plan_rank};
 
 }  // namespace hotsort::gen

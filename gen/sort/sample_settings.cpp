@@ -12,7 +12,7 @@ namespace {
 constexpr uint32_t kMaxCells = 65535;
 // A tier ends by default where its sure path takes so many.
 constexpr uint32_t kUsualIterations = 65000;
-constexpr uint32_t kOtherIterations = 535;  // Those of the finish beside its sure path.
+constexpr uint32_t kFinishIterations = 535;  // Those of the finish beside its sure path.
 
 // What is left of shared memory beside the sums, the votes, the cells' spare end and any
 // emulation of subgroups.
@@ -91,7 +91,7 @@ std::vector<SampleTier> read_sample_tiers(const Target& target) {
     tiers.push_back(tier);
   }
   // Counts that a driver could cut short are left to the next tier, or band.
-  const uint64_t iterations = target.device().loop_iterations - kOtherIterations;
+  const uint64_t iterations = target.device().loop_iterations - kFinishIterations;
   for (SampleTier& tier : tiers)
     tier.up_to = std::min(tier.up_to, surest_count(target, tier, iterations));
   return tiers;

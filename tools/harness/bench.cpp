@@ -9,7 +9,7 @@
 namespace hotsort::tools {
 namespace {
 
-const std::vector<int> kWidths = {-18, -22, 13, 10, 11, 10};
+const std::vector<int> kRowWidths = {-18, -22, 13, 10, 11, 10};
 
 }  // namespace
 
@@ -79,12 +79,13 @@ void Bench::measure(Measurement row, Runner& run, const Work& refill) {
     throw Error(label, ": ", error.what());
   }
   if (measurements_.empty()) {
-    print_row(kWidths,
+    print_row(kRowWidths,
               {"algorithm", "case", "count", "time/us", "Gelements/s", "scratch/MB", "result"});
   }
-  print_row(kWidths, {row.algorithm, row.case_name, with_commas(row.count), fixed(row.median_us, 1),
-                      fixed(static_cast<double>(row.count) / row.median_us / 1000, 3),
-                      fixed(static_cast<double>(row.scratch_bytes) / 1e6, 1), "checked" + phases});
+  print_row(kRowWidths,
+            {row.algorithm, row.case_name, with_commas(row.count), fixed(row.median_us, 1),
+             fixed(static_cast<double>(row.count) / row.median_us / 1000, 3),
+             fixed(static_cast<double>(row.scratch_bytes) / 1e6, 1), "checked" + phases});
   measurements_.push_back(row);
 }
 

@@ -39,7 +39,7 @@ std::string one_line(const Json::Value& value) {
 }
 
 std::string lines(const std::string& indent, const std::string& label, const Json::Value& value) {
-  const std::string line = indent + label + one_line(value);
+  std::string line = indent + label + one_line(value);
   const bool has_several_tiers = line.find("}, {") != std::string::npos;
   const bool is_small = !indent.empty() && line.size() < kColumns && !has_several_tiers;
   if (is_small || value.size() == 0) return line;
