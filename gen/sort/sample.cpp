@@ -96,7 +96,7 @@ class TierPlanner {
   const Array seed_, keys_, values_, positions_, splitters_, pieces_;
 };
 
-Value max_count(const Target& target, const SortRequest& /*request*/) {
+Value sample_max_count(const Target& target, const SortRequest& /*request*/) {
   return std::ranges::max(read_sample_tiers(target), {}, &SampleTier::up_to).up_to;
 }
 
@@ -117,7 +117,7 @@ const SortAlgorithm kSampleSort{.name = "sample",
                                 .family = "partition",
                                 .section = "partition",
                                 .memory = SortAlgorithm::Memory::kScratch,
-                                .max_count = max_count,
+                                .max_count = sample_max_count,
                                 .plan = plan_sample};
 
 }  // namespace hotsort::gen

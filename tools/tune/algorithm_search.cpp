@@ -75,6 +75,7 @@ AlgorithmSearch::AlgorithmSearch(Trials& trials, const Algorithm& algorithm, Jso
 
 std::vector<Timing> AlgorithmSearch::timings() const {
   std::vector<Timing> timings;
+  timings.reserve(ladder_.size());
   for (const size_t tier : ladder_) timings.push_back(pool_[tier].timings[timings.size()]);
   return timings;
 }
