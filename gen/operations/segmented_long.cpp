@@ -80,7 +80,7 @@ LongSegments::LongSegments(PlanBuilder& plan, const Target& target, SegmentSourc
       pieces_(scratch.take(piece_room_ * 8)),
       table_(scratch.take((passes > 0) * (piece_room_ + 1) * ranking_.radix() * 4)) {
   const auto most_keys_alone = [&](const RadixTile& tile) {
-    return uint64_t{tile.elements()} * ranking_.most_turns(target, tile);
+    return uint64_t{tile.elements()} * Ranking::most_turns(target, tile);
   };
   const uint64_t most_whole = most_keys_alone(whole_tile_);
   const uint64_t most_counted = count_tile_.elements() * (target.device().loop_iterations / 2);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <utility>
 
 namespace hotsort::gen {
 namespace {
@@ -74,6 +75,12 @@ void PlanBuilder::when(const Value& condition, const std::function<void()>& body
   guards_.pop_back();
 }
 
+void PlanBuilder::as_way(uint32_t way, const std::function<void()>& body) {
+  const uint32_t outer = std::exchange(way_, way);
+  body();
+  way_ = outer;
+}
+
 void PlanBuilder::refuse_when(const Value& condition, const std::string& sentence) {
   when(condition, [&] { add_step(StepKind::kRefuse).refusal = sentence; });
 }
@@ -132,7 +139,8 @@ PlanBuilder::Step& PlanBuilder::add_dispatch(StepKind kind, const KernelSource& 
     if (!argument.access) continue;
     step.push.back().high = graph_.node_of(argument.value >> 32);
     step.touches.push_back({argument.name, low, graph_.node_of(argument.access->array.bytes),
-                            argument.access->writes, false, argument.access->share});
+                            argument.access->writes, false,
+                            way_ != 0 ? way_ : argument.access->share});
   }
   return step;
 }

@@ -109,6 +109,8 @@ class PlanBuilder {
 
   // Steps added by `body` run only if `condition` holds.
   void when(const Value& condition, const std::function<void()>& body);
+  // The device lets the steps of only one way, a number above 0, touch memory.
+  void as_way(uint32_t way, const std::function<void()>& body);
   // Fails the call with `sentence` if `condition` holds.
   void refuse_when(const Value& condition, const std::string& sentence);
   void barrier();
@@ -155,6 +157,7 @@ class PlanBuilder {
   uint64_t max_count_;
   Graph graph_;
   std::vector<Value> guards_;
+  uint32_t way_ = 0;
   std::vector<Step> steps_;
   std::vector<KernelSource> kernels_;
   std::map<std::string, uint32_t> kernel_indices_;

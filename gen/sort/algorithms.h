@@ -33,6 +33,16 @@ struct SortAlgorithm {
   // ends its family must refuse what it does not serve.
   void (*plan)(const Target& target, PlanBuilder& plan, const SortRequest& request,
                Scratch& scratch);
+
+  // With a count on the device, a guest's steps share the barriers of a host, which has the band of
+  // the capacity. Only one of the two does anything: the guest if the live count is at most
+  // `device_count.guest_up_to`, which is 0 or one that it serves.
+  //
+  // If not null: adds a guest's steps before and after the host's. It may share their scratch.
+  void (*plan_as_guest)(const Target& target, PlanBuilder& plan, const SortRequest& request,
+                        Scratch& scratch, const std::function<void()>& plan_host);
+  // If not null: the capacity above which it has a barrier, and can be a host.
+  uint32_t (*hosts_above)(const Target& target);
 };
 
 extern const SortAlgorithm kRankSort, kBitonicSort, kRadixSort, kSampleSort, kPrefixSort;

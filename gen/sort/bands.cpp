@@ -73,6 +73,8 @@ class BandPlanner {
   void plan_rung(const Band& band, const Value& last) {
     const Range usual{usual_after_ + 1, band.counts.high};
     const auto plan_with = [&](const Value& count, Scratch& scratch) {
+      if (guest_ != nullptr && band.algorithm->hosts_above != nullptr)
+        return plan_with_guest(*band.algorithm, count, usual, scratch);
       band.algorithm->plan(target_, plan_, request_.with(count, usual), scratch);
     };
     if (band.algorithm->memory == Memory::kScratch) {
@@ -81,6 +83,24 @@ class BandPlanner {
       by_count_.up_to(last, [&] { plan_with(request_.count, scratch_); });
     }
     usual_after_ = std::max(usual_after_, last.constant().value_or(0));
+    if (band.algorithm->plan_as_guest != nullptr) guest_ = &band;
+  }
+
+  void plan_with_guest(const SortAlgorithm& host, const Value& count, Range usual,
+                       Scratch& scratch) {
+    const Value shares = request_.device_count.given && count > host.hosts_above(target_);
+    const SortRequest request =
+        request_.with(count, usual, shares * last_count(target_, request_, *guest_));
+    Alternatives either(scratch);
+    const auto plan_host = [&] {
+      either.add(1, [&](Scratch& own) {
+        plan_.as_way(2, [&] { host.plan(target_, plan_, request, own); });
+      });
+    };
+    either.add(shares, [&](Scratch& own) {
+      plan_.as_way(
+          1, [&] { guest_->algorithm->plan_as_guest(target_, plan_, request, own, plan_host); });
+    });
   }
 
   const Target& target_;
@@ -90,6 +110,7 @@ class BandPlanner {
   Alternatives alternatives_;
   ByCount by_count_;
   uint64_t usual_after_ = 0;  // Earlier bands take every request up to this count.
+  const Band* guest_ = nullptr;
 };
 
 }  // namespace

@@ -22,20 +22,19 @@ uint32_t free_shared_words(const Target& target, uint32_t invocations) {
          (device.emulated ? invocations : 0);
 }
 
-RadixTile read_window(const Target& target, const Setting& setting) {
-  RadixTile window{};
-  window.invocations = target.invocations(setting["invocations"], 256);
-  window.rows = setting["rows"].number(4);
-  if (window.invocations < 32) {
-    setting["invocations"].fail(concat("must be from 32 to ", target.device().max_invocations,
-                                       ", not ", window.invocations));
+RadixTile read_runs_tile(const Target& target, const Setting& setting) {
+  RadixTile tile{};
+  tile.invocations = target.invocations(setting["invocations"], 256);
+  tile.rows = setting["rows"].number(4);
+  if (tile.invocations < 32) {
+    setting["invocations"].fail(
+        concat("must be from 32 to ", target.device().max_invocations, ", not ", tile.invocations));
   }
   // A word has room for two places, and a mask a bit for each row.
   const uint32_t most =
-      std::min(32U, free_shared_words(target, window.invocations) / window.invocations);
-  if (window.rows > most)
-    setting["rows"].fail(concat("must be at most ", most, ", not ", window.rows));
-  return window;
+      std::min(32U, free_shared_words(target, tile.invocations) / tile.invocations);
+  if (tile.rows > most) setting["rows"].fail(concat("must be at most ", most, ", not ", tile.rows));
+  return tile;
 }
 
 RadixTile sample_shape(const Target& target) {
@@ -56,24 +55,25 @@ class PrefixPlanner {
         setting_(setting),
         passes_(passes),
         sample_(sample_shape(target)),
-        window_(read_window(target, setting)),
+        runs_tile_(read_runs_tile(target, setting)),
         long_tile_(read_radix_tile(target, setting["long_tile"])),
-        stride_(window_.elements() - window_.elements() / 8),
-        longest_(std::min(256U, window_.elements() / 4)),
+        stride_(runs_tile_.elements() - runs_tile_.elements() / 8),
+        longest_(std::min(256U, runs_tile_.elements() / 4)),
         // As many as show two pairs for each element of the mean run.
         samples_(min(ceil_div(request.count, sample_.elements() * sample_.elements() / 4),
                      kMostSamples)),
-        windows_(ceil_div(request.count, stride_)),
+        runs_tiles_(ceil_div(request.count, stride_)),
         seed_(scratch.take(4)),
         findings_(scratch.take(samples_ * passes.max_passes() * 4)),
-        long_runs_(scratch.take((request.count / longest_ + windows_) * 8)) {}
+        long_runs_(scratch.take((request.count / longest_ + runs_tiles_) * 8)) {}
 
   // At most, of a workgroup of the sure path: it may get one run of everything, or its share of as
   // many as there is room for.
   Value sure_iterations(const Ranking& ranking) const {
     const Value tiles = ceil_div(request_.count, long_tile_.elements()) +
                         ceil_div(long_runs_.bytes / 8, long_workgroups());
-    return tiles * ((passes_.digits() - 1) | 1) * ranking.iterations(target_, long_tile_);
+    return tiles * max(((passes_.digits() - 1) | 1) * Ranking::iterations(long_tile_),
+                       ranking.tile_sort_iterations(long_tile_, target_.element));
   }
 
   void plan_choice() {
@@ -83,10 +83,10 @@ class PrefixPlanner {
         target_.kernel("sort/radix/sample_runs.comp", "", sample_.invocations,
                        passes_.summary_macros().number("ROWS", sample_.rows).add(findings)),
         samples_ * passes_.digits(),
-        request_.arguments() + Arguments{{"keys_in", reads(request_.in.keys)},
-                                         {"values_in", reads(request_.in.values)},
-                                         {"seed", reads(seed_)},
-                                         {"findings", writes(findings_)}});
+        passes_.arguments() + Arguments{{"keys_in", reads(request_.in.keys)},
+                                        {"values_in", reads(request_.in.values)},
+                                        {"seed", reads(seed_)},
+                                        {"findings", writes(findings_)}});
     const Macros macros =
         passes_.summary_macros()
             .add(findings)
@@ -95,23 +95,24 @@ class PrefixPlanner {
             .number("SKIP_DIGITS", setting_["test"]["skip_digits"].number());
     plan_.barrier();
     plan_.dispatch(target_.kernel("sort/radix/choose.comp", "", sample_.invocations, macros), 1,
-                   request_.arguments() + Arguments{{"seed", writes(seed_)},
-                                                    {"findings", reads(findings_)},
-                                                    {"summary", writes(passes_.summary())},
-                                                    {"samples", samples_},
-                                                    {"words", passes_.summary().bytes / 4},
-                                                    {"some_in_place", passes_.some_in_place()}});
+                   passes_.arguments() + Arguments{{"seed", writes(seed_)},
+                                                   {"findings", reads(findings_)},
+                                                   {"summary", writes(passes_.summary())},
+                                                   {"samples", samples_},
+                                                   {"words", passes_.summary().bytes / 4},
+                                                   {"some_in_place", passes_.some_in_place()}});
   }
 
   void plan_runs() {
     const Macros macros = passes_.summary_macros()
-                              .number("ROWS", window_.rows)
+                              .number("ROWS", runs_tile_.rows)
                               .number("STRIDE", stride_)
                               .number("LONGEST", longest_)
-                              .number("PLACE_BITS", std::bit_width(window_.elements() - 1));
+                              .number("PLACE_BITS", std::bit_width(runs_tile_.elements() - 1));
     passes_.plan_pass_kernel(
-        target_.kernel("sort/radix/short_runs.comp", window_.name(), window_.invocations, macros),
-        windows_, RadixPasses::kRunsPass, true,
+        target_.kernel("sort/radix/short_runs.comp", runs_tile_.name(), runs_tile_.invocations,
+                       macros),
+        runs_tiles_, RadixPasses::kRunsPass, true,
         {{"summary", writes(passes_.summary())}, {"table", writes(long_runs_)}, {"workgroups", 0}});
 
     const Value grid = long_workgroups();
@@ -123,17 +124,17 @@ class PrefixPlanner {
   }
 
  private:
-  Value long_workgroups() const { return min(windows_, passes_.filling(long_tile_)); }
+  Value long_workgroups() const { return min(runs_tiles_, passes_.filling(long_tile_)); }
 
   const Target& target_;
   PlanBuilder& plan_;
   const SortRequest& request_;
   const Setting setting_;
   RadixPasses& passes_;
-  const RadixTile sample_, window_, long_tile_;
-  const uint32_t stride_;   // Windows overlap, so that few runs reach past one.
-  const uint32_t longest_;  // Of the runs that a window sorts.
-  const Value samples_, windows_;
+  const RadixTile sample_, runs_tile_, long_tile_;
+  const uint32_t stride_;   // Tiles overlap, so that few runs reach past one.
+  const uint32_t longest_;  // Of the runs that a tile sorts.
+  const Value samples_, runs_tiles_;
   const Array seed_, findings_, long_runs_;
 };
 
@@ -164,6 +165,7 @@ const SortAlgorithm kPrefixSort{.name = "prefix",
                                 .family = "partition",
                                 .section = "partition.prefix",
                                 .memory = SortAlgorithm::Memory::kScratch,
-                                .plan = plan_prefix};
+                                .plan = plan_prefix,
+                                .hosts_above = largest_one_tile};
 
 }  // namespace hotsort::gen

@@ -36,6 +36,7 @@ const SortAlgorithm kRadixSort{.name = "radix",
                                .family = "radix",
                                .section = "radix",
                                .memory = SortAlgorithm::Memory::kScratch,
-                               .plan = plan_radix};
+                               .plan = plan_radix,
+                               .hosts_above = largest_one_tile};
 
 }  // namespace hotsort::gen

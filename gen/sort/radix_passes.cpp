@@ -1,5 +1,7 @@
 #include "gen/sort/radix_passes.h"
 
+#include <algorithm>
+
 #include "gen/plan/by_count.h"
 #include "gen/support/error.h"
 
@@ -12,6 +14,9 @@ constexpr uint32_t kSummarySkipped = 1;
 constexpr uint32_t kSummaryUncounted = 2;
 constexpr uint32_t kSummaryLongRuns = 3;
 constexpr uint32_t kSummaryFoldable = 4;
+constexpr uint32_t kSummaryReference = 6;
+constexpr uint32_t kSummaryDistances = 8;
+constexpr uint32_t kSummaryCopied = 10;
 constexpr uint32_t kSummaryTickets = 32;
 constexpr uint32_t kSummaryStarts = 64;
 
@@ -41,8 +46,20 @@ RadixPasses::RadixPasses(const Target& target, PlanBuilder& plan, const SortRequ
       // Keys need two arrays to go between, even where the caller wants none back.
       keys_out_(select(request.key_output, request.out.keys,
                        scratch.take((!request.key_output) * spare_.keys.bytes))),
+      rest_out_(scratch.take(rest_bytes())),
+      rest_spare_(scratch.take(rest_bytes())),
       table_(scratch.take(table_rows(settings.tiles) * radix() * 4)),
       summary_(scratch.take((kSummaryStarts + max_passes() * radix()) * uint64_t{4})) {}
+
+// See records_in() in templates/lib/records.glsl.
+Value RadixPasses::rest_bytes() const {
+  const uint64_t granule = std::ranges::max(settings_.tiles, {}, &RadixTile::elements).elements();
+  return request_.element.has_records() ? min(request_.count, 2 * granule) * 8 : 0;
+}
+
+Arguments RadixPasses::arguments() const {
+  return request_.arguments() + Arguments{{"others_up_to", request_.device_count.guest_up_to}};
+}
 
 Macros RadixPasses::summary_macros() const {
   return settings_.ranking.digit_macros()
@@ -51,6 +68,9 @@ Macros RadixPasses::summary_macros() const {
       .number("SUMMARY_UNCOUNTED", kSummaryUncounted)
       .number("SUMMARY_LONG_RUNS", kSummaryLongRuns)
       .number("SUMMARY_FOLDABLE", kSummaryFoldable)
+      .number("SUMMARY_REFERENCE", kSummaryReference)
+      .number("SUMMARY_DISTANCES", kSummaryDistances)
+      .number("SUMMARY_COPIED", kSummaryCopied)
       .number("SUMMARY_TICKETS", kSummaryTickets)
       .number("SUMMARY_STARTS", kSummaryStarts)
       .number("RUNS_PASS", kRunsPass);
@@ -59,8 +79,9 @@ Macros RadixPasses::summary_macros() const {
 void RadixPasses::plan_clear() {
   const uint32_t clearing = settings_.histogram.invocations;
   const Value words = summary_.bytes / 4;
-  plan_.dispatch(target_.kernel("sort/radix/clear.comp", "", clearing), ceil_div(words, clearing),
-                 {{"summary", writes(summary_)}, {"words", words}});
+  plan_.dispatch(target_.kernel("sort/radix/clear.comp", "", clearing, summary_macros()),
+                 ceil_div(words, clearing),
+                 arguments() + Arguments{{"summary", writes(summary_)}, {"words", words}});
 }
 
 void RadixPasses::plan_passes() {
@@ -71,8 +92,8 @@ void RadixPasses::plan_passes() {
 
 uint32_t RadixPasses::max_turns(const RadixTile& tile) const {
   if (settings_.look_back && settings_.hold_back == 1) return 1;
-  return settings_.ranking.most_turns(target_, tile,
-                                      settings_.look_back ? kMaxMissingTiles * (tile.rows + 4) : 0);
+  return Ranking::most_turns(target_, tile,
+                             settings_.look_back ? kMaxMissingTiles * (tile.rows + 4) : 0);
 }
 
 Value RadixPasses::workgroups(const RadixTile& tile, const Value& count) const {
@@ -120,16 +141,23 @@ void RadixPasses::plan_histogram(const RadixTile& tile) {
                                       target_.device().loop_iterations / 256),
                          PlanBuilder::kMaxGridAxis);
   plan_.barrier();
-  plan_.dispatch(target_.kernel("sort/radix/histogram.comp", "", shape.invocations,
-                                summary_macros().number("ROWS", shape.rows)),
-                 grid,
-                 request_.arguments() + Arguments{{"keys_in", reads(request_.in.keys)},
-                                                  {"values_in", reads(request_.in.values)},
-                                                  {"summary", writes(summary_)},
-                                                  {"look_back", writes(table_)},
-                                                  {"workgroups", grid},
-                                                  {"look_back_tile_elements",
-                                                   settings_.look_back ? tile.elements() : 0}});
+  const auto dispatch = [&](bool may_copy) {
+    plan_.dispatch(
+        target_.kernel("sort/radix/histogram.comp", may_copy ? "in place" : "", shape.invocations,
+                       summary_macros().number("ROWS", shape.rows).choice("MAY_COPY", may_copy)),
+        grid,
+        arguments() +
+            Arguments{{"keys_in", reads(request_.in.keys)},
+                      {"values_in", reads(request_.in.values)},
+                      {"keys_spare", Access{spare_.keys, may_copy}},
+                      {"values_spare", Access{spare_.values, may_copy}},
+                      {"summary", writes(summary_)},
+                      {"look_back", writes(table_)},
+                      {"workgroups", grid},
+                      {"look_back_tile_elements", settings_.look_back ? tile.elements() : 0}});
+  };
+  plan_.when(!some_in_place(), [&] { dispatch(false); });
+  plan_.when(some_in_place(), [&] { dispatch(true); });
 }
 
 void RadixPasses::plan_onesweep(const RadixTile& tile, uint32_t pass) {
@@ -170,13 +198,15 @@ void RadixPasses::plan_pass_kernel(const KernelSource& kernel, const Value& grid
       request_.keys_in_place() && (request_.element.value_bytes == 0 || request_.values_in_place());
   plan_.barrier();
   plan_.dispatch(kernel, grid,
-                 request_.arguments() + own +
+                 arguments() + own +
                      Arguments{{"keys_in", reads(request_.in.keys)},
                                {"values_in", reads(request_.in.values)},
                                {"keys_out", Access{keys_out_, moves_elements}},
                                {"values_out", Access{request_.out.values, moves_elements}},
                                {"keys_spare", Access{spare_.keys, moves_elements}},
                                {"values_spare", Access{spare_.values, moves_elements}},
+                               {"rest_out", Access{rest_out_, moves_elements}},
+                               {"rest_spare", Access{rest_spare_, moves_elements}},
                                {"pass_index", pass},
                                {"some_in_place", some_in_place()},
                                {"all_in_place", all_in_place}});

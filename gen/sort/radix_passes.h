@@ -28,6 +28,7 @@ class RadixPasses {
 
   // For templates/sort/radix/summary.glsl.
   Macros summary_macros() const;
+  Arguments arguments() const;  // Its RADIX_MEMBERS.
   // For a kernel that takes such tiles.
   KernelSource tile_kernel(const std::string& name, const RadixTile& tile,
                            const Macros& more = {}) const;
@@ -43,6 +44,7 @@ class RadixPasses {
 
  private:
   uint32_t radix() const { return settings_.ranking.radix(); }
+  Value rest_bytes() const;
   uint32_t max_turns(const RadixTile& tile) const;
   Value workgroups(const RadixTile& tile, const Value& count) const;
   Value table_rows(std::span<const RadixTile> tiles) const;
@@ -61,6 +63,8 @@ class RadixPasses {
   Value digits_;
   Elements spare_;
   Array keys_out_;
+  Array rest_out_;
+  Array rest_spare_;
   Array table_;
   Array summary_;
 };

@@ -11,22 +11,6 @@ namespace {
 
 constexpr uint32_t kMaxRows = 64;
 
-Ranking read_ranking(const Target& target) {
-  const Setting common = target.config.root["radix"];
-  const Ranking ranking{common["digit_bits"].number(8),
-                        common["ranking"].text("ballots") == "checked_atomics",
-                        common["test"]["serve_lanes_backwards"].flag()};
-  // The histogram counts every digit of a key at once.
-  const uint32_t bits = std::max(target.element.key_bits, target.element.value_bytes * 8);
-  const uint32_t bytes = ((bits - 1) / ranking.digit_bits + 2) * ranking.radix() * 4;
-  if (bytes > target.device().shared_bytes) {
-    common["digit_bits"].fail(concat("digits of ", ranking.digit_bits, " bits need ", bytes,
-                                     " bytes of shared memory, but device.shared_bytes is ",
-                                     target.device().shared_bytes));
-  }
-  return ranking;
-}
-
 RadixTile read_shape(const Target& target, const Setting& setting, uint32_t invocations,
                      uint32_t rows) {
   const uint32_t chosen = target.invocations(setting["invocations"], invocations);
@@ -80,6 +64,21 @@ RadixTile read_survey(const Target& target, const Setting& setting) {
 
 }  // namespace
 
+Ranking read_ranking(const Target& target) {
+  const Setting common = target.config.root["radix"];
+  const Ranking ranking{common["digit_bits"].number(8), common["ranking"].text() != "ballots",
+                        common["test"]["serve_lanes_backwards"].flag()};
+  // The histogram counts every digit of a key at once.
+  const uint32_t bits = std::max(target.element.key_bits, target.element.value_bytes * 8);
+  const uint32_t bytes = ((bits - 1) / ranking.digit_bits + 2) * ranking.radix() * 4;
+  if (bytes > target.device().shared_bytes) {
+    common["digit_bits"].fail(concat("digits of ", ranking.digit_bits, " bits need ", bytes,
+                                     " bytes of shared memory, but device.shared_bytes is ",
+                                     target.device().shared_bytes));
+  }
+  return ranking;
+}
+
 RadixTile read_radix_tile(const Target& target, const Setting& setting) {
   const uint32_t lanes = target.device().lanes;
   const Ranking ranking = read_ranking(target);
@@ -128,6 +127,10 @@ RadixSettings read_radix_settings(const Target& target) {
           .tiles = tiles,
           .one_tiles = read_one_tiles(target, section["one_tile"], tiles.back()),
           .hold_back = common["test"]["hold_back"].number()};
+}
+
+uint32_t largest_one_tile(const Target& target) {
+  return read_radix_settings(target).one_tiles.back().elements();
 }
 
 }  // namespace hotsort::gen

@@ -14,16 +14,22 @@ constexpr uint32_t kMostSlots = 256;
 
 // Its work grows with the square of the count.
 constexpr uint32_t kMostCount = 65536;
+constexpr uint32_t kUsualCount = 16384;
 
 struct RankShape {
   uint32_t invocations;
   uint32_t rows;
 
   explicit RankShape(const Target& target)
-      : invocations(target.invocations(target.settings("rank")["invocations"], 1024)),
+      : invocations(
+            target.invocations(target.settings("rank")["invocations"], 32 * target.device().lanes)),
         rows(target.settings("rank")["rows"].number(4)) {}
   uint32_t slots() const { return std::min(std::bit_floor(invocations), kMostSlots); }
 };
+
+bool has_usual_band(const Target& target) {
+  return !target.settings("auto").present() && !target.settings("rank")["up_to"].present();
+}
 
 // It fills the device, so many sorts in one call are better off side by side.
 Value rank_max_count(const Target& target, const SortRequest& request) {
@@ -32,18 +38,20 @@ Value rank_max_count(const Target& target, const SortRequest& request) {
   const uint64_t stated = target.settings("rank")["up_to"].number();
   const uint64_t configured =
       std::min(stated > 0 ? stated : kMostCount, turns * shape.invocations * shape.rows);
-  // Every workgroup reads the whole input, so the time holds only while all run at once. The config
-  // answers for a device as large as its own.
+  // Every workgroup reads the whole input, so the time holds only while all run at once. A config
+  // that states the band answers for a device as large as its own.
   const Value& known = request.known_multiprocessors;
-  const Value most = select(known && known < target.device().multiprocessors,
-                            min(configured, known * (shape.slots() - 1)), configured);
+  const Value present = select(known, known, target.device().multiprocessors);
+  const Value most = select(has_usual_band(target) || present < target.device().multiprocessors,
+                            min(configured, present * (shape.slots() - 1)), configured);
   // Ties by value give it more words to compare, and cost its rivals little.
   return request.alone * select(request.order.ties_by_value, most / 2, most);
 }
 
 Range rank_band(const Target& target) {
   const Setting setting = target.settings("rank");
-  return {setting["above"].number() + uint64_t{1}, setting["up_to"].number()};
+  return {setting["above"].number() + uint64_t{1},
+          setting["up_to"].number(has_usual_band(target) ? kUsualCount : 0)};
 }
 
 void plan_rank(const Target& target, PlanBuilder& plan, const SortRequest& request,

@@ -50,9 +50,22 @@ SortRequest read_sort_request(PlanBuilder& plan, ElementWidth element,
       .known_multiprocessors = plan.input(Input::kMultiprocessors, format::kMaxMultiprocessors)};
 }
 
-SortRequest SortRequest::with(const Value& smaller_count, Range usual) const {
-  return {element, smaller_count, in,         out,   device_count,          order,
-          argsort, key_output,    no_scratch, alone, known_multiprocessors, out_of_place,
+SortRequest SortRequest::with(const Value& smaller_count, Range usual,
+                              const Value& guest_up_to) const {
+  const DeviceCount counted{device_count.given, device_count.word, device_count.typical,
+                            guest_up_to};
+  return {element,
+          smaller_count,
+          in,
+          out,
+          counted,
+          order,
+          argsort,
+          key_output,
+          no_scratch,
+          alone,
+          known_multiprocessors,
+          out_of_place,
           usual};
 }
 

@@ -22,7 +22,8 @@ Elements take_elements(Scratch& scratch, ElementWidth element, const Value& coun
 struct DeviceCount {
   Value given = 0;
   Array word{0, 0};
-  Value typical = 0;  // 0 if unknown.
+  Value typical = 0;      // 0 if unknown.
+  Value guest_up_to = 0;  // See SortAlgorithm::plan_as_guest.
 };
 
 // The default is a stable sort of whole unsigned keys, ascending.
@@ -52,7 +53,7 @@ struct SortRequest {
   Range usual_counts = {};
 
   // The same for a count that is no larger.
-  SortRequest with(const Value& smaller_count, Range usual) const;
+  SortRequest with(const Value& smaller_count, Range usual, const Value& guest_up_to = 0) const;
 
   // The caller's best guess at the live count; at most `count`.
   Value expected_count() const;

@@ -1,6 +1,7 @@
 // The sample sort: splitters from a sample cut the input into buckets that fit a workgroup, and
 // each bucket is then sorted on its own. docs/partition-sort.md gives the method.
 #include <algorithm>
+#include <cstdlib>
 
 #include "gen/plan/by_count.h"
 #include "gen/sort/algorithms.h"
@@ -12,92 +13,98 @@ namespace {
 
 class TierPlanner {
  public:
+  // It takes live counts of up to `count`.
   TierPlanner(const Target& target, PlanBuilder& plan, const SortRequest& request,
               const SampleTier& tier, const Value& count, Scratch& scratch)
       : target_(target),
         plan_(plan),
         request_(request),
         tier_(tier),
-        bucket_keys_(max(tier.bucket_keys, ceil_div(count, tier.buckets))),
-        buckets_(ceil_div(count, bucket_keys_)),
-        tiles_(ceil_div(count, tier.split.keys())),
+        count_(count),
+        // Whole waves, of tiles that then need not be full.
+        tiles_(min(min(ceil_div(count, tier.split.tile.invocations), tier.most_tiles()),
+                   round_up(ceil_div(count, tier.split.tile.elements()), wave(tier.split)))),
         seed_(scratch.take(4)),
-        keys_(scratch.take(count * target.element.key_bytes())),
-        values_(scratch.take(count * target.element.value_bytes)),
-        positions_(scratch.take((request.ties_visible() && !request.argsort) * count * 4)),
-        splitters_(scratch.take(uint64_t{tier.buckets} * splitter_words(target) * 4)),
+        spare_(target.element.has_records() ? Elements{scratch.take(count * 8)}
+                                            : take_elements(scratch, target.element, count)),
         pieces_(scratch.take(tiles_ * (tier.buckets * uint64_t{4}))) {}
 
-  void plan() {
-    if (tier_.split_samples) {
-      SampleShape shape = tier_.split;
-      shape.cells = std::max(shape.cells, tier_.sample.cells);
-      step(kernel("sample_and_split", shape, tile_macros().add(rank_macros(tier_.sample))), tiles_,
-           from_input());
-    } else {
-      step(kernel("sample", tier_.sample, rank_macros(tier_.sample)), 1, from_input());
-      plan_.barrier();
-      step(kernel("split", tier_.split, tile_macros()), tiles_, from_input());
-    }
-    plan_.barrier();
-    step(kernel("finish", tier_.finish, rank_macros(tier_.finish)), buckets_,
-         elements(writes(keys_), writes(values_), request_.out.keys, request_.out.values));
+  void plan_split() {
+    RadixTile shape = tier_.split.tile;
+    shape.rows = std::max(shape.rows, tier_.sample_rows);
+    const Macros macros = Macros()
+                              .number("SPLIT_ROWS", tier_.split.tile.rows)
+                              .number("SAMPLE_ROWS", tier_.sample_rows)
+                              .number("OVERSAMPLING", tier_.oversampling)
+                              .choice("ELEMENT_WORDS", target_.element.key_words() + 1);
+    step("split", {shape, tier_.split.ranking}, macros, split_workgroups(),
+         {{"keys", reads(request_.in.keys)},
+          {"values", reads(request_.in.values)},
+          {"pieces", writes(pieces_)},
+          {"seed", reads(seed_)}});
+  }
+
+  void plan_finish() {
+    // As bucket_count() in templates/sort/sample/buckets.glsl.
+    const Value buckets = min(min(tier_.buckets, ceil_div(count_, tier_.bucket_keys)),
+                              round_up(ceil_div(count_, tier_.safe_keys), wave(tier_.finish)));
+    step("finish", tier_.finish, {}, buckets,
+         {{"keys", writes(request_.out.keys)},
+          {"values", writes(request_.out.values)},
+          {"pieces", reads(pieces_)},
+          {"seed", writes(seed_)}});
   }
 
  private:
-  static Arguments elements(const Access& keys_in, const Access& values_in, const Array& keys_out,
-                            const Array& values_out) {
-    return {{"keys_in", keys_in},
-            {"values_in", values_in},
-            {"keys_out", writes(keys_out)},
-            {"values_out", writes(values_out)}};
+  Value wave(const SampleKernel& kernel) const {
+    return multiprocessors(target_, plan_) * kernel.tile.workgroups_each;
   }
+  Value split_workgroups() const { return min(tiles_, wave(tier_.split)); }
 
-  Arguments from_input() const {
-    return elements(reads(request_.in.keys), reads(request_.in.values), keys_, values_);
-  }
-
-  // The kernels have one push block, and each step needs the one before it. So all of them declare
-  // that they may write every table.
-  void step(const KernelSource& kernel, const Value& workgroups, const Arguments& elements) {
-    plan_.dispatch(kernel, workgroups,
-                   request_.arguments() + elements +
-                       Arguments{{"positions", writes(positions_)},
-                                 {"splitters", writes(splitters_)},
-                                 {"pieces", writes(pieces_)},
-                                 {"seed", writes(seed_)},
-                                 {"bucket_keys", bucket_keys_},
-                                 {"max_buckets", tier_.buckets},
-                                 {"oversampling", tier_.oversampling},
-                                 {"tile_keys", tier_.split.keys()}});
-  }
-
-  static Macros rank_macros(const SampleShape& shape) {
-    return Macros().number("RANK_ROWS", shape.rows).number("CROWD", kSampleCrowd);
-  }
-
-  Macros tile_macros() const {
-    return Macros().number("ROWS", tier_.split.rows).number("GUIDE_ROWS", kSampleGuideRows);
-  }
-
-  KernelSource kernel(const std::string& name, const SampleShape& shape, Macros macros) const {
+  void step(const std::string& name, const SampleKernel& kernel, const Macros& macros,
+            const Value& workgroups, const Arguments& own) {
+    const RadixTile& tile = kernel.tile;
+    uint32_t row_step = tile.rows > 12 ? 4 : 2;
+    if (const char* forced = std::getenv("ROW_STEP")) row_step = std::atoi(forced);
     KernelSource source =
-        target_.kernel("sort/sample/" + name + ".comp", concat(shape.invocations, "x", shape.rows),
-                       shape.invocations, macros.number("CELLS", shape.cells));
+        target_.kernel("sort/sample/" + name + ".comp", tile.name(), tile.invocations,
+                       kernel.ranking.macros(tile).number("ROW_STEP", row_step).add(macros));
     source.name = "partition_" + source.name;
-    return source;
+    plan_.dispatch(source, workgroups,
+                   request_.arguments() + own +
+                       Arguments{{"keys_spare", writes(spare_.keys)},
+                                 {"values_spare", writes(spare_.values)},
+                                 {"most_count", count_},
+                                 {"most_buckets", tier_.buckets},
+                                 {"bucket_keys", tier_.bucket_keys},
+                                 {"safe_keys", tier_.safe_keys},
+                                 {"wave", wave(tier_.finish)},
+                                 {"most_tiles", tiles_},
+                                 {"tile_granule", tier_.split.tile.invocations},
+                                 {"split_workgroups", split_workgroups()}});
   }
 
   const Target& target_;
   PlanBuilder& plan_;
   const SortRequest& request_;
   const SampleTier& tier_;
-  const Value bucket_keys_, buckets_, tiles_;
-  const Array seed_, keys_, values_, positions_, splitters_, pieces_;
+  const Value count_, tiles_;
+  const Array seed_;
+  const Elements spare_;
+  const Array pieces_;
 };
 
+SampleTier largest_tier(const Target& target) {
+  return std::ranges::max(read_sample_tiers(target), {}, &SampleTier::up_to);
+}
+
 Value sample_max_count(const Target& target, const SortRequest& /*request*/) {
-  return std::ranges::max(read_sample_tiers(target), {}, &SampleTier::up_to).up_to;
+  return largest_tier(target).up_to;
+}
+
+// A config that states bands gives it none but those.
+Range sample_band(const Target& target) {
+  return {1, target.settings("auto").present() ? 0 : largest_tier(target).up_to};
 }
 
 void plan_sample(const Target& target, PlanBuilder& plan, const SortRequest& request,
@@ -106,9 +113,23 @@ void plan_sample(const Target& target, PlanBuilder& plan, const SortRequest& req
   Alternatives alternatives(scratch);
   for (const SampleTier& tier : read_sample_tiers(target)) {
     by_count.up_to(tier.up_to, alternatives, [&](const Value& count, Scratch& own) {
-      TierPlanner(target, plan, request, tier, count, own).plan();
+      TierPlanner planner(target, plan, request, tier, count, own);
+      planner.plan_split();
+      plan.barrier();
+      planner.plan_finish();
     });
   }
+}
+
+// The largest tier's kernels follow the live count down to any smaller one.
+void plan_sample_as_guest(const Target& target, PlanBuilder& plan, const SortRequest& request,
+                          Scratch& scratch, const std::function<void()>& plan_host) {
+  const SampleTier tier = largest_tier(target);
+  const Value& count = request.device_count.guest_up_to;
+  TierPlanner planner(target, plan, request, tier, count, scratch);
+  plan.when(count, [&] { planner.plan_split(); });
+  plan_host();
+  plan.when(count, [&] { planner.plan_finish(); });
 }
 
 }  // namespace
@@ -118,6 +139,8 @@ const SortAlgorithm kSampleSort{.name = "sample",
                                 .section = "partition",
                                 .memory = SortAlgorithm::Memory::kScratch,
                                 .max_count = sample_max_count,
-                                .plan = plan_sample};
+                                .own_band = sample_band,
+                                .plan = plan_sample,
+                                .plan_as_guest = plan_sample_as_guest};
 
 }  // namespace hotsort::gen

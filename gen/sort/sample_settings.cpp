@@ -2,77 +2,114 @@
 
 #include <algorithm>
 #include <bit>
+#include <cmath>
 
+#include "gen/sort/radix_settings.h"
 #include "gen/support/error.h"
 
 namespace hotsort::gen {
 namespace {
 
-// Spans are two 16-bit numbers.
-constexpr uint32_t kMaxCells = 65535;
-// A tier ends by default where its sure path takes so many.
-constexpr uint32_t kUsualIterations = 65000;
-constexpr uint32_t kFinishIterations = 535;  // Those of the finish beside its sure path.
+// Places and sizes are 16-bit numbers.
+constexpr uint32_t kMostBlockKeys = 65535;
+// The sure path's time grows with the square of this.
+constexpr uint64_t kMostChunks = 512;
 
-// What is left of shared memory beside the sums, the votes, the cells' spare end and any
-// emulation of subgroups.
-uint32_t available_cells(const Target& target, uint32_t invocations) {
+// What is left of shared memory beside the sums, the bounds, a few flags and any emulation of
+// subgroups.
+uint32_t block_words(const Target& target, uint32_t invocations) {
   const DeviceLimits& device = target.device();
   const uint32_t others = 20 + invocations / device.lanes + (device.emulated ? invocations : 0);
-  return std::min(kMaxCells, device.shared_bytes / 4 - others);
+  return std::min(kMostBlockKeys, device.shared_bytes / 4 - others);
 }
 
-// `least_rows` of cells are needed whatever the rows of elements.
-SampleShape read_shape(const Target& target, const Setting& setting, uint32_t usual_invocations,
-                       uint32_t usual_rows, uint32_t least_rows) {
-  const uint32_t invocations = target.invocations(setting["invocations"], usual_invocations);
-  const uint32_t most_rows = available_cells(target, invocations) / invocations;
-  if (most_rows < least_rows) {
-    setting["invocations"].fail(concat(
-        invocations, " invocations need more than ", least_rows * invocations * 4,
-        " bytes of shared memory, but device.shared_bytes is ", target.device().shared_bytes));
+uint32_t read_block_rows(const Target& target, const Setting& setting, uint32_t invocations,
+                         uint32_t usual) {
+  const uint32_t most = block_words(target, invocations) / invocations;
+  const uint32_t rows = setting.number(std::min(usual, most));
+  if (rows > most) {
+    setting.fail(concat("must be at most ", most, ", not ", rows, ", since device.shared_bytes is ",
+                        target.device().shared_bytes));
   }
-  const uint32_t rows = setting["rows"].number(std::min(usual_rows, most_rows));
-  if (rows > most_rows) {
-    setting["rows"].fail(concat("must be at most ", most_rows, ", not ", rows,
-                                ", since device.shared_bytes is ", target.device().shared_bytes));
-  }
-  return {invocations, rows, std::max(rows, least_rows) * invocations};
+  return rows;
 }
 
-// The largest bucket that the sure path sorts within so many iterations of loops, whatever its
-// elements are.
-uint64_t surest_count(const Target& target, const SampleTier& tier, uint64_t most_iterations) {
-  const uint64_t rounds = 32 / std::bit_width(kSampleCrowd / 4) + 3;
-  const uint64_t ranking = splitter_words(target) * (rounds + kSampleCrowd / 4 + 2);
-  const uint64_t chunk_keys = uint64_t{tier.finish.rows / 2} * tier.finish.invocations;
-  const auto iterations = [&](uint64_t log2) {
-    const uint64_t batches = (chunk_keys << log2) / tier.split.keys() / tier.finish.invocations;
-    return (log2 * (log2 + 1) << log2) / 4 * (ranking + batches + 3);
+// A narrow subgroup's device has few registers for each lane.
+uint32_t usual_block_rows(const Target& target) {
+  constexpr uint32_t kByWords[] = {13, 13, 9, 5};
+  return target.device().lanes < 32 ? 5 : kByWords[target.element.words() - 1];
+}
+
+// The stated shape, with digits of up to `digit_bits`. What does not fit beside `words_each` for
+// each digit gives way: first the digits' width, then the invocations, and then the rows.
+SampleKernel fit_kernel(const Target& target, const Setting& setting, uint32_t digit_bits,
+                        uint32_t words_each) {
+  SampleKernel kernel{.ranking = read_ranking(target)};
+  uint32_t& invocations = kernel.tile.invocations;
+  invocations =
+      target.invocations(setting["invocations"], std::min(32 * target.device().lanes, 256U));
+  const uint32_t rows =
+      read_block_rows(target, setting["rows"], invocations, usual_block_rows(target));
+  const auto room = [&] {
+    const uint32_t words = block_words(target, invocations);
+    return words - std::min(words, words_each * kernel.ranking.radix());
   };
-  uint64_t log2 = 1;
-  while (iterations(log2 + 1) <= most_iterations) ++log2;
-  return chunk_keys << log2;
+  for (kernel.ranking.digit_bits = digit_bits;
+       std::max(kernel.ranking.counters(target, invocations), 2 * invocations) > room();) {
+    if (kernel.ranking.digit_bits > 6) {
+      --kernel.ranking.digit_bits;
+    } else {
+      invocations = target.invocations(invocations / 2);
+    }
+  }
+  kernel.tile.rows = std::min(rows, room() / invocations);
+  const uint32_t words =
+      std::max(kernel.ranking.counters(target, invocations), kernel.tile.elements()) +
+      words_each * kernel.ranking.radix();
+  kernel.tile.workgroups_each = setting["workgroups_per_multiprocessor"].number(
+      std::clamp(target.device().shared_bytes / 4 / words, 1U, std::max(512 / invocations, 1U)));
+  return kernel;
+}
+
+// How much larger than the mean a block must be, for about one bucket in 10,000 to overflow it.
+double headroom(uint32_t oversampling) {
+  return 1 + 4 / std::sqrt(oversampling) + 4.0 / oversampling;
+}
+
+// The largest bucket that the sure path sorts within the limit on loops, whatever its elements are.
+uint64_t surest_count(const Target& target, const SampleKernel& finish) {
+  const uint64_t each_step = finish.ranking.tile_sort_iterations(finish.tile, target.element);
+  uint64_t chunks = 2;
+  while (chunks < kMostChunks &&
+         (chunks + 1) * chunks / 2 * each_step <= target.device().loop_iterations) {
+    ++chunks;
+  }
+  return chunks * (finish.tile.elements() / 2);
 }
 
 SampleTier read_tier(const Target& target, const Setting& setting) {
   SampleTier tier;
-  tier.split =
-      read_shape(target, setting["split"], 256, 2, splitter_words(target) + kSampleGuideRows + 1);
-  tier.finish = read_shape(target, setting["finish"], 512, 5, 2);
-  if (tier.finish.rows < 2) setting["finish"]["rows"].fail("must be at least 2, not 1");
-  tier.sample = read_shape(target, setting["sample"], tier.split.invocations, 2, 1);
-  tier.split_samples = !setting["sample"]["invocations"].present();
+  if (setting["finish"]["rows"].number(2) < 2)
+    setting["finish"]["rows"].fail("must be at least 2, not 1");
+  tier.finish = fit_kernel(target, setting["finish"], 8, 0);
+  // A splitter is a key, a value and a position. Three words may be laid out as four.
+  const uint32_t splitter_words = 2 * target.element.key_words() + target.element.value_words();
+  const uint32_t buckets = setting["buckets"].number(128);
+  tier.split = fit_kernel(target, setting["split"],
+                          std::max<uint32_t>(std::bit_width(buckets - 1), 6), splitter_words + 1);
 
-  const uint32_t most_buckets = std::min(tier.split.invocations, tier.sample.keys());
-  tier.buckets = setting["buckets"].number(std::clamp(tier.sample.keys() / 4, 2U, most_buckets));
-  if (tier.buckets > most_buckets) {
-    setting["buckets"].fail(concat("must be from 2 to ", most_buckets, ", not ", tier.buckets,
-                                   ", since each needs a sample and an invocation of the split"));
-  }
-  tier.bucket_keys = setting["bucket_keys"].number(std::max(1U, tier.finish.keys() / 10));
-  tier.oversampling = setting["oversampling"].number(16);
-  tier.up_to = setting["up_to"].number(surest_count(target, tier, kUsualIterations));
+  const uint32_t invocations = tier.split.tile.invocations;
+  const uint32_t room =
+      block_words(target, invocations) - (splitter_words + 1) * tier.split.ranking.radix();
+  tier.sample_rows = std::min(
+      setting["sample"]["rows"].number(std::min(usual_block_rows(target), 9U)), room / invocations);
+  const uint32_t samples = tier.sample_rows * invocations;
+  tier.buckets = std::min({buckets, tier.split.ranking.radix(), samples});
+  tier.oversampling = setting["oversampling"].number(std::min(samples / tier.buckets, 16U));
+  const uint32_t block = tier.finish.tile.elements();
+  tier.safe_keys = std::max(static_cast<uint32_t>(block / headroom(tier.oversampling)), 1U);
+  tier.bucket_keys = setting["bucket_keys"].number(std::clamp(tier.safe_keys, 16U, 256U));
+  tier.up_to = setting["up_to"].number(tier.buckets * tier.safe_keys);
   return tier;
 }
 
@@ -85,15 +122,16 @@ std::vector<SampleTier> read_sample_tiers(const Target& target) {
   std::vector<SampleTier> tiers;
   for (const Setting& setting : stated) {
     const SampleTier tier = read_tier(target, setting);
-    if (!tiers.empty() && tier.up_to <= tiers.back().up_to) {
+    if (!tiers.empty() && tier.up_to <= tiers.back().up_to && setting["up_to"].present()) {
       setting["up_to"].fail(concat("must be above the tier before it, ", tiers.back().up_to));
     }
     tiers.push_back(tier);
   }
-  // Counts that a driver could cut short are left to the next tier, or band.
-  const uint64_t iterations = target.device().loop_iterations - kFinishIterations;
-  for (SampleTier& tier : tiers)
-    tier.up_to = std::min(tier.up_to, surest_count(target, tier, iterations));
+  // Other counts are left to the next tier, or band.
+  for (SampleTier& tier : tiers) {
+    tier.up_to = std::min({tier.up_to, surest_count(target, tier.finish),
+                           uint64_t{tier.most_tiles()} * tier.split.tile.elements()});
+  }
   return tiers;
 }
 

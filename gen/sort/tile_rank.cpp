@@ -27,15 +27,17 @@ uint32_t Ranking::room_words(const Target& target, uint32_t invocations) const {
          (device.emulated ? invocations : 0);
 }
 
-// Three loops over an invocation's counters, and the same again for a repair.
-uint32_t Ranking::iterations(const Target& target, const RadixTile& tile) const {
-  return (by_atomics ? 6 : 3) * counters(target, tile.invocations) / tile.invocations + 8;
+// The loops over a word's rounds and over their passes each turn once more than they work. One
+// round may be repeated, and the bins are compared two at a time.
+uint32_t Ranking::tile_sort_iterations(const RadixTile& tile, ElementWidth element) const {
+  const uint32_t passes = (31 + digit_bits) / digit_bits, rounds = (passes + 1) / 2;
+  return element.words() * (passes * (tile.rows + 2) + 2 * rounds + 2) + 24;
 }
 
 uint32_t Ranking::most_turns(const Target& target, const RadixTile& tile,
-                             uint32_t other_iterations) const {
+                             uint32_t other_iterations) {
   const uint64_t share = (target.device().loop_iterations + 1) / 8 * 5;
-  return static_cast<uint32_t>(share / (iterations(target, tile) + other_iterations));
+  return static_cast<uint32_t>(share / (iterations(tile) + other_iterations));
 }
 
 Macros Ranking::macros(const RadixTile& tile) const {

@@ -32,12 +32,14 @@ struct Ranking {
   uint32_t counters(const Target& target, uint32_t invocations) const;
   // What is left of it for those or for a tile, beside what a scatter needs.
   uint32_t room_words(const Target& target, uint32_t invocations) const;
-  // The most iterations of loops that one tile takes.
-  uint32_t iterations(const Target& target, const RadixTile& tile) const;
+  // The most iterations of loops that one tile takes in a pass,
+  static uint32_t iterations(const RadixTile& tile) { return tile.rows + 8; }
+  // and in templates/block/tile_sort.glsl.
+  uint32_t tile_sort_iterations(const RadixTile& tile, ElementWidth element) const;
   // The tiles that one workgroup may take, with `other_iterations` for each. It leaves a share of
   // device.loop_iterations for polls.
-  uint32_t most_turns(const Target& target, const RadixTile& tile,
-                      uint32_t other_iterations = 0) const;
+  static uint32_t most_turns(const Target& target, const RadixTile& tile,
+                             uint32_t other_iterations = 0);
 
   Macros digit_macros() const { return Macros().number("DIGIT_BITS", digit_bits); }
   Macros macros(const RadixTile& tile) const;

@@ -1,34 +1,71 @@
-// Sorts one tile by several digits, from the least significant up, as CUB's BlockRadixSort does. Every
-// pass is a stable ranking, and the elements stay in the workgroup between them.
+// Sorts one tile by digits, from the least significant up, as CUB's BlockRadixSort does. It takes only
+// the bits of each word's true range, so ties and clusters cost nothing extra.
 //
-// Every invocation of the workgroup must reach each call.
+// Passes move one word for each element: some digits above its place. A round of them must leave those
+// words rising, which is one check for all its rankings. Only then do keys and values move.
+//
+// The keys are mapped, and there is at least one. Every invocation of the workgroup must reach each call.
+#include "block/bounds.glsl"
 #include "block/tile_rank.glsl"
 #include "lib/sink.glsl"
 
-// The keys are mapped. `passes` has a bit for each pass of the request to make.
-void radix_sort_tile(inout Tile tile, uint elements, uint request, uint passes) {
-  for (bool repairing = false; passes != 0u;) {
+const uint TILE_PLACE_BITS = CEIL_LOG2(CEIL_DIV(TILE_ELEMENTS, 64u)) + 6u;
+const uint ROUND_BITS = (32u - TILE_PLACE_BITS) / DIGIT_BITS * DIGIT_BITS;
+
+// Sorts words by that many bits above their places, and says whether the ranks were stable.
+bool sort_words(inout uint words[ROWS], uint elements, uint bits, bool by_ballots) {
+  [[dont_unroll]] for (uint done = 0u; done < bits; done += DIGIT_BITS) {
     uint digits[ROWS], ranks[ROWS];
-    take_digits(tile, digit_of_pass(request, findLSB(passes)), elements, digits);
-    rank_tile(digits, elements, repairing, ranks);
-    check_ranks(digits, ranks);
+    CLEAR_ROWS(digits, uint);
+    FOR_EACH_ROW(r) digits[r] = words[r] >> TILE_PLACE_BITS + done & RADIX - 1u;
+    rank_tile(digits, elements, by_ballots, ranks);
     barrier();
-    repairing = must_repair(repairing);
-    if (!repairing) {
-      move_to_ranks(tile.key, ranks);
-      if (VALUE_WORDS != 0u) move_to_ranks(tile.value, ranks);
-      passes &= passes - 1u;
+    scatter_words(words, ranks);
+    barrier();
+    FOR_EACH_ROW(r) words[r] = tile_words[tile_place(r)];
+    if (RANK_BY_ATOMICS != 0 && done + DIGIT_BITS >= bits) check_rising();
+    barrier();
+  }
+  return !must_repair(by_ballots);
+}
+
+// After find_bounds(). With `has_tags`, a constant, each element takes a word of `tags` along.
+void radix_sort_in_bounds(inout Tile tile, inout uint tags[ROWS], const bool has_tags, uint elements, uint request) {
+  Key mask = field_mask(key_order(request));
+  bool by_ballots = false;
+  [[dont_unroll]] for (uint w = first_order_word(request); w < ORDER_WORDS; ++w) {
+    uint lowest = lowest_word(w), end = bit_width(highest_word(w) - lowest);
+    [[dont_unroll]] for (uint bit = uint(findLSB(order_word(mask, ~Value(0u), w))); bit < end;) {
+      uint words[ROWS];
+      CLEAR_ROWS(words, uint);
+      FOR_EACH_ROW(r) {
+        // Places past the end get the last digits, and so stay there.
+        uint bits = mix(~0u, order_word(tile.key[r] & mask, tile.value[r], w) - lowest >> bit, tile_place(r) < elements);
+        words[r] = (bits & (1u << ROUND_BITS) - 1u) << TILE_PLACE_BITS | tile_place(r);
+      }
+      if (sort_words(words, elements, min(end - bit, ROUND_BITS), by_ballots)) {
+        FOR_EACH_ROW(r) words[r] &= (1u << TILE_PLACE_BITS) - 1u;
+        move_from_origins(tile.key, words);
+        if (VALUE_WORDS != 0u) move_from_origins(tile.value, words);
+        if (has_tags) move_from_origins(tags, words);
+        bit += ROUND_BITS;
+      } else {
+        by_ballots = true;
+      }
     }
   }
+}
+
+// A barrier must lie between two calls.
+void radix_sort_tile(inout Tile tile, uint elements, uint request) {
+  uint no_tags[ROWS];
+  find_bounds(tile, elements, request);
+  radix_sort_in_bounds(tile, no_tags, false, elements, request);
 }
 
 // Unmaps the keys, and stores each element at its place in the tile.
 void store_tile(const Sink to, Tile tile, uint elements, const KeyOrder order) {
   Sink own = advance(to, tile_place(0u));
-  FOR_EACH_ROW(r) {
-    if (tile_place(r) < elements) {
-      store_key(own, r * LANES, unmap_key(order, tile.key[r]));
-      store_value(own, r * LANES, tile.value[r]);
-    }
-  }
+  FOR_EACH_ROW(r) if (tile_place(r) < elements) store_key(own, r * LANES, unmap_key(order, tile.key[r]));
+  FOR_EACH_ROW(r) if (tile_place(r) < elements) store_value(own, r * LANES, tile.value[r]);
 }

@@ -29,11 +29,11 @@ struct Reordered {
 };
 
 // Also maps the keys of the tile, which begins at element `first`.
-void rank_elements(const Pass pass, uint first, bool repairing, inout Tile tile, out Ranking ranking) {
+void rank_elements(const Pass pass, uint first, bool by_ballots, inout Tile tile, out Ranking ranking) {
   ranking.elements = min(pass.end - first, TILE_ELEMENTS);
   if (pass.maps_keys) FOR_EACH_ROW(r) tile.key[r] = map_key(pass.order, tile.key[r]);
   take_digits(tile, pass.digit, ranking.elements, ranking.digit);
-  rank_tile(ranking.digit, ranking.elements, repairing, ranking.rank);
+  rank_tile(ranking.digit, ranking.elements, by_ballots, ranking.rank);
   FOR_EACH_OWNED(k) {
     ranking.run_rank[k] = first_rank(owned_digit(k));
     ranking.run_length[k] = first_rank(owned_digit(k) + 1u) - ranking.run_rank[k];
@@ -86,7 +86,7 @@ void store_and_check_keys(const Pass pass) {
 
 // `plain` is a constant.
 void store_rows(const Pass pass, uint elements, Reordered reordered, const bool plain) {
-  KeyOrder order = order_if(pass.unmaps_keys && !plain, pass.order);
+  KeyOrder order = order_if(pass.unmaps_keys && (!plain || HAS_RECORDS), pass.order);
   Sink to = plain ? stored_sink(pass.to.keys, pass.to.values) : pass.to;
   uint index[ROWS];
   FOR_EACH_ROW(r) {
@@ -100,34 +100,58 @@ void store_rows(const Pass pass, uint elements, Reordered reordered, const bool 
   FOR_EACH_ROW(r) if (plain || tile_place(r) < elements) store_value(to, index[r], reordered.value[r]);
 }
 
-void store_runs(const Pass pass, uint elements, bool repairing, Reordered reordered) {
-  // Most tiles are whole, are sorted by their keys, and store those as they are.
-  bool keeps_keys = (!pass.unmaps_keys || pass.order.flip == Key(0u)) && pass.to.takes_keys;
+void store_records(const Pass pass, uint elements, Reordered reordered) {
+  FOR_EACH_ROW(r) {
+    uint place = tile_place(r);
+    Key key = Key(tile_words[place]);
+    Address record = record_at(pass.to_records, index_of_rank(pass, extract(pass.digit, key, reordered.value[r]), place));
+    if (place < elements) store_record(record, 0u, key, reordered.value[r]);
+  }
+}
+
+void store_runs(const Pass pass, uint elements, bool by_ballots, Reordered reordered) {
+  // Most tiles are whole, are sorted by their keys, and store those as they are. Beside records, only
+  // the last pass comes to that.
+  bool keeps_keys = (!pass.unmaps_keys || pass.order.flip == Key(0u) || HAS_RECORDS) && pass.to.takes_keys;
   bool plain = !ONE_WORD && elements == TILE_ELEMENTS && !pass.digit.of_value && keeps_keys && pass.to.takes_values;
   if (keys_are_tags(pass, elements)) {
     store_and_check_keys(pass);
-  } else if (!must_repair(repairing)) {
-    if (plain) {
+  } else if (!must_repair(by_ballots) && takes_part(elements)) {
+    if (pass.to_records.used) {
+      store_records(pass, elements, reordered);
+    } else if (plain) {
       store_rows(pass, elements, reordered, true);
-    } else if (takes_part(elements)) {
+    } else {
       store_rows(pass, elements, reordered, false);
     }
   }
 }
 
 void load_live_tile(const Pass pass, uint first, inout Tile tile) {
-  if (first < pass.end && takes_part(pass.end - first)) load_tile(pass.from, first, pass.end, tile);
+  if (first < pass.end && takes_part(pass.end - first)) load_pass_tile(pass, first, tile);
+}
+
+// A whole tile needs no bounds, and can come in two halves: first what the ranking wants first.
+void load_half_tile(const Pass pass, uint first, const bool second, inout Tile tile) {
+  if (pass.from_records.used) {
+    Address own = advance(record_at(pass.from_records, first), 2u * tile_place(0u));
+    FOR_EACH_ROW(r) if (r >= ROWS / 2u == second) load_record(own, r * LANES, tile.key[r], tile.value[r]);
+  } else if (second) {
+    load_whole_values(pass.from, first, tile);
+  } else {
+    load_whole_keys(pass.from, first, tile);
+  }
 }
 
 // A chunk is tiles that one workgroup takes in their order: here those from element `begin` to the
 // pass's end. `tile` holds the first, which is not empty.
 // `next_index` says where the elements of each owned digit begin.
 void scatter_chunk(const Pass pass, uint begin, Tile tile, uint next_index[OWNED]) {
-  bool repairing = false;
+  bool repairing = false, by_ballots = false;
   for (uint first = begin;;) {
     Ranking ranking;
     Reordered reordered;
-    rank_elements(pass, first, repairing, tile, ranking);
+    rank_elements(pass, first, by_ballots, tile, ranking);
     reorder_tile(pass, tile, ranking, reordered);
     if (PREFETCH != 0) load_live_tile(pass, first + TILE_ELEMENTS, tile);
     if (!repairing) FOR_EACH_OWNED(k) {
@@ -135,12 +159,13 @@ void scatter_chunk(const Pass pass, uint begin, Tile tile, uint next_index[OWNED
       next_index[k] += ranking.run_length[k];
     }
     barrier();
-    store_runs(pass, ranking.elements, repairing, reordered);
+    store_runs(pass, ranking.elements, by_ballots, reordered);
     barrier();
-    repairing = must_repair(repairing);
+    repairing = must_repair(by_ballots);
+    by_ballots = by_ballots || repairing;
     if (!repairing) first += TILE_ELEMENTS;
     if (first >= pass.end) break;
-    if (PREFETCH == 0 || repairing) load_tile(pass.from, first, pass.end, tile);
+    if (PREFETCH == 0 || repairing) load_pass_tile(pass, first, tile);
   }
 }
 

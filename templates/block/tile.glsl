@@ -13,11 +13,16 @@ struct Tile {
 };
 
 // Where in the tile this invocation's row r lies. Lanes hold neighbours.
-uint tile_place(uint r) { return subgroup() * (LANES * ROWS) + lane() + r * LANES; }
+uint tile_place(uint r) { return subgroup() * (LANES * used_rows) + lane() + r * LANES; }
 
 // Native subgroups that lie wholly past a tile's last element can sit it out, so that a short tile
 // takes less time.
-bool takes_part(uint elements) { return EMULATED_SUBGROUPS != 0 || subgroup() * (LANES * ROWS) < elements; }
+bool takes_part(uint elements) { return EMULATED_SUBGROUPS != 0 || subgroup() * (LANES * used_rows) < elements; }
+
+void clear_tile(out Tile tile) {
+  CLEAR_ROWS(tile.key, Key);
+  CLEAR_ROWS(tile.value, Value);
+}
 
 // The tile that begins at element `first`. Places from `end` on repeat the last element.
 void load_tile(const Source from, uint first, uint end, inout Tile tile) {
@@ -30,7 +35,7 @@ void load_tile(const Source from, uint first, uint end, inout Tile tile) {
   }
 }
 
-// A whole tile needs no bounds, and can come in two halves.
+// A whole tile needs no bounds.
 void load_whole_keys(const Source from, uint first, inout Tile tile) {
   Source own = advance(from, first + tile_place(0u));
   FOR_EACH_ROW(r) tile.key[r] = load_key(own, r * LANES);

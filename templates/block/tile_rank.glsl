@@ -9,12 +9,13 @@
 // Ballots rank equal digits in their order. Atomics are faster, but do so only if the hardware
 // serves lanes in order, which Vulkan does not promise. So their ranks are checked, and a tile that
 // fails takes a second turn of the caller's loop, by ballots. Each digit has the same set of ranks in
-// both turns. A repair in place would put a second ranking into the loop, which costs 4% of a pass.
+// both turns. The workgroup then keeps to ballots, so such hardware costs it one turn in all.
 //
-//   rank_tile(digits, elements, repairing, ranks);
+//   rank_tile(digits, elements, by_ballots, ranks);
 //   check_ranks(digits, ranks);
 //   barrier();
-//   repairing = must_repair(repairing);
+//   repairing = must_repair(by_ballots);
+//   by_ballots = by_ballots || repairing;
 //
 // Every invocation of the workgroup must reach each call.
 #include "block/digit.glsl"
@@ -47,16 +48,31 @@ uint count_by_atomics(uint digit) {
   return shuffle_xor(atomicAdd(tile_words[counter_of(facing)], 1u), LANES - 1u);
 }
 
+// Ballots for every row would be half of a kernel that hardly ever runs them. So this loops, and the rows
+// take turns in the first place.
+void count_in_little_code(uint digits[ROWS], out uint ranks[ROWS]) {
+  ranks = digits;
+  [[dont_unroll]] for (uint turn = 0u; turn < ROWS; ++turn) {
+    uint counted = 0u;
+    if (turn < used_rows) counted = count_by_ballots(ranks[0]);
+    [[unroll]] for (uint r = 1u; r < ROWS; ++r) ranks[r - 1u] = ranks[r];
+    ranks[ROWS - 1u] = counted;
+  }
+}
+
 // A barrier must lie between the last use of tile_words and this.
-void rank_tile(uint digits[ROWS], uint elements, bool repairing, out uint ranks[ROWS]) {
-  for (uint i = 0u; i < COUNTERS_EACH; ++i) tile_words[i * INVOCATIONS + invocation()] = 0u;
+void rank_tile(uint digits[ROWS], uint elements, bool by_ballots, out uint ranks[ROWS]) {
+  CLEAR_ROWS(ranks, uint);
+  [[unroll]] for (uint i = 0u; i < COUNTERS_EACH; ++i) tile_words[i * INVOCATIONS + invocation()] = 0u;
   barrier();
   if (RANK_BY_ATOMICS != 0 && invocation() == 0u) ranks_are_unstable = 0u;
   // All subgroups take part in ballots: lanes part there, and are promised to meet again only in a
   // branch of the whole workgroup.
-  bool ballots = RANK_BY_ATOMICS == 0 || repairing, counts = ballots || takes_part(elements);
-  if (ballots) {
+  bool ballots = RANK_BY_ATOMICS == 0 || by_ballots, counts = ballots || takes_part(elements);
+  if (RANK_BY_ATOMICS == 0) {
     FOR_EACH_ROW(r) ranks[r] = count_by_ballots(digits[r]);
+  } else if (ballots) {
+    count_in_little_code(digits, ranks);
   } else if (counts) {
     FOR_EACH_ROW(r) ranks[r] = count_by_atomics(digits[r]);
   } else {
@@ -64,7 +80,8 @@ void rank_tile(uint digits[ROWS], uint elements, bool repairing, out uint ranks[
   }
   barrier();
   uint first = invocation() * COUNTERS_EACH;
-  SCAN_COUNTERS(for (uint i = 0u; i < COUNTERS_EACH; ++i), tile_words[first + i], tile_words[first + i] = before)
+  SCAN_COUNTERS([[unroll]] for (uint i = 0u; i < COUNTERS_EACH; ++i), tile_words[first + i],
+                tile_words[first + i] = before)
   barrier();
   if (counts) FOR_EACH_ROW(r) ranks[r] += tile_words[counter_of(digits[r])];
 }
@@ -92,6 +109,21 @@ void note_unstable_ranks(bool seen) {
   if (RANK_BY_ATOMICS != 0 && seen) atomicOr(ranks_are_unstable, 1u);
 }
 
+// Notes whether tile_words fails to rise. A barrier must come before.
+void check_rising() {
+  // An odd number of neighbours for each invocation keeps the lanes in different banks.
+  uint first = invocation() * (used_rows | 1u), last = used_rows * INVOCATIONS - 1u;
+  uint before = tile_words[min(max(first, 1u) - 1u, last)];
+  bool falling = false;
+  FOR_EACH_ROW(r) {
+    uint word = tile_words[used_rows % 2u == 1u ? first + r : min(first + r, last)];
+    falling = mix(falling, true, before > word);
+    before = word;
+  }
+  if (used_rows % 2u == 0u) falling = mix(falling, true, before > tile_words[min(first + used_rows, last)]);
+  note_unstable_ranks(falling);
+}
+
 // An element's tag is its digit above its place, so tags rise just if the ranks are stable. With 8 bits,
 // digit 0x2A at place 5 has the tag 0x2A000005. It overwrites tile_words, after a barrier of its own.
 void check_ranks(uint digits[ROWS], uint ranks[ROWS]) {
@@ -99,20 +131,11 @@ void check_ranks(uint digits[ROWS], uint ranks[ROWS]) {
   barrier();
   FOR_EACH_ROW(r) tile_words[ranks[r]] = (digits[r] << 32u - DIGIT_BITS) + tile_place(r);
   barrier();
-  // An odd number of neighbours for each invocation keeps the lanes in different banks.
-  const uint each = ROWS | 1u;
-  uint first = invocation() * each, before = tile_words[min(max(first, 1u), TILE_ELEMENTS) - 1u];
-  bool falling = false;
-  [[unroll]] for (uint i = 0u; i < each; ++i) {
-    uint tag = tile_words[each == ROWS ? first + i : min(first + i, TILE_ELEMENTS - 1u)];
-    falling = mix(falling, true, before > tag);
-    before = tag;
-  }
-  note_unstable_ranks(falling);
+  check_rising();
 }
 
-// A barrier must lie between the check and this. No tile takes a third turn.
-bool must_repair(bool repairing) { return RANK_BY_ATOMICS != 0 && !repairing && ranks_are_unstable != 0u; }
+// A barrier must lie between the check and this.
+bool must_repair(bool by_ballots) { return RANK_BY_ATOMICS != 0 && !by_ballots && ranks_are_unstable != 0u; }
 
 // Afterwards row r holds the word whose rank is tile_place(r). A barrier must come before; it ends with
 // one.
@@ -123,13 +146,25 @@ void move_to_ranks(inout uint words[ROWS], uint ranks[ROWS]) {
   barrier();
 }
 
-void move_to_ranks(inout uvec2 pairs[ROWS], uint ranks[ROWS]) {
-  uint low[ROWS], high[ROWS];
-  FOR_EACH_ROW(r) {
-    low[r] = pairs[r].x;
-    high[r] = pairs[r].y;
-  }
-  move_to_ranks(low, ranks);
-  move_to_ranks(high, ranks);
-  FOR_EACH_ROW(r) pairs[r] = uvec2(low[r], high[r]);
+// The reverse: afterwards row r holds the word that was at origins[r]. The barriers are the same.
+void move_from_origins(inout uint words[ROWS], uint origins[ROWS]) {
+  FOR_EACH_ROW(r) tile_words[tile_place(r)] = words[r];
+  barrier();
+  FOR_EACH_ROW(r) words[r] = tile_words[origins[r]];
+  barrier();
 }
+
+// Both, for pairs of words.
+#define MOVE_PAIRS(move)                                    \
+  void move(inout uvec2 pairs[ROWS], uint places[ROWS]) {   \
+    uint low[ROWS], high[ROWS];                             \
+    [[unroll]] for (uint r = 0u; r < ROWS; ++r) {           \
+      low[r] = pairs[r].x;                                  \
+      high[r] = pairs[r].y;                                 \
+    }                                                       \
+    move(low, places);                                      \
+    move(high, places);                                     \
+    [[unroll]] for (uint r = 0u; r < ROWS; ++r) pairs[r] = uvec2(low[r], high[r]); \
+  }
+MOVE_PAIRS(move_to_ranks)
+MOVE_PAIRS(move_from_origins)

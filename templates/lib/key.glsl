@@ -28,6 +28,10 @@ uint low_word(uvec2 words) { return words.x; }
 uvec2 widen(uint word) { return uvec2(word, 0u); }
 uvec2 widen(uvec2 words) { return words; }
 
+// The bits that a number needs.
+uint bit_width(uint word) { return uint(findMSB(word) + 1); }
+uint bit_width(uvec2 words) { return mix(bit_width(words.x), 32u + bit_width(words.y), words.y != 0u); }
+
 // Unsigned order. These are macros because networks use them by the thousand, and inlining is slow.
 #if INT64
 #define LESS_64(a, b) (pack64(a) < pack64(b))

@@ -47,6 +47,6 @@ Piece whole_at(uint index) {
 
 // The keys lie unmapped between passes, so that every pass is the same.
 Pass pass_over(const Piece piece) {
-  return Pass(digit_of_pass(request, pass_index), source_of(piece.segment), sink_of(piece.segment), piece.end,
-              key_order(request), true, true, max(piece.segment.size, 1u));
+  return pass_between(digit_of_pass(request, pass_index), source_of(piece.segment), sink_of(piece.segment), piece.end,
+                      key_order(request), true, true, max(piece.segment.size, 1u));
 }

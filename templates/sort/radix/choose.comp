@@ -5,11 +5,10 @@
 //   MOST_PAIRS, SAMPLE_VARIES  as in sample_runs
 //   RUN_PER_PASS   the length of runs whose sorting costs as much as a pass
 //   SKIP_DIGITS    for tests: if not 0, that many whatever the samples say
-#include "lib/source.glsl"
 #include "sort/radix/summary.glsl"
 
 layout(push_constant) uniform Push {
-  REQUEST_MEMBERS
+  RADIX_MEMBERS
   Address seed;
   Address findings;
   Address summary;
@@ -50,7 +49,8 @@ uint best_skip(uint digits, uint live) {
 }
 
 void main() {
-  uint live = live_count(request, count, count_address), own = gl_LocalInvocationIndex;
+  uint live = own_count(), own = gl_LocalInvocationIndex;
+  if (live == 0u) return;
   uint digits = digit_passes(request);
   if (own < MOST_DIGITS) pairs[own] = 0u;
   if (own == 0u) varying_digits = 0u;

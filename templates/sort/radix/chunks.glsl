@@ -7,11 +7,11 @@ uint chunk_elements(uint live, uint tile_elements) {
 
 // Cuts the pass off at the end of this workgroup's chunk, and says whether it runs and has elements.
 bool begin_chunk(out Pass pass, out uint begin) {
-  bool runs = begin_pass(pass);
+  if (!begin_pass(pass)) return false;
   uint each = chunk_elements(pass.end, TILE_ELEMENTS);
   begin = workgroup_index() * each;
   pass.end = min(begin + each, pass.end);
-  return runs && workgroup_index() < workgroups && begin < pass.end;
+  return workgroup_index() < workgroups && begin < pass.end;
 }
 
 uint table_index(uint digit, uint chunk) { return digit * workgroups + chunk; }

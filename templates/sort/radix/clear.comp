@@ -1,13 +1,13 @@
 // Zeroes the summary, which the histogram kernel then adds to.
-#include "lib/kernel.glsl"
-#include "lib/memory.glsl"
+#include "sort/radix/summary.glsl"
 
 layout(push_constant) uniform Push {
-  Address summary;
+  RADIX_MEMBERS
   uint words;
+  Address summary;
 };
 
 void main() {
   uint index = workgroup_index() * INVOCATIONS + gl_LocalInvocationIndex;
-  if (index < words) store(summary, index, 0u);
+  if (own_count() != 0u && index < words) store(summary, index, 0u);
 }

@@ -35,27 +35,10 @@ Digit digit_of_pass(uint request, uint pass, bool folds) {
   return digit_at(field_of(request, digit.of_value), digit.shift, folds);
 }
 
-// The highest and the lowest of the foldable digit's values.
-uvec2 foldable_bounds(Address summary) {
-  uvec2 words = load_word_pair(summary, SUMMARY_FOLDABLE / 2u);
-  return uvec2(words.x, RADIX - 1u - words.y);
-}
-
-bool folds(uint request, Address summary) {
+// Whether the spare bits tell the foldable digit's values apart, and there is a pass to fold it into.
+bool may_fold(uint request, const Survey survey) {
   if (KEY_BITS == 32u) return false;
   uint mask = spare_mask(request), pass = foldable_pass(request);
-  uvec2 bounds = foldable_bounds(summary);
-  bool next_runs = (varying_passes(summary) >> pass % 32u & 2u) != 0u;
-  return all(bvec4(mask != 0u, next_runs, pass >= skipped_digits(summary), bounds.x - bounds.y <= mask));
-}
-
-// Where the elements with `own` for their digit begin among `count`, if `counted` have a smaller one.
-// Among digits that differ only in their folded bits, the order wraps round.
-uint first_index_of(Address summary, uint pass, const Digit digit, uint own, uint counted, uint count) {
-  if (digit.folded_mask == 0u) return counted;
-  uint first = own & ~digit.folded_mask, end = first + digit.folded_mask + 1u;
-  uint lowest = first | foldable_bounds(summary).y & digit.folded_mask;
-  uint edge = own >= lowest ? first : end;
-  return counted - counted_below(summary, pass, lowest) +
-         mix(counted_below(summary, pass, edge % RADIX), count, edge == RADIX);
+  bool next_runs = (survey.varying_passes >> pass % 32u & 2u) != 0u;
+  return all(bvec4(mask != 0u, next_runs, pass >= survey.skipped, survey.foldable_high - survey.foldable_low <= mask));
 }

@@ -4,15 +4,21 @@
 // One read counts the digits of all passes, since no pass changes how often a digit occurs. Each
 // workgroup scans its own counts before it adds them: the sum of scans is the scan of the sum.
 //
-//   ROWS  elements that an invocation loads at a time
+// In place, an odd number of passes must begin from a copy in the spare arrays. This kernel makes that
+// on its way, if a small sample says that the number will be odd. A wrong guess costs only time.
+//
+//   ROWS      elements that an invocation loads at a time
+//   MAY_COPY  1 for a sort in place
 #include "block/scan.glsl"
-#include "lib/source.glsl"
-#include "sort/radix/fold.glsl"
+#include "lib/sink.glsl"
+#include "sort/radix/guess.glsl"
 
 layout(push_constant) uniform Push {
-  REQUEST_MEMBERS
+  RADIX_MEMBERS
   Address keys_in;
   Address values_in;
+  Address keys_spare;
+  Address values_spare;
   Address summary;
   Address look_back;
   uint workgroups;
@@ -25,19 +31,23 @@ const uint COUNTS_EACH = CEIL_DIV(CEIL_DIV(max(KEY_BITS, VALUE_WORDS * 32u), DIG
 // Keys and values take turns here, with RADIX counts for each of their digits.
 shared uint counts[COUNTS_EACH * INVOCATIONS];
 
+shared uint farthest[2];  // Below the reference, and above it.
+
 // The keys or the values, and their passes that are counted.
 struct Part {
   Field field;
   uint first_bit;
   uint first_pass;
   uint passes;
+  bool takes_range;
+  bool copies;
 };
 
-Part part_of(const bool of_values, uint uncounted) {
+Part part_of(const bool of_values, uint uncounted, bool takes_range, bool copies) {
   Field field = field_of(request, of_values);
   uint begin = of_values ? 0u : value_passes(request), first = max(uncounted, begin);
   uint end = of_values ? value_passes(request) : digit_passes(request);
-  return Part(field, field.low_bit + DIGIT_BITS * (first - begin), first, end - first);
+  return Part(field, field.low_bit + DIGIT_BITS * (first - begin), first, end - first, takes_range, copies);
 }
 
 uvec2 load_part(const Part part, uint base, uint index) {
@@ -51,11 +61,28 @@ uint extract_part(const Part part, const Digit digit, uvec2 words) {
   return narrow ? extract(digit, words.x) : extract(digit, words);
 }
 
-void count_tile(const Part part, uint first, const bool whole, uint live) {
+void copy_tile(uint own, const bool whole, uint live, uvec2 keys[ROWS]) {
+  Source from = advance(caller_source(request, keys_in, values_in), own);
+  Sink to = advance(stored_sink(keys_spare, values_spare), own);
+#define FOR_EACH_LIVE(r) FOR_EACH_ROW(r) if (whole || own + r * INVOCATIONS < live)
+  Value values[ROWS];
+  FOR_EACH_ROW(r) values[r] = position_of(from, r * INVOCATIONS);
+  if (!from.makes_values) FOR_EACH_LIVE(r) values[r] = load_value(from, r * INVOCATIONS);
+  FOR_EACH_LIVE(r) store_key(to, r * INVOCATIONS, Key(keys[r]));
+  FOR_EACH_LIVE(r) store_value(to, r * INVOCATIONS, values[r]);
+}
+
+void count_tile(const Part part, uint first, const bool whole, uint live, inout Key lowest, inout Key highest) {
   uint own = first + invocation();
   uvec2 held[ROWS];
   FOR_EACH_ROW(r) {
     held[r] = whole ? load_part(part, own, r * INVOCATIONS) : load_part(part, 0u, min(own + r * INVOCATIONS, live - 1u));
+  }
+  if (part.copies) copy_tile(own, whole, live, held);
+  if (part.takes_range) FOR_EACH_ROW(r) {
+    Key field = Key(held[r]) & field_mask(key_order(request));
+    lowest = less(field, lowest) ? field : lowest;
+    highest = less(highest, field) ? field : highest;
   }
   uint first_count = 0u;
   for (uint bit = part.first_bit; bit < part.field.end_bit; bit += DIGIT_BITS, first_count += RADIX) {
@@ -89,8 +116,19 @@ void note_foldable_bounds(const Part part, uint elements) {
   }
 }
 
+// It takes in a barrier.
+void note_range(Key reference, Key lowest, Key highest) {
+  atomicMax(farthest[0], distance_between(lowest, reference));
+  atomicMax(farthest[1], distance_between(reference, highest));
+  barrier();
+  if (invocation() < 2u) atomic_max(summary, SUMMARY_DISTANCES + invocation(), farthest[invocation()]);
+  if (workgroup_index() == 0u && invocation() == 0u) store(summary, SUMMARY_REFERENCE / 2u, widen(reference));
+}
+
 void survey(const Part part, uint live) {
   uvec2 reference = load_part(part, 0u, 0u);
+  Key first_field = Key(reference) & field_mask(key_order(request)), lowest = first_field, highest = first_field;
+  if (invocation() < 2u) farthest[invocation()] = 0u;
   for (uint i = 0u; i < COUNTS_EACH; ++i) counts[i * INVOCATIONS + invocation()] = 0u;
   barrier();
   // From the end, so that the first pass begins on what is still in the cache.
@@ -99,12 +137,16 @@ void survey(const Part part, uint live) {
     uint first = (tiles - 1u - tile) * TILE_ELEMENTS;
     elements += min(live - first, TILE_ELEMENTS);
     if (live - first >= TILE_ELEMENTS) {
-      count_tile(part, first, true, live);
+      count_tile(part, first, true, live, lowest, highest);
     } else {
-      count_tile(part, first, false, live);
+      count_tile(part, first, false, live, lowest, highest);
     }
   }
-  barrier();
+  if (part.takes_range) {
+    note_range(first_field, lowest, highest);
+  } else {
+    barrier();
+  }
   note_varying_passes(part, reference, elements);
   uint own = invocation() * COUNTS_EACH;
   SCAN_COUNTERS(for (uint i = 0u; i < COUNTS_EACH; ++i), counts[own + i], counts[own + i] = before)
@@ -117,16 +159,19 @@ void survey(const Part part, uint live) {
 }
 
 void main() {
-  uint live = live_count(request, count, count_address);
-  uint uncounted = MAY_SKIP ? load_word(summary, SUMMARY_UNCOUNTED) : 0u;
+  uint live = own_count();
+  if (live == 0u) return;
+  uint skipped = skipped_digits(summary), uncounted = MAY_SKIP ? load_word(summary, SUMMARY_UNCOUNTED) : 0u;
   if (look_back_tile_elements != 0u) {
     uint words = CEIL_DIV(live, look_back_tile_elements) * RADIX, step = workgroups * INVOCATIONS;
     for (uint i = workgroup_index() * INVOCATIONS + invocation(); i < words; i += step) store(look_back, i, 0u);
   }
   if (workgroup_index() * TILE_ELEMENTS >= live) return;
-  survey(part_of(false, uncounted), live);
+  bool copies = MAY_COPY != 0 && passes_look_odd(request, stored_source(keys_in, values_in), live, skipped);
+  if (copies && workgroup_index() == 0u && invocation() == 0u) store(summary, SUMMARY_COPIED, 1u);
+  survey(part_of(false, uncounted, skipped == 0u, copies), live);
   if (uncounted < value_passes(request)) {
     barrier();
-    survey(part_of(true, uncounted), live);
+    survey(part_of(true, uncounted, false, false), live);
   }
 }

@@ -9,8 +9,9 @@
 void sort_in_one_tile(uint begin, uint size) {
   Tile tile;
   load_tile(advance(stored_source(keys_spare, values_spare), begin), 0u, size, tile);
-  radix_sort_tile(tile, size, request, (1u << skipped_digits(summary)) - 1u);
+  radix_sort_tile(tile, size, request);
   store_tile(advance(caller_sink(request, keys_out, values_out), begin), tile, size, key_order(request));
+  barrier();
 }
 
 void sort_through_memory(uint begin, uint size) {
@@ -21,8 +22,8 @@ void sort_through_memory(uint begin, uint size) {
     Source from = stored_source(to_output ? keys_spare : keys_out, to_output ? values_spare : values_out);
     Sink to = Sink(to_output ? keys_out : keys_spare, to_output ? values_out : values_spare,
                    has_key_output(request) || !is_last, true);
-    Pass pass = Pass(digit_of_pass(request, turn), advance(from, begin), advance(to, begin), size, key_order(request),
-                     false, is_last, 0u);
+    Pass pass = pass_between(digit_of_pass(request, turn), advance(from, begin), advance(to, begin), size,
+                             key_order(request), false, is_last, 0u);
     Tile tile;
     uint starts[OWNED];
     count_and_load(pass, tile);
@@ -33,6 +34,7 @@ void sort_through_memory(uint begin, uint size) {
 }
 
 void main() {
+  if (own_count() == 0u) return;
   uint listed = load_word(summary, SUMMARY_LONG_RUNS);
   for (uint entry = workgroup_index(); entry < listed; entry += workgroups) {
     uvec2 run = load_word_pair(table, entry);

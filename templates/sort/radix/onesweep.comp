@@ -44,15 +44,17 @@ void place_runs(const Pass pass, const LookBack earlier, uint tile_index, Rankin
 }
 
 void main() {
+  uint live = own_count();
+  if (live == 0u) return;
   // These loads go out together with the summary's.
-  uint ticket = draw_ticket(), digit_start[OWNED], passes_before;
+  uint ticket = draw_ticket(), digit_start[OWNED];
   FOR_EACH_OWNED(k) digit_start[k] = counted_below(summary, pass_index, owned_digit(k));
+  Survey survey = load_survey(summary);
   Pass pass;
-  if (!begin_pass(pass, passes_before)) return;
-  FOR_EACH_OWNED(k) {
-    digit_start[k] = first_index_of(summary, pass_index, pass.digit, owned_digit(k), digit_start[k], pass.end);
-  }
-  LookBack earlier = LookBack(table, passes_before);
+  if (!begin_pass(survey, live, pass)) return;
+  Wrap wrap = wrap_of(request, survey, pass_index);
+  FOR_EACH_OWNED(k) digit_start[k] = first_index_of(summary, pass_index, wrap, owned_digit(k), digit_start[k], live);
+  LookBack earlier = LookBack(table, passes_before(survey));
   begin_look_back();
   share_ticket(ticket);
   barrier();
@@ -60,15 +62,15 @@ void main() {
   // Where there is a workgroup for each tile, an early one must not take a second.
   uint tiles = CEIL_DIV(pass.end, TILE_ELEMENTS), turns_left = tiles <= workgroups ? 1u : MAX_TURNS;
   int polls_left = int(MAX_POLLS);
-  bool prefetched = false, repairing = false;
+  bool prefetched = false, repairing = false, by_ballots = false;
   Tile tile;
   for (uint tile_index = shared_ticket; tile_index < tiles;) {
-    if (!prefetched) load_tile(pass.from, tile_index * TILE_ELEMENTS, pass.end, tile);
+    if (!prefetched) load_pass_tile(pass, tile_index * TILE_ELEMENTS, tile);
     // The next ticket is drawn early, so that it has arrived when it is wanted.
     if (!repairing) ticket = --turns_left > 0u ? draw_ticket() : NO_TILE;
     Ranking ranking;
     Reordered reordered;
-    rank_elements(pass, tile_index * TILE_ELEMENTS, repairing, tile, ranking);
+    rank_elements(pass, tile_index * TILE_ELEMENTS, by_ballots, tile, ranking);
     if (!repairing) {
       announce_counts(earlier, tile_index, ranking.run_length);
       share_ticket(ticket);
@@ -78,16 +80,17 @@ void main() {
     // Loads in flight slow the look-back, so only those that are wanted first go before it.
     uint next = shared_ticket;
     prefetched = PREFETCH != 0 && next < pass.end / TILE_ELEMENTS;
-    if (prefetched) load_whole_keys(pass.from, next * TILE_ELEMENTS, tile);
+    if (prefetched) load_half_tile(pass, next * TILE_ELEMENTS, false, tile);
     if (repairing) {
       barrier();
     } else {
       place_runs(pass, earlier, tile_index, ranking, digit_start, polls_left);
     }
-    if (prefetched) load_whole_values(pass.from, next * TILE_ELEMENTS, tile);
-    store_runs(pass, ranking.elements, repairing, reordered);
+    if (prefetched) load_half_tile(pass, next * TILE_ELEMENTS, true, tile);
+    store_runs(pass, ranking.elements, by_ballots, reordered);
     barrier();
-    repairing = must_repair(repairing);
+    repairing = must_repair(by_ballots);
+    by_ballots = by_ballots || repairing;
     prefetched = prefetched && !repairing;
     if (!repairing) tile_index = next;
   }

@@ -10,7 +10,7 @@
 #include "sort/radix/prefix.glsl"
 
 layout(push_constant) uniform Push {
-  REQUEST_MEMBERS
+  RADIX_MEMBERS
   Address keys_in;
   Address values_in;
   Address seed;
@@ -48,10 +48,10 @@ Bits load_bits(uint index, bool with_value) {
 }
 
 void main() {
-  uint live = live_count(request, count, count_address), own = gl_LocalInvocationIndex;
+  uint live = own_count(), own = gl_LocalInvocationIndex;
+  if (live == 0u) return;
   uint digits = digit_passes(request), skipped = workgroup_index() % digits;
   uint salt = scramble(load_word(seed, 0u) ^ address_hash(seed)) + workgroup_index() / digits * ROWS * INVOCATIONS;
-  if (live == 0u) return;
   Digit lowest = digit_of_pass(request, skipped, false);
   Bits first = load_bits(0u, lowest.of_value), held[ROWS];
   FOR_EACH_ROW(r) {

@@ -8,8 +8,9 @@
 
 void main() {
   Pass pass;
-  if (!begin_pass(pass) || pass.end == 0u) return;
+  if (!begin_pass(pass)) return;
+  Wrap wrap = wrap_of(request, load_survey(summary), pass_index);
   uint digit = workgroup_index(), counted = counted_below(summary, pass_index, digit);
   scan_in_place(advance(table, table_index(digit, 0u)), CEIL_DIV(pass.end, chunk_elements(pass.end, TILE_ELEMENTS)),
-                first_index_of(summary, pass_index, pass.digit, digit, counted, pass.end));
+                first_index_of(summary, pass_index, wrap, digit, counted, pass.end));
 }

@@ -13,6 +13,6 @@ void main() {
   if (!begin_chunk(pass, begin)) return;
   FOR_EACH_OWNED(k) starts[k] = load_word(table, table_index(owned_digit(k), workgroup_index()));
   Tile tile;
-  load_tile(pass.from, begin, pass.end, tile);
+  load_pass_tile(pass, begin, tile);
   scatter_chunk(pass, begin, tile, starts);
 }

@@ -45,7 +45,7 @@ struct SegmentedCase {
 };
 
 using SegmentedRun = Run<SegmentedCase>;
-inline constexpr auto& check_segmented_sorts = check_cases<SegmentedCase>;
+inline const auto& check_segmented_sorts = check_cases<SegmentedCase>;
 
 // Each of `sorts` gets the one of `wholes` in its place.
 Work recording(const ReadySorter& sorter, std::vector<HotSortSegmentedSort> sorts,

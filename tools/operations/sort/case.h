@@ -44,7 +44,7 @@ struct SortCase {
 };
 
 using SortRun = Run<SortCase>;
-inline constexpr auto& check_sorts = check_cases<SortCase>;
+inline const auto& check_sorts = check_cases<SortCase>;
 // Between guards.
 SortResult run_sort(const Gpu& gpu, const ReadySorter& sorter, SortCase job);
 
