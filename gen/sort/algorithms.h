@@ -3,9 +3,16 @@
 
 #include <span>
 
+#include "gen/plan/by_count.h"
 #include "gen/sort/request.h"
 
 namespace hotsort::gen {
+
+// Steps that share another algorithm's barriers: see SortAlgorithm::guests.
+struct Guest {
+  Value present;
+  std::array<std::function<void()>, 3> phases;  // Each adds steps with no barrier.
+};
 
 struct SortAlgorithm {
   enum class Memory {
@@ -38,10 +45,11 @@ struct SortAlgorithm {
   // the capacity. Only one of the two does anything: the guest if the live count is at most
   // `device_count.guest_up_to`, which is 0 or one that it serves.
   //
-  // If not null: adds a guest's steps before and after the host's. It may share their scratch.
-  void (*plan_as_guest)(const Target& target, PlanBuilder& plan, const SortRequest& request,
-                        Scratch& scratch, const std::function<void()>& plan_host);
-  // If not null: the capacity above which it has a barrier, and can be a host.
+  // If not null: its guests for such a request. Their scratch may be the host's too.
+  std::vector<Guest> (*guests)(const Target& target, PlanBuilder& plan, const SortRequest& request,
+                               Alternatives& scratch);
+  // If not null: the capacity above which it can be a host. It then has two barriers at
+  // least, and calls `after_first_barrier`.
   uint32_t (*hosts_above)(const Target& target);
 };
 

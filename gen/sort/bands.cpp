@@ -82,25 +82,28 @@ class BandPlanner {
     } else {
       by_count_.up_to(last, [&] { plan_with(request_.count, scratch_); });
     }
-    usual_after_ = std::max(usual_after_, last.constant().value_or(0));
-    if (band.algorithm->plan_as_guest != nullptr) guest_ = &band;
+    const SortRequest plain{request_.element, request_.count, request_.in, request_.out};
+    usual_after_ = std::max(usual_after_, last_count(target_, plain, band).constant().value_or(0));
+    if (band.algorithm->guests != nullptr) guest_ = &band;
   }
 
   void plan_with_guest(const SortAlgorithm& host, const Value& count, Range usual,
                        Scratch& scratch) {
     const Value shares = request_.device_count.given && count > host.hosts_above(target_);
-    const SortRequest request =
+    SortRequest request =
         request_.with(count, usual, shares * last_count(target_, request_, *guest_));
     Alternatives either(scratch);
-    const auto plan_host = [&] {
-      either.add(1, [&](Scratch& own) {
-        plan_.as_way(2, [&] { host.plan(target_, plan_, request, own); });
-      });
+    const std::vector<Guest> guests = guest_->algorithm->guests(target_, plan_, request, either);
+    const auto plan_guests = [&](size_t phase) {
+      for (uint32_t way = 2; const Guest& guest : guests)
+        plan_.as_way(way++, [&] { plan_.when(guest.present, guest.phases.at(phase)); });
     };
-    either.add(shares, [&](Scratch& own) {
-      plan_.as_way(
-          1, [&] { guest_->algorithm->plan_as_guest(target_, plan_, request, own, plan_host); });
+    request.after_first_barrier = [&] { plan_guests(1); };
+    plan_guests(0);
+    either.add(1, [&](Scratch& own) {
+      plan_.as_way(1, [&] { host.plan(target_, plan_, request, own); });
     });
+    plan_guests(2);
   }
 
   const Target& target_;
@@ -109,7 +112,7 @@ class BandPlanner {
   Scratch& scratch_;
   Alternatives alternatives_;
   ByCount by_count_;
-  uint64_t usual_after_ = 0;  // Earlier bands take every request up to this count.
+  uint64_t usual_after_ = 0;  // Earlier bands take a sort of whole keys up to this count.
   const Band* guest_ = nullptr;
 };
 

@@ -14,7 +14,7 @@ void plan_radix(const Target& target, PlanBuilder& plan, const SortRequest& requ
   for (const RadixTile& tile : settings.one_tiles) {
     by_count.up_to(tile.elements(), [&] {
       plan.dispatch(target.kernel("sort/radix/one_tile.comp", tile.name(), tile.invocations,
-                                  settings.ranking.macros(tile)),
+                                  settings.ranking.macros(tile).choice("TRIES_BINS", 1)),
                     1,
                     request.arguments() + Arguments{{"keys_in", reads(request.in.keys)},
                                                     {"values_in", reads(request.in.values)},

@@ -85,6 +85,8 @@ void RadixPasses::plan_clear() {
 }
 
 void RadixPasses::plan_passes() {
+  plan_.barrier();
+  request_.after_first_barrier();
   ByCount by_count(plan_, request_.expected_count());
   for (const RadixTile& tile : settings_.tiles)
     by_count.up_to(tile.up_to, [&] { plan_with(tile); });
@@ -98,7 +100,21 @@ uint32_t RadixPasses::max_turns(const RadixTile& tile) const {
 
 Value RadixPasses::workgroups(const RadixTile& tile, const Value& count) const {
   const Value wave = settings_.look_back ? filling(tile) : min(filling(tile), kMaxFillingChunks);
-  return looping_grid(ceil_div(count, tile.elements()), wave, max_turns(tile));
+  return min(ceil_div(count, least_tile(tile)),
+             round_up(ceil_div(ceil_div(count, tile.elements()), max_turns(tile)), wave));
+}
+
+uint32_t RadixPasses::least_tile(const RadixTile& tile) const {
+  // A tile of fewer elements than digits would make the look-back words pass 4 GiB.
+  const bool shrinks =
+      settings_.look_back && tile.even_turns && tile.least_elements(target_) >= radix();
+  return shrinks ? tile.least_elements(target_) : tile.elements();
+}
+
+// See tile_length() in templates/sort/radix/onesweep.comp.
+Value RadixPasses::most_tiles(const RadixTile& tile, const Value& count) const {
+  return min(ceil_div(count, least_tile(tile)),
+             ceil_div(count, tile.elements()) + workgroups(tile, count));
 }
 
 // The most that this count or any smaller one needs, with any of `tiles`.
@@ -106,13 +122,13 @@ Value RadixPasses::table_rows(std::span<const RadixTile> tiles) const {
   if (tiles.empty()) return 0;
   const RadixTile& tile = tiles.front();
   const Value count = select(request_.expected_count() <= tile.up_to, request_.count, tile.up_to);
-  return max(settings_.look_back ? ceil_div(count, tile.elements()) : workgroups(tile, count),
+  return max(settings_.look_back ? most_tiles(tile, count) : workgroups(tile, count),
              table_rows(tiles.subspan(1)));
 }
 
 void RadixPasses::plan_with(const RadixTile& tile) {
   if (settings_.look_back && settings_.hold_back == 1) {
-    const uint64_t most = target_.device().loop_iterations / 2 / (tile.rows + 4) * tile.elements();
+    const uint64_t most = target_.device().loop_iterations / 2 / (tile.rows + 4) * least_tile(tile);
     plan_.refuse_when(
         request_.count > most,
         concat("With radix.test.hold_back at 1, a tile counts all those before it, so "
@@ -140,7 +156,6 @@ void RadixPasses::plan_histogram(const RadixTile& tile) {
   const Value grid = min(looping_grid(ceil_div(request_.count, shape.elements()), filling(shape),
                                       target_.device().loop_iterations / 256),
                          PlanBuilder::kMaxGridAxis);
-  plan_.barrier();
   const auto dispatch = [&](bool may_copy) {
     plan_.dispatch(
         target_.kernel("sort/radix/histogram.comp", may_copy ? "in place" : "", shape.invocations,
@@ -154,7 +169,8 @@ void RadixPasses::plan_histogram(const RadixTile& tile) {
                       {"summary", writes(summary_)},
                       {"look_back", writes(table_)},
                       {"workgroups", grid},
-                      {"look_back_tile_elements", settings_.look_back ? tile.elements() : 0}});
+                      {"least_tile", least_tile(tile)},
+                      {"most_tiles", settings_.look_back ? most_tiles(tile, request_.count) : 0}});
   };
   plan_.when(!some_in_place(), [&] { dispatch(false); });
   plan_.when(some_in_place(), [&] { dispatch(true); });
@@ -166,6 +182,7 @@ void RadixPasses::plan_onesweep(const RadixTile& tile, uint32_t pass) {
                             .number("PATIENCE", settings_.patience)
                             .number("MAX_POLLS", kMaxPolls)
                             .number("MAX_TURNS", max_turns(tile))
+                            .number("LEAST_TILE", least_tile(tile))
                             .number("HOLD_BACK", settings_.hold_back);
   plan_step(tile_kernel("onesweep", tile, macros), workgroups(tile, request_.count), tile, pass,
             true);

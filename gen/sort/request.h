@@ -23,7 +23,7 @@ struct DeviceCount {
   Value given = 0;
   Array word{0, 0};
   Value typical = 0;      // 0 if unknown.
-  Value guest_up_to = 0;  // See SortAlgorithm::plan_as_guest.
+  Value guest_up_to = 0;  // See SortAlgorithm::guests.
 };
 
 // The default is a stable sort of whole unsigned keys, ascending.
@@ -51,6 +51,7 @@ struct SortRequest {
   Value out_of_place = !keys_in_place() && !values_in_place();
   // The counts that the algorithm is there for. Others are rare, and need no kernels of their own.
   Range usual_counts = {};
+  std::function<void()> after_first_barrier = [] {};  // Of a host.
 
   // The same for a count that is no larger.
   SortRequest with(const Value& smaller_count, Range usual, const Value& guest_up_to = 0) const;

@@ -13,98 +13,109 @@ namespace {
 
 class TierPlanner {
  public:
-  // It takes live counts of up to `count`.
+  // It takes live counts above `others_up_to`, and of up to `count`.
   TierPlanner(const Target& target, PlanBuilder& plan, const SortRequest& request,
-              const SampleTier& tier, const Value& count, Scratch& scratch)
+              const SampleTier& tier, const Value& others_up_to, const Value& count,
+              Scratch& scratch)
       : target_(target),
         plan_(plan),
         request_(request),
         tier_(tier),
+        others_up_to_(others_up_to),
         count_(count),
+        // As bucket_count() in templates/sort/sample/buckets.glsl.
+        buckets_(min(min(tier.buckets, ceil_div(count, tier.bucket_keys)),
+                     round_up(ceil_div(count, tier.safe_keys), wave(tier.finish)))),
         // Whole waves, of tiles that then need not be full.
-        tiles_(min(min(ceil_div(count, tier.split.tile.invocations), tier.most_tiles()),
+        tiles_(min(min(ceil_div(count, tile_granule()), tier.most_tiles()),
                    round_up(ceil_div(count, tier.split.tile.elements()), wave(tier.split)))),
         seed_(scratch.take(4)),
         spare_(target.element.has_records() ? Elements{scratch.take(count * 8)}
                                             : take_elements(scratch, target.element, count)),
+        splitters_(scratch.take(tier.buckets * uint64_t{24})),
         pieces_(scratch.take(tiles_ * (tier.buckets * uint64_t{4}))) {}
 
-  void plan_split() {
-    RadixTile shape = tier_.split.tile;
-    shape.rows = std::max(shape.rows, tier_.sample_rows);
-    const Macros macros = Macros()
-                              .number("SPLIT_ROWS", tier_.split.tile.rows)
-                              .number("SAMPLE_ROWS", tier_.sample_rows)
-                              .number("OVERSAMPLING", tier_.oversampling)
-                              .choice("ELEMENT_WORDS", target_.element.key_words() + 1);
-    step("split", {shape, tier_.split.ranking}, macros, split_workgroups(),
-         {{"keys", reads(request_.in.keys)},
-          {"values", reads(request_.in.values)},
-          {"pieces", writes(pieces_)},
-          {"seed", reads(seed_)}});
+  void plan_sample() const {
+    const RadixTile& shape = tier_.sample;
+    const uint32_t slice =
+        std::min(shape.invocations & -shape.invocations, shape.elements() > 2112 ? 32U : 16U);
+    step("sample", shape, Macros().number("ROWS", shape.rows).number("SLICE", slice),
+         ceil_div(min(buckets_ * tier_.oversampling, min(count_, shape.elements())), slice), false);
   }
 
-  void plan_finish() {
-    // As bucket_count() in templates/sort/sample/buckets.glsl.
-    const Value buckets = min(min(tier_.buckets, ceil_div(count_, tier_.bucket_keys)),
-                              round_up(ceil_div(count_, tier_.safe_keys), wave(tier_.finish)));
-    step("finish", tier_.finish, {}, buckets,
-         {{"keys", writes(request_.out.keys)},
-          {"values", writes(request_.out.values)},
-          {"pieces", reads(pieces_)},
-          {"seed", writes(seed_)}});
+  void plan_split() const {
+    const Macros macros = tier_.split.ranking.macros(tier_.split.tile)
+                              .choice("ELEMENT_WORDS", target_.element.key_words() + 1);
+    step("split", tier_.split.tile, macros, tiles_, false);
+  }
+
+  void plan_finish() const {
+    const Macros macros =
+        tier_.finish.ranking.macros(tier_.finish.tile).choice("TRIES_BINS", tier_.tries_bins);
+    step("finish", tier_.finish.tile, macros, buckets_, true);
   }
 
  private:
   Value wave(const SampleKernel& kernel) const {
     return multiprocessors(target_, plan_) * kernel.tile.workgroups_each;
   }
-  Value split_workgroups() const { return min(tiles_, wave(tier_.split)); }
 
-  void step(const std::string& name, const SampleKernel& kernel, const Macros& macros,
-            const Value& workgroups, const Arguments& own) {
-    const RadixTile& tile = kernel.tile;
-    uint32_t row_step = tile.rows > 12 ? 4 : 2;
-    if (const char* forced = std::getenv("ROW_STEP")) row_step = std::atoi(forced);
+  // Shorter tiles would make shorter pieces, and save little time.
+  uint32_t tile_granule() const { return tier_.split.tile.least_elements(target_); }
+
+  // The kernels have one push block, and each step needs the one before it. So all of them declare
+  // that they may write every table.
+  void step(const std::string& name, const RadixTile& shape, const Macros& macros,
+            const Value& workgroups, bool writes_output) const {
     KernelSource source =
-        target_.kernel("sort/sample/" + name + ".comp", tile.name(), tile.invocations,
-                       kernel.ranking.macros(tile).number("ROW_STEP", row_step).add(macros));
+        target_.kernel("sort/sample/" + name + ".comp", shape.name(), shape.invocations, macros);
     source.name = "partition_" + source.name;
-    plan_.dispatch(source, workgroups,
-                   request_.arguments() + own +
-                       Arguments{{"keys_spare", writes(spare_.keys)},
-                                 {"values_spare", writes(spare_.values)},
-                                 {"most_count", count_},
-                                 {"most_buckets", tier_.buckets},
-                                 {"bucket_keys", tier_.bucket_keys},
-                                 {"safe_keys", tier_.safe_keys},
-                                 {"wave", wave(tier_.finish)},
-                                 {"most_tiles", tiles_},
-                                 {"tile_granule", tier_.split.tile.invocations},
-                                 {"split_workgroups", split_workgroups()}});
+    const Elements& elements = writes_output ? request_.out : request_.in;
+    plan_.dispatch(
+        source, workgroups,
+        request_.arguments() + Arguments{{"keys", Access{elements.keys, writes_output}},
+                                         {"values", Access{elements.values, writes_output}},
+                                         {"keys_spare", writes(spare_.keys)},
+                                         {"values_spare", writes(spare_.values)},
+                                         {"splitters", writes(splitters_)},
+                                         {"pieces", writes(pieces_)},
+                                         {"seed", writes(seed_)},
+                                         {"others_up_to", others_up_to_},
+                                         {"most_count", count_},
+                                         {"most_buckets", tier_.buckets},
+                                         {"bucket_keys", tier_.bucket_keys},
+                                         {"safe_keys", tier_.safe_keys},
+                                         {"wave", wave(tier_.finish)},
+                                         {"most_tiles", tiles_},
+                                         {"tile_granule", tier_.split.tile.granule(target_)},
+                                         {"oversampling", tier_.oversampling},
+                                         {"most_samples", tier_.sample.elements()}});
   }
 
   const Target& target_;
   PlanBuilder& plan_;
   const SortRequest& request_;
-  const SampleTier& tier_;
-  const Value count_, tiles_;
+  const SampleTier tier_;
+  const Value others_up_to_, count_, buckets_, tiles_;
   const Array seed_;
   const Elements spare_;
-  const Array pieces_;
+  const Array splitters_, pieces_;
 };
 
-SampleTier largest_tier(const Target& target) {
-  return std::ranges::max(read_sample_tiers(target), {}, &SampleTier::up_to);
+uint64_t last_tier_end(const Target& target) {
+  return std::ranges::max(read_sample_tiers(target), {}, &SampleTier::up_to).up_to;
 }
 
-Value sample_max_count(const Target& target, const SortRequest& /*request*/) {
-  return largest_tier(target).up_to;
+// Its time hardly follows the number of digits, as the radix sort's does. So with under four it
+// ends sooner.
+Value sample_max_count(const Target& target, const SortRequest& request) {
+  const Value digits = ceil_div(request.key_bits(), 8) + ceil_div(request.value_bits(), 8);
+  return last_tier_end(target) * min(max(digits, 1), 4) / 4;
 }
 
 // A config that states bands gives it none but those.
 Range sample_band(const Target& target) {
-  return {1, target.settings("auto").present() ? 0 : largest_tier(target).up_to};
+  return {1, target.settings("auto").present() ? 0 : last_tier_end(target)};
 }
 
 void plan_sample(const Target& target, PlanBuilder& plan, const SortRequest& request,
@@ -113,7 +124,9 @@ void plan_sample(const Target& target, PlanBuilder& plan, const SortRequest& req
   Alternatives alternatives(scratch);
   for (const SampleTier& tier : read_sample_tiers(target)) {
     by_count.up_to(tier.up_to, alternatives, [&](const Value& count, Scratch& own) {
-      TierPlanner planner(target, plan, request, tier, count, own);
+      const TierPlanner planner(target, plan, request, tier, 0, count, own);
+      planner.plan_sample();
+      plan.barrier();
       planner.plan_split();
       plan.barrier();
       planner.plan_finish();
@@ -121,15 +134,27 @@ void plan_sample(const Target& target, PlanBuilder& plan, const SortRequest& req
   }
 }
 
-// The largest tier's kernels follow the live count down to any smaller one.
-void plan_sample_as_guest(const Target& target, PlanBuilder& plan, const SortRequest& request,
-                          Scratch& scratch, const std::function<void()>& plan_host) {
-  const SampleTier tier = largest_tier(target);
-  const Value& count = request.device_count.guest_up_to;
-  TierPlanner planner(target, plan, request, tier, count, scratch);
-  plan.when(count, [&] { planner.plan_split(); });
-  plan_host();
-  plan.when(count, [&] { planner.plan_finish(); });
+// Each tier is a guest of its own.
+std::vector<Guest> sample_guests(const Target& target, PlanBuilder& plan,
+                                 const SortRequest& request, Alternatives& scratch) {
+  std::vector<Guest> guests;
+  const Value& last = request.device_count.guest_up_to;
+  uint64_t taken = 0;
+  std::vector<SampleTier> tiers = read_sample_tiers(target);
+  if (const char* mask = std::getenv("GUESTS")) {
+    int i = 0;
+    std::erase_if(tiers, [&](auto&) { return !(std::atoi(mask) >> i++ & 1); });
+  }
+  for (const SampleTier& tier : tiers) {
+    scratch.add(last > taken, [&](Scratch& own) {
+      const TierPlanner planner(target, plan, request, tier, taken, min(last, tier.up_to), own);
+      guests.push_back({last > taken && tier.up_to > taken,
+                        {[=] { planner.plan_sample(); }, [=] { planner.plan_split(); },
+                         [=] { planner.plan_finish(); }}});
+    });
+    taken = std::max(taken, tier.up_to);
+  }
+  return guests;
 }
 
 }  // namespace
@@ -141,6 +166,6 @@ const SortAlgorithm kSampleSort{.name = "sample",
                                 .max_count = sample_max_count,
                                 .own_band = sample_band,
                                 .plan = plan_sample,
-                                .plan_as_guest = plan_sample_as_guest};
+                                .guests = sample_guests};
 
 }  // namespace hotsort::gen

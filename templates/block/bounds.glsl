@@ -14,6 +14,7 @@ uint order_word(Key field, Value value, uint w) {
   return mix(of_key, mix(low_word(value), top_word(value), w > 0u), VALUE_WORDS != 0u && w < VALUE_WORDS);
 }
 
+// Places past the end must repeat an element, as load_tile() leaves them.
 // Every invocation must reach this, after a barrier since the bounds were last read. It ends with one.
 // The reduction is by atomics: lib/subgroup.glsl says why.
 void find_bounds(Tile tile, uint elements, uint request) {
@@ -21,12 +22,12 @@ void find_bounds(Tile tile, uint elements, uint request) {
   barrier();
   Key mask = field_mask(key_order(request));
   [[unroll]] for (uint w = 0u; w < ORDER_WORDS; ++w) {
-    if (w >= first_order_word(request)) {
+    if (w >= first_order_word(request) && takes_part(elements)) {
       uint lowest = ~0u, highest = 0u;
       FOR_EACH_ROW(r) {
         uint word = order_word(tile.key[r] & mask, tile.value[r], w);
-        lowest = mix(lowest, min(lowest, word), tile_place(r) < elements);
-        highest = mix(highest, max(highest, word), tile_place(r) < elements);
+        lowest = min(lowest, word);
+        highest = max(highest, word);
       }
       atomicMax(word_bounds[2u * w], ~lowest);
       atomicMax(word_bounds[2u * w + 1u], highest);

@@ -4,7 +4,8 @@
 // Passes move one word for each element: some digits above its place. A round of them must leave those
 // words rising, which is one check for all its rankings. Only then do keys and values move.
 //
-// The keys are mapped, and there is at least one. Every invocation of the workgroup must reach each call.
+// The keys are mapped, and there is at least one. Places past the end repeat one. Every invocation of the
+// workgroup must reach each call.
 #include "block/bounds.glsl"
 #include "block/tile_rank.glsl"
 #include "lib/sink.glsl"
@@ -16,38 +17,36 @@ const uint ROUND_BITS = (32u - TILE_PLACE_BITS) / DIGIT_BITS * DIGIT_BITS;
 bool sort_words(inout uint words[ROWS], uint elements, uint bits, bool by_ballots) {
   [[dont_unroll]] for (uint done = 0u; done < bits; done += DIGIT_BITS) {
     uint digits[ROWS], ranks[ROWS];
-    CLEAR_ROWS(digits, uint);
     FOR_EACH_ROW(r) digits[r] = words[r] >> TILE_PLACE_BITS + done & RADIX - 1u;
     rank_tile(digits, elements, by_ballots, ranks);
     barrier();
-    scatter_words(words, ranks);
+    scatter_words(words, ranks, elements);
     barrier();
-    FOR_EACH_ROW(r) words[r] = tile_words[tile_place(r)];
-    if (RANK_BY_ATOMICS != 0 && done + DIGIT_BITS >= bits) check_rising();
+    FOR_EACH_HELD_ROW(r, elements) words[r] = tile_words[tile_place(r)];
+    if (RANK_BY_ATOMICS != 0 && done + DIGIT_BITS >= bits) check_rising(elements);
     barrier();
   }
   return !must_repair(by_ballots);
 }
 
-// After find_bounds(). With `has_tags`, a constant, each element takes a word of `tags` along.
-void radix_sort_in_bounds(inout Tile tile, inout uint tags[ROWS], const bool has_tags, uint elements, uint request) {
+// After find_bounds().
+void radix_sort_in_bounds(inout Tile tile, uint elements, uint request) {
   Key mask = field_mask(key_order(request));
   bool by_ballots = false;
   [[dont_unroll]] for (uint w = first_order_word(request); w < ORDER_WORDS; ++w) {
     uint lowest = lowest_word(w), end = bit_width(highest_word(w) - lowest);
     [[dont_unroll]] for (uint bit = uint(findLSB(order_word(mask, ~Value(0u), w))); bit < end;) {
+      // Places past the end get the last digits, and so stay there.
       uint words[ROWS];
-      CLEAR_ROWS(words, uint);
-      FOR_EACH_ROW(r) {
-        // Places past the end get the last digits, and so stay there.
+      FOR_EACH_ROW(r) words[r] = ~0u;
+      FOR_EACH_HELD_ROW(r, elements) {
         uint bits = mix(~0u, order_word(tile.key[r] & mask, tile.value[r], w) - lowest >> bit, tile_place(r) < elements);
         words[r] = (bits & (1u << ROUND_BITS) - 1u) << TILE_PLACE_BITS | tile_place(r);
       }
       if (sort_words(words, elements, min(end - bit, ROUND_BITS), by_ballots)) {
         FOR_EACH_ROW(r) words[r] &= (1u << TILE_PLACE_BITS) - 1u;
-        move_from_origins(tile.key, words);
-        if (VALUE_WORDS != 0u) move_from_origins(tile.value, words);
-        if (has_tags) move_from_origins(tags, words);
+        move_from_origins(tile.key, words, elements);
+        if (VALUE_WORDS != 0u) move_from_origins(tile.value, words, elements);
         bit += ROUND_BITS;
       } else {
         by_ballots = true;
@@ -58,14 +57,13 @@ void radix_sort_in_bounds(inout Tile tile, inout uint tags[ROWS], const bool has
 
 // A barrier must lie between two calls.
 void radix_sort_tile(inout Tile tile, uint elements, uint request) {
-  uint no_tags[ROWS];
   find_bounds(tile, elements, request);
-  radix_sort_in_bounds(tile, no_tags, false, elements, request);
+  radix_sort_in_bounds(tile, elements, request);
 }
 
 // Unmaps the keys, and stores each element at its place in the tile.
 void store_tile(const Sink to, Tile tile, uint elements, const KeyOrder order) {
   Sink own = advance(to, tile_place(0u));
-  FOR_EACH_ROW(r) if (tile_place(r) < elements) store_key(own, r * LANES, unmap_key(order, tile.key[r]));
-  FOR_EACH_ROW(r) if (tile_place(r) < elements) store_value(own, r * LANES, tile.value[r]);
+  FOR_EACH_HELD_ROW(r, elements) if (tile_place(r) < elements) store_key(own, r * LANES, unmap_key(order, tile.key[r]));
+  FOR_EACH_HELD_ROW(r, elements) if (tile_place(r) < elements) store_value(own, r * LANES, tile.value[r]);
 }

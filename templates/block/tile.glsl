@@ -13,15 +13,23 @@ struct Tile {
 };
 
 // Where in the tile this invocation's row r lies. Lanes hold neighbours.
-uint tile_place(uint r) { return subgroup() * (LANES * used_rows) + lane() + r * LANES; }
+uint tile_place(uint r) { return subgroup() * (LANES * ROWS) + lane() + r * LANES; }
 
-// Native subgroups that lie wholly past a tile's last element can sit it out, so that a short tile
-// takes less time.
-bool takes_part(uint elements) { return EMULATED_SUBGROUPS != 0 || subgroup() * (LANES * used_rows) < elements; }
+// Native subgroups that lie wholly past a tile's last element sit it out, so that a short tile takes less
+// time. The others hold a multiple of this many places.
+const uint TILE_GRANULE = EMULATED_SUBGROUPS != 0 ? TILE_ELEMENTS : LANES * ROWS;
+uint held_places(uint elements) { return CEIL_DIV(elements, TILE_GRANULE) * TILE_GRANULE; }
+bool takes_part(uint elements) { return EMULATED_SUBGROUPS != 0 || subgroup() * TILE_GRANULE < elements; }
+#define FOR_EACH_HELD_ROW(r, elements) if (takes_part(elements)) FOR_EACH_ROW(r)
+
+// Within a loop, a subgroup that sits out would keep its rows, and so their registers, from turn to turn.
+#define CLEAR_ROWS(array) FOR_EACH_ROW(row_) array[row_] = 0u
 
 void clear_tile(out Tile tile) {
-  CLEAR_ROWS(tile.key, Key);
-  CLEAR_ROWS(tile.value, Value);
+  FOR_EACH_ROW(r) {
+    tile.key[r] = Key(0u);
+    tile.value[r] = Value(0u);
+  }
 }
 
 // The tile that begins at element `first`. Places from `end` on repeat the last element.
@@ -35,7 +43,7 @@ void load_tile(const Source from, uint first, uint end, inout Tile tile) {
   }
 }
 
-// A whole tile needs no bounds.
+// Subgroups that hold no place past the end need no bounds.
 void load_whole_keys(const Source from, uint first, inout Tile tile) {
   Source own = advance(from, first + tile_place(0u));
   FOR_EACH_ROW(r) tile.key[r] = load_key(own, r * LANES);

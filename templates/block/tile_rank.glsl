@@ -12,7 +12,7 @@
 // both turns. The workgroup then keeps to ballots, so such hardware costs it one turn in all.
 //
 //   rank_tile(digits, elements, by_ballots, ranks);
-//   check_ranks(digits, ranks);
+//   check_ranks(digits, ranks, elements);
 //   barrier();
 //   repairing = must_repair(by_ballots);
 //   by_ballots = by_ballots || repairing;
@@ -53,8 +53,7 @@ uint count_by_atomics(uint digit) {
 void count_in_little_code(uint digits[ROWS], out uint ranks[ROWS]) {
   ranks = digits;
   [[dont_unroll]] for (uint turn = 0u; turn < ROWS; ++turn) {
-    uint counted = 0u;
-    if (turn < used_rows) counted = count_by_ballots(ranks[0]);
+    uint counted = count_by_ballots(ranks[0]);
     [[unroll]] for (uint r = 1u; r < ROWS; ++r) ranks[r - 1u] = ranks[r];
     ranks[ROWS - 1u] = counted;
   }
@@ -62,7 +61,6 @@ void count_in_little_code(uint digits[ROWS], out uint ranks[ROWS]) {
 
 // A barrier must lie between the last use of tile_words and this.
 void rank_tile(uint digits[ROWS], uint elements, bool by_ballots, out uint ranks[ROWS]) {
-  CLEAR_ROWS(ranks, uint);
   [[unroll]] for (uint i = 0u; i < COUNTERS_EACH; ++i) tile_words[i * INVOCATIONS + invocation()] = 0u;
   barrier();
   if (RANK_BY_ATOMICS != 0 && invocation() == 0u) ranks_are_unstable = 0u;
@@ -93,16 +91,18 @@ void take_digits(Tile tile, const Digit digit, uint elements, out uint digits[RO
   } else {
     FOR_EACH_ROW(r) digits[r] = extract(digit, tile.key[r]);
   }
-  if (elements < TILE_ELEMENTS) FOR_EACH_ROW(r) digits[r] = mix(RADIX - 1u, digits[r], tile_place(r) < elements);
+  if (subgroup() * (LANES * ROWS) + LANES * ROWS > elements) FOR_EACH_ROW(r) digits[r] = mix(RADIX - 1u, digits[r], tile_place(r) < elements);
 }
 
 // The first rank of a digit, up to RADIX. It holds from rank_tile() until words are scattered.
-uint first_rank(uint digit) {
-  return mix(TILE_ELEMENTS, tile_words[digit % RADIX * COUNTER_STRIDE], digit < RADIX);
+uint first_rank(uint digit, uint elements) {
+  return mix(elements, tile_words[digit % RADIX * COUNTER_STRIDE], digit < RADIX);
 }
 
 // Leaves each row's word in tile_words, at its rank. A barrier must come before, and after.
-void scatter_words(uint words[ROWS], uint ranks[ROWS]) { FOR_EACH_ROW(r) tile_words[ranks[r]] = words[r]; }
+void scatter_words(uint words[ROWS], uint ranks[ROWS], uint elements) {
+  FOR_EACH_HELD_ROW(r, elements) tile_words[ranks[r]] = words[r];
+}
 
 // For a caller that has a cheaper check than check_ranks().
 void note_unstable_ranks(bool seen) {
@@ -110,28 +110,29 @@ void note_unstable_ranks(bool seen) {
 }
 
 // Notes whether tile_words fails to rise. A barrier must come before.
-void check_rising() {
+void check_rising(uint elements) {
+  if (!takes_part(elements)) return;
   // An odd number of neighbours for each invocation keeps the lanes in different banks.
-  uint first = invocation() * (used_rows | 1u), last = used_rows * INVOCATIONS - 1u;
+  const uint each = ROWS | 1u;
+  uint first = invocation() * each, last = held_places(elements) - 1u;
   uint before = tile_words[min(max(first, 1u) - 1u, last)];
   bool falling = false;
-  FOR_EACH_ROW(r) {
-    uint word = tile_words[used_rows % 2u == 1u ? first + r : min(first + r, last)];
+  [[unroll]] for (uint i = 0u; i < each; ++i) {
+    uint word = tile_words[each == ROWS ? first + i : min(first + i, last)];
     falling = mix(falling, true, before > word);
     before = word;
   }
-  if (used_rows % 2u == 0u) falling = mix(falling, true, before > tile_words[min(first + used_rows, last)]);
   note_unstable_ranks(falling);
 }
 
 // An element's tag is its digit above its place, so tags rise just if the ranks are stable. With 8 bits,
 // digit 0x2A at place 5 has the tag 0x2A000005. It overwrites tile_words, after a barrier of its own.
-void check_ranks(uint digits[ROWS], uint ranks[ROWS]) {
+void check_ranks(uint digits[ROWS], uint ranks[ROWS], uint elements) {
   if (RANK_BY_ATOMICS == 0) return;
   barrier();
-  FOR_EACH_ROW(r) tile_words[ranks[r]] = (digits[r] << 32u - DIGIT_BITS) + tile_place(r);
+  FOR_EACH_HELD_ROW(r, elements) tile_words[ranks[r]] = (digits[r] << 32u - DIGIT_BITS) + tile_place(r);
   barrier();
-  check_rising();
+  check_rising(elements);
 }
 
 // A barrier must lie between the check and this.
@@ -139,32 +140,32 @@ bool must_repair(bool by_ballots) { return RANK_BY_ATOMICS != 0 && !by_ballots &
 
 // Afterwards row r holds the word whose rank is tile_place(r). A barrier must come before; it ends with
 // one.
-void move_to_ranks(inout uint words[ROWS], uint ranks[ROWS]) {
-  scatter_words(words, ranks);
+void move_to_ranks(inout uint words[ROWS], uint ranks[ROWS], uint elements) {
+  scatter_words(words, ranks, elements);
   barrier();
-  FOR_EACH_ROW(r) words[r] = tile_words[tile_place(r)];
+  FOR_EACH_HELD_ROW(r, elements) words[r] = tile_words[tile_place(r)];
   barrier();
 }
 
 // The reverse: afterwards row r holds the word that was at origins[r]. The barriers are the same.
-void move_from_origins(inout uint words[ROWS], uint origins[ROWS]) {
-  FOR_EACH_ROW(r) tile_words[tile_place(r)] = words[r];
+void move_from_origins(inout uint words[ROWS], uint origins[ROWS], uint elements) {
+  FOR_EACH_HELD_ROW(r, elements) tile_words[tile_place(r)] = words[r];
   barrier();
-  FOR_EACH_ROW(r) words[r] = tile_words[origins[r]];
+  FOR_EACH_HELD_ROW(r, elements) words[r] = tile_words[origins[r]];
   barrier();
 }
 
 // Both, for pairs of words.
-#define MOVE_PAIRS(move)                                    \
-  void move(inout uvec2 pairs[ROWS], uint places[ROWS]) {   \
-    uint low[ROWS], high[ROWS];                             \
-    [[unroll]] for (uint r = 0u; r < ROWS; ++r) {           \
-      low[r] = pairs[r].x;                                  \
-      high[r] = pairs[r].y;                                 \
-    }                                                       \
-    move(low, places);                                      \
-    move(high, places);                                     \
-    [[unroll]] for (uint r = 0u; r < ROWS; ++r) pairs[r] = uvec2(low[r], high[r]); \
+#define MOVE_PAIRS(move)                                                 \
+  void move(inout uvec2 pairs[ROWS], uint places[ROWS], uint elements) { \
+    uint low[ROWS], high[ROWS];                                          \
+    FOR_EACH_ROW(r) {                                                    \
+      low[r] = pairs[r].x;                                               \
+      high[r] = pairs[r].y;                                              \
+    }                                                                    \
+    move(low, places, elements);                                         \
+    move(high, places, elements);                                        \
+    FOR_EACH_ROW(r) pairs[r] = uvec2(low[r], high[r]);                   \
   }
 MOVE_PAIRS(move_to_ranks)
 MOVE_PAIRS(move_from_origins)

@@ -5,7 +5,9 @@
 // rank is where its bin begins, plus the smaller elements in it, which it counts. That is one step however
 // wide the keys are. It gives up at a bin of more than CROWD, or at a tie that it cannot break.
 //
-// The keys are mapped, and there is at least one. Every invocation of the workgroup must reach each call.
+// The tile is as block/radix_sort.glsl takes it.
+//
+//   TRIES_BINS  0 to leave the bucket sort out
 #include "block/radix_sort.glsl"
 
 const uint CROWD = 24u;
@@ -25,7 +27,7 @@ struct Bins {
 
 Bins choose_bins(Key range, uint elements, uint request) {
   uint shift = max(bit_width(range), 16u) - 16u;
-  uint scale = (used_rows * INVOCATIONS << 16) / (low_word(shift_right(range, shift)) + 1u);
+  uint scale = (held_places(elements) << 16) / (low_word(shift_right(range, shift)) + 1u);
   uint bin_bits = bit_width(65536u / scale + 1u) + shift, place_bits = bit_width(elements);
   bool has_places = bin_bits + place_bits < 32u && !ties_by_value(request);
   return Bins(lowest_field(), shift, scale, max(bin_bits, 30u) - 30u, has_places ? place_bits : 0u);
@@ -58,25 +60,25 @@ bool count_smaller(uint words[ROWS], inout uint spans[ROWS]) {
 bool rank_by_bins(Tile tile, uint elements, uint request, const Bins bins, out uint ranks[ROWS]) {
   Key mask = field_mask(key_order(request));
   uint words[ROWS], spans[ROWS], slots[ROWS], largest = 0u;
-  CLEAR_ROWS(words, uint);
-  CLEAR_ROWS(spans, uint);
-  CLEAR_ROWS(slots, uint);
-  CLEAR_ROWS(ranks, uint);
-  FOR_EACH_ROW(r) {
+  CLEAR_ROWS(words);
+  CLEAR_ROWS(spans);
+  CLEAR_ROWS(slots);
+  CLEAR_ROWS(ranks);
+  FOR_EACH_HELD_ROW(r, elements) {
     uint bin = (bits_from(subtract(tile.key[r] & mask, bins.lowest), bins.shift) & 0xFFFFu) * bins.scale >> 16;
     if (tile_place(r) < elements) slots[r] = bin | atomicAdd(tile_words[bin], 1u) << 16;
   }
   barrier();
-  uint own = invocation() * used_rows;
-  SCAN_COUNTERS(FOR_EACH_ROW(r), tile_words[own + r],
+  uint own = invocation() * ROWS;
+  SCAN_COUNTERS(FOR_EACH_HELD_ROW(r, elements), tile_words[own + r],
                 (tile_words[own + r] = before | counted << 16, largest = max(largest, counted)))
   if (largest > CROWD) atomicOr(bins_failed, 1u);
   barrier();
   if (bins_failed != 0u) return false;
 
-  FOR_EACH_ROW(r) spans[r] = mix(tile_place(r), tile_words[slots[r] & 0xFFFFu], tile_place(r) < elements);
+  FOR_EACH_HELD_ROW(r, elements) spans[r] = mix(tile_place(r), tile_words[slots[r] & 0xFFFFu], tile_place(r) < elements);
   barrier();
-  FOR_EACH_ROW(r) {
+  FOR_EACH_HELD_ROW(r, elements) {
     uint distance = low_word(shift_right(subtract(tile.key[r] & mask, bins.lowest), bins.dropped_bits));
     words[r] = distance << bins.place_bits | tile_place(r) & (1u << bins.place_bits) - 1u;
     tile_words[(spans[r] & 0xFFFFu) + (slots[r] >> 16)] = words[r];
@@ -88,27 +90,23 @@ bool rank_by_bins(Tile tile, uint elements, uint request, const Bins bins, out u
   return bins_failed == 0u;
 }
 
-// With `has_tags`, a constant, each element takes a word of `tags` along. A barrier must come before.
-void sort_tile(inout Tile tile, inout uint tags[ROWS], const bool has_tags, uint elements, uint request) {
-  FOR_EACH_ROW(r) tile_words[tile_place(r)] = 0u;
-  if (invocation() == 0u) bins_failed = 0u;
+// A barrier must come before.
+void sort_tile(inout Tile tile, uint elements, uint request) {
+  if (TRIES_BINS != 0) {
+    FOR_EACH_HELD_ROW(r, elements) tile_words[tile_place(r)] = 0u;
+    if (invocation() == 0u) bins_failed = 0u;
+  }
   find_bounds(tile, elements, request);
   Key range = subtract(highest_field(), lowest_field());
-  // With fewer different keys than elements, or than digits, the radix sort is the faster.
-  bool sorted = !less(shift_right(range, key_order(request).low_bit), Key(widen(max(elements, RADIX))));
+  // For what one round takes, the radix sort is about as fast, whatever the keys are.
+  bool sorted = TRIES_BINS != 0 && bit_width(range) > key_order(request).low_bit + 2u * DIGIT_BITS;
   if (sorted) {
     uint ranks[ROWS];
     sorted = rank_by_bins(tile, elements, request, choose_bins(range, elements, request), ranks);
     if (sorted) {
-      move_to_ranks(tile.key, ranks);
-      if (VALUE_WORDS != 0u) move_to_ranks(tile.value, ranks);
-      if (has_tags) move_to_ranks(tags, ranks);
+      move_to_ranks(tile.key, ranks, elements);
+      if (VALUE_WORDS != 0u) move_to_ranks(tile.value, ranks, elements);
     }
   }
-  if (!sorted) radix_sort_in_bounds(tile, tags, has_tags, elements, request);
-}
-
-void sort_tile(inout Tile tile, uint elements, uint request) {
-  uint no_tags[ROWS];
-  sort_tile(tile, no_tags, false, elements, request);
+  if (!sorted) radix_sort_in_bounds(tile, elements, request);
 }

@@ -24,7 +24,7 @@ shared uint words[TILE_ELEMENTS + AT_ONCE];
 shared uint last_runs[SUBGROUPS];
 shared uint shortfall;  // Of the sum of ranks. It is 0 unless some words are equal.
 
-Pass pass;
+uint live;
 uint first;  // Of the tile.
 uint key_bits_left, value_bits_left;
 Key key[ROWS];
@@ -33,13 +33,14 @@ uint word[ROWS];
 uint rank[ROWS];  // Of its group's first element.
 uint moving;      // A bit for each row whose element is this workgroup's to store.
 
+Source spare() { return stored_source(keys_spare, values_spare); }
 bool moves(uint r) { return (moving >> r & 1u) != 0u; }
-bool is_live(uint r) { return int(r * LANES) < int(pass.end - first - tile_place(0u)); }
+bool is_live(uint r) { return int(r * LANES) < int(live - first - tile_place(0u)); }
 
 // Also sets each word to whether the element begins a run. Places past the end all do.
 void load_and_mark(Bits prefix) {
   uint own = first + tile_place(0u), before = max(own, 1u) - 1u;
-  Source from_own = advance(pass.from, own);
+  Source from_own = advance(spare(), own);
   Key earlier[ROWS];
   FOR_EACH_ROW(r) {
     key[r] = Key(0u);
@@ -47,7 +48,7 @@ void load_and_mark(Bits prefix) {
     value[r] = Value(0u);
     if (is_live(r)) {
       key[r] = load_key(from_own, r * LANES);
-      earlier[r] = r == 0u ? load_key(pass.from, before) : load_key(from_own, r * LANES - 1u);
+      earlier[r] = r == 0u ? load_key(spare(), before) : load_key(from_own, r * LANES - 1u);
       value[r] = load_value(from_own, r * LANES);
     }
   }
@@ -55,7 +56,7 @@ void load_and_mark(Bits prefix) {
   if (prefix.value != Value(0u)) {
     FOR_EACH_ROW(r) {
       if (is_live(r)) {
-        Value changes = value[r] ^ load_value(pass.from, r == 0u ? before : own + r * LANES - 1u);
+        Value changes = value[r] ^ load_value(spare(), r == 0u ? before : own + r * LANES - 1u);
         word[r] |= uint((changes & prefix.value) != Value(0u));
       }
     }
@@ -158,15 +159,15 @@ void regroup() {
 }
 
 void list_long_run(uint begin, Bits prefix) {
-  Key own_key = load_key(pass.from, begin);
-  Value own_value = load_value(pass.from, begin);
+  Key own_key = load_key(spare(), begin);
+  Value own_value = load_value(spare(), begin);
   // The step doubles until it passes the run's end, and then halves.
   uint last = begin;
   bool growing = true;
   for (uint step = 1u; step != 0u; step = growing ? step * 2u : step / 2u) {
-    uint index = min(last + step, pass.end - 1u);
-    bool inside = all(bvec3(last + step < pass.end, ((load_key(pass.from, index) ^ own_key) & prefix.key) == Key(0u),
-                            ((load_value(pass.from, index) ^ own_value) & prefix.value) == Value(0u)));
+    uint index = min(last + step, live - 1u);
+    bool inside = all(bvec3(last + step < live, ((load_key(spare(), index) ^ own_key) & prefix.key) == Key(0u),
+                            ((load_value(spare(), index) ^ own_value) & prefix.value) == Value(0u)));
     last += mix(0u, step, inside);
     growing = growing && inside;
   }
@@ -175,8 +176,10 @@ void list_long_run(uint begin, Bits prefix) {
 
 void main() {
   first = workgroup_index() * STRIDE;
-  if (!begin_pass(pass) || first >= pass.end) return;
+  live = own_count();
+  if (first >= live) return;
   uint skipped = skipped_digits(summary);
+  if (skipped == 0u) return;
   Bits prefix = prefix_bits(request, skipped);
   load_and_mark(prefix);
   find_runs();
@@ -191,7 +194,7 @@ void main() {
   [[dont_unroll]] while (count_smaller_words()) regroup();
 
   Sink to = advance(caller_sink(request, keys_out, values_out), first);
-  FOR_EACH_ROW(r) if (moves(r)) store_key(to, rank[r], unmap_key(pass.order, key[r]));
+  FOR_EACH_ROW(r) if (moves(r)) store_key(to, rank[r], unmap_key(key_order(request), key[r]));
   FOR_EACH_ROW(r) if (moves(r)) store_value(to, rank[r], value[r]);
   for (; long_heads != 0u; long_heads &= long_heads - 1u) list_long_run(first + tile_place(findLSB(long_heads)), prefix);
 }

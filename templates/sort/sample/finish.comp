@@ -5,6 +5,7 @@
 // that are half as large. A step sorts two neighbours together, so it is stable. A sweep of steps carries
 // the largest elements to its end, and stores them in the output.
 #define COHERENT_MEMORY
+#include "block/tile_sort.glsl"
 #include "sort/sample/buckets.glsl"
 
 const uint CHUNK = TILE_ELEMENTS / 2u;
@@ -22,17 +23,17 @@ shared uint bucket_start;
 // place plus a constant; the pieces mark where it changes, and a scan sums it. A barrier must come before,
 // and it ends with one.
 void locate(const Piece piece, uint first, uint elements, out uint indices[ROWS]) {
-  FOR_EACH_ROW(r) tile_words[tile_place(r)] = 0u;
+  FOR_EACH_HELD_ROW(r, elements) tile_words[tile_place(r)] = 0u;
   barrier();
   uint begin = max(piece.place, first) - first, end = max(piece.place + piece.size, first) - first;
-  uint offset = piece.index - piece.place + first, own = invocation() * used_rows;
+  uint offset = piece.index - piece.place + first, own = invocation() * ROWS;
   if (begin < end && begin < elements) atomicAdd(tile_words[begin], offset);
   if (begin < end && end < elements) atomicAdd(tile_words[end], -offset);
   barrier();
-  SCAN_COUNTERS(FOR_EACH_ROW(r), tile_words[own + r], tile_words[own + r] = before + counted + own + r)
+  SCAN_COUNTERS(FOR_EACH_HELD_ROW(r, elements), tile_words[own + r], tile_words[own + r] = before + counted + own + r)
   barrier();
-  CLEAR_ROWS(indices, uint);
-  FOR_EACH_ROW(r) indices[r] = tile_words[min(tile_place(r), elements - 1u)];
+  CLEAR_ROWS(indices);
+  FOR_EACH_HELD_ROW(r, elements) indices[r] = tile_words[min(tile_place(r), elements - 1u)];
   barrier();
 }
 
@@ -51,11 +52,10 @@ void main() {
   // A bucket that fits takes one sweep of one step.
   [[dont_unroll]] for (uint first = 0u, end = size; first < end;) {
     uint elements = min(end - first, size <= TILE_ELEMENTS ? TILE_ELEMENTS : 2u * CHUNK), indices[ROWS];
-    use_rows(elements, ROWS);
     locate(piece, first, elements, indices);
     Tile tile;
     clear_tile(tile);
-    FOR_EACH_ROW(r) load_spare(indices[r], tile.key[r], tile.value[r]);
+    FOR_EACH_HELD_ROW(r, elements) load_spare(indices[r], tile.key[r], tile.value[r]);
     sort_tile(tile, elements, request);
     bool ends_sweep = first + elements == end;
     if (ends_sweep) {
@@ -64,7 +64,7 @@ void main() {
     }
     memory_barrier();
     locate(piece, first, elements, indices);
-    FOR_EACH_ROW(r) if (tile_place(r) < elements) store_spare(indices[r], tile.key[r], tile.value[r]);
+    FOR_EACH_HELD_ROW(r, elements) if (tile_place(r) < elements) store_spare(indices[r], tile.key[r], tile.value[r]);
     memory_barrier();
     first += CHUNK;
     if (ends_sweep) {
