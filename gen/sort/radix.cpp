@@ -12,15 +12,8 @@ void plan_radix(const Target& target, PlanBuilder& plan, const SortRequest& requ
   const RadixSettings settings = read_radix_settings(target);
   ByCount by_count(plan, request.count);
   for (const RadixTile& tile : settings.one_tiles) {
-    by_count.up_to(tile.elements(), [&] {
-      plan.dispatch(target.kernel("sort/radix/one_tile.comp", tile.name(), tile.invocations,
-                                  settings.ranking.macros(tile).choice("TRIES_BINS", 1)),
-                    1,
-                    request.arguments() + Arguments{{"keys_in", reads(request.in.keys)},
-                                                    {"values_in", reads(request.in.values)},
-                                                    {"keys_out", writes(request.out.keys)},
-                                                    {"values_out", writes(request.out.values)}});
-    });
+    by_count.up_to(tile.elements(),
+                   [&] { plan_one_tile(target, plan, request, tile, request.count); });
   }
   Alternatives alternatives(scratch);
   by_count.rest(alternatives, [&](const Value& /*count*/, Scratch& own) {

@@ -229,4 +229,16 @@ void RadixPasses::plan_pass_kernel(const KernelSource& kernel, const Value& grid
                                {"all_in_place", all_in_place}});
 }
 
+void plan_one_tile(const Target& target, PlanBuilder& plan, const SortRequest& request,
+                   const RadixTile& tile, const Value& most_count) {
+  plan.dispatch(target.kernel("sort/radix/one_tile.comp", tile.name(), tile.invocations,
+                              read_ranking(target).macros(tile)),
+                1,
+                request.arguments() + Arguments{{"keys_in", reads(request.in.keys)},
+                                                {"values_in", reads(request.in.values)},
+                                                {"keys_out", writes(request.out.keys)},
+                                                {"values_out", writes(request.out.values)},
+                                                {"most_count", most_count}});
+}
+
 }  // namespace hotsort::gen

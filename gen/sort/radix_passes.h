@@ -71,4 +71,8 @@ class RadixPasses {
   Array summary_;
 };
 
+// One dispatch that sorts a live count of up to `most_count`, which fits the tile.
+void plan_one_tile(const Target& target, PlanBuilder& plan, const SortRequest& request,
+                   const RadixTile& tile, const Value& most_count);
+
 }  // namespace hotsort::gen

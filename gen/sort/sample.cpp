@@ -5,6 +5,7 @@
 
 #include "gen/plan/by_count.h"
 #include "gen/sort/algorithms.h"
+#include "gen/sort/radix_passes.h"
 #include "gen/sort/sample_settings.h"
 #include "gen/support/error.h"
 
@@ -38,9 +39,9 @@ class TierPlanner {
   void plan_sample() const {
     const RadixTile& shape = tier_.sample;
     const uint32_t slice =
-        std::min(shape.invocations & -shape.invocations, shape.elements() > 2112 ? 32U : 16U);
+        std::min(shape.invocations & -shape.invocations, tier_.samples > 2048 ? 32U : 16U);
     step("sample", shape, Macros().number("ROWS", shape.rows).number("SLICE", slice),
-         ceil_div(min(buckets_ * tier_.oversampling, min(count_, shape.elements())), slice), false);
+         ceil_div(min(buckets_ * tier_.oversampling, min(count_, tier_.samples)), slice), false);
   }
 
   void plan_split() const {
@@ -50,9 +51,8 @@ class TierPlanner {
   }
 
   void plan_finish() const {
-    const Macros macros =
-        tier_.finish.ranking.macros(tier_.finish.tile).choice("TRIES_BINS", tier_.tries_bins);
-    step("finish", tier_.finish.tile, macros, buckets_, true);
+    step("finish", tier_.finish.tile, tier_.finish.ranking.macros(tier_.finish.tile), buckets_,
+         true);
   }
 
  private:
@@ -89,7 +89,7 @@ class TierPlanner {
                                          {"most_tiles", tiles_},
                                          {"tile_granule", tier_.split.tile.granule(target_)},
                                          {"oversampling", tier_.oversampling},
-                                         {"most_samples", tier_.sample.elements()}});
+                                         {"most_samples", tier_.samples}});
   }
 
   const Target& target_;
@@ -134,27 +134,32 @@ void plan_sample(const Target& target, PlanBuilder& plan, const SortRequest& req
   }
 }
 
-// Each tier is a guest of its own.
+// Each guest costs the other counts a little, so there are three at most: the last tier, the first,
+// and for the least counts the radix sort of one tile.
 std::vector<Guest> sample_guests(const Target& target, PlanBuilder& plan,
                                  const SortRequest& request, Alternatives& scratch) {
-  std::vector<Guest> guests;
   const Value& last = request.device_count.guest_up_to;
-  uint64_t taken = 0;
-  std::vector<SampleTier> tiers = read_sample_tiers(target);
-  if (const char* mask = std::getenv("GUESTS")) {
-    int i = 0;
-    std::erase_if(tiers, [&](auto&) { return !(std::atoi(mask) >> i++ & 1); });
-  }
-  for (const SampleTier& tier : tiers) {
+  const RadixTile tile = read_radix_settings(target).one_tiles.back();
+  const auto nothing = [] {};
+  std::vector<Guest> guests = {
+      {last != 0,
+       {[&, tile] { plan_one_tile(target, plan, request, tile, min(last, tile.elements())); },
+        nothing, nothing}}};
+  const std::vector<SampleTier> tiers = read_sample_tiers(target);
+  uint64_t taken = tile.elements();
+  for (const SampleTier& tier : {tiers.front(), std::ranges::max(tiers, {}, &SampleTier::up_to)}) {
+    if (tier.up_to <= taken) continue;
+    if (const char* from = std::getenv("GUESTS"); from && tier.up_to < 200000) continue;
     scratch.add(last > taken, [&](Scratch& own) {
       const TierPlanner planner(target, plan, request, tier, taken, min(last, tier.up_to), own);
-      guests.push_back({last > taken && tier.up_to > taken,
+      guests.push_back({last > taken,
                         {[=] { planner.plan_sample(); }, [=] { planner.plan_split(); },
                          [=] { planner.plan_finish(); }}});
     });
-    taken = std::max(taken, tier.up_to);
+    taken = tier.up_to;
   }
-  return guests;
+  // The largest first, so that a step that does nothing runs beside the longer one before it.
+  return {guests.rbegin(), guests.rend()};
 }
 
 }  // namespace

@@ -91,8 +91,11 @@ SampleTier read_tier(const Target& target, const Setting& setting) {
   SampleTier tier;
   if (setting["finish"]["rows"].number(2) < 2)
     setting["finish"]["rows"].fail("must be at least 2, not 1");
-  tier.finish = fit_kernel(target, setting["finish"], setting["finish"]["digit_bits"].number(8), 0);
-  tier.tries_bins = setting["finish"]["bins"].flag(true);
+  tier.finish = fit_kernel(target, setting["finish"], 8, 0);
+  // Wider digits pay where their counters are no more than the elements.
+  const SampleKernel wider = fit_kernel(target, setting["finish"], 9, 0);
+  if (wider.ranking.counters(target, wider.tile.invocations) <= tier.finish.tile.elements())
+    tier.finish = wider;
   // A splitter is a key, a value and a position. Three words may be laid out as four.
   const uint32_t splitter_words = 2 * target.element.key_words() + target.element.value_words();
   const uint32_t buckets = setting["buckets"].number(128);
@@ -104,7 +107,7 @@ SampleTier read_tier(const Target& target, const Setting& setting) {
   const uint32_t sample_room = (block_words(target, 0) - 32) / target.element.key_words();
   tier.sample.rows = std::min(setting["sample"]["rows"].number(usual_block_rows(target) / 2 + 2),
                               sample_room / tier.sample.invocations);
-  const uint32_t samples = tier.sample.elements();
+  const uint32_t samples = tier.samples = tier.sample.elements();
   tier.buckets = std::min({buckets, tier.split.ranking.radix(), samples});
   tier.oversampling = setting["oversampling"].number(std::min(samples / tier.buckets, 16U));
   const uint32_t block = tier.finish.tile.elements();

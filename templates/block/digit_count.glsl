@@ -33,13 +33,12 @@ uint tile_elements(const Pass pass, uint first) { return min(pass.end - first, p
 
 // The tile that begins at element `first`, as load_tile() gives it.
 void load_pass_tile(const Pass pass, uint first, inout Tile tile) {
-  if (!takes_part(tile_elements(pass, first))) {
-    clear_tile(tile);
-  } else if (pass.from_records.used) {
+  uint elements = tile_elements(pass, first);
+  if (pass.from_records.used) {
     Address records = record_at(pass.from_records, first);
-    FOR_EACH_ROW(r) load_record(records, min(tile_place(r), pass.end - 1u - first), tile.key[r], tile.value[r]);
+    FOR_EACH_ROW(r) load_record(records, min(tile_place(r), elements - 1u), tile.key[r], tile.value[r]);
   } else {
-    load_tile(pass.from, first, pass.end, tile);
+    load_tile(pass.from, first, first + elements, tile);
   }
 }
 
@@ -87,7 +86,7 @@ void count_digits(const Pass pass, uint begin) {
 // The same for the whole tile that begins at `first`, in few registers and little code.
 void count_digits_slowly(const Pass pass, uint first) {
   clear_digit_words();
-  [[dont_unroll]] for (uint r = 0u; r < ROWS && takes_part(pass.tile_length); ++r) {
+  [[dont_unroll]] for (uint r = 0u; r < ROWS && works_on(pass.tile_length); ++r) {
     uint index = first + tile_place(r);
     uint digit = pass.from_records.used ? digit_of_record(pass, record_at(pass.from_records, first), tile_place(r))
                  : counts_values(pass)  ? extract(pass.digit, load_or_make_value(pass.from, index))

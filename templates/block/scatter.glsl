@@ -55,11 +55,11 @@ void reorder_tile(const Pass pass, Tile tile, Ranking ranking, out Reordered reo
     reordered.high_word[r] = top_word(tile.key[r]);
     reordered.value[r] = tile.value[r];
   }
-  if (!keys_are_tags(pass, ranking.elements)) check_ranks(ranking.digit, ranking.rank, ranking.elements);
+  if (!keys_are_tags(pass, ranking.elements)) check_ranks(ranking.digit, ranking.rank, TILE_ELEMENTS);
   barrier();
-  if (VALUE_WORDS != 0u) move_to_ranks(reordered.value, ranking.rank, ranking.elements);
-  if (KEY_BITS == 64u) move_to_ranks(reordered.high_word, ranking.rank, ranking.elements);
-  scatter_words(low_words, ranking.rank, ranking.elements);
+  if (VALUE_WORDS != 0u) move_to_ranks(reordered.value, ranking.rank, TILE_ELEMENTS);
+  if (KEY_BITS == 64u) move_to_ranks(reordered.high_word, ranking.rank, TILE_ELEMENTS);
+  scatter_words(low_words, ranking.rank, TILE_ELEMENTS);
 }
 
 // The run of owned digit k, whose first rank is `run_rank`, is to begin at `index`.
@@ -129,19 +129,23 @@ void store_runs(const Pass pass, uint elements, bool by_ballots, Reordered reord
 }
 
 void load_live_tile(const Pass pass, uint first, inout Tile tile) {
-  if (first < pass.end) load_pass_tile(pass, first, tile);
+  if (first < pass.end && takes_part(pass.end - first)) load_pass_tile(pass, first, tile);
 }
 
-// A whole tile needs no bounds, and can come in two halves: first what the ranking wants first.
+// A whole tile needs no bounds, and can come in two halves: first what the ranking wants first. A subgroup
+// that sits out loads what the first does.
 void load_half_tile(const Pass pass, uint first, const bool second, inout Tile tile) {
-  if (!takes_part(pass.tile_length)) return;
+  uint place = mix(lane(), tile_place(0u), works_on(pass.tile_length));
+  Source own = advance(pass.from, first + place);
   if (pass.from_records.used) {
-    Address own = advance(record_at(pass.from_records, first), 2u * tile_place(0u));
-    FOR_EACH_ROW(r) if (r >= ROWS / 2u == second) load_record(own, r * LANES, tile.key[r], tile.value[r]);
-  } else if (second) {
-    load_whole_values(pass.from, first, tile);
+    Address records = advance(record_at(pass.from_records, first), 2u * place);
+    FOR_EACH_ROW(r) if (r >= ROWS / 2u == second) load_record(records, r * LANES, tile.key[r], tile.value[r]);
+  } else if (!second) {
+    FOR_EACH_ROW(r) tile.key[r] = load_key(own, r * LANES);
+  } else if (own.makes_values) {
+    FOR_EACH_ROW(r) tile.value[r] = position_of(own, r * LANES);
   } else {
-    load_whole_keys(pass.from, first, tile);
+    FOR_EACH_ROW(r) tile.value[r] = load_value(own, r * LANES);
   }
 }
 

@@ -20,7 +20,12 @@ uint tile_place(uint r) { return subgroup() * (LANES * ROWS) + lane() + r * LANE
 const uint TILE_GRANULE = EMULATED_SUBGROUPS != 0 ? TILE_ELEMENTS : LANES * ROWS;
 uint held_places(uint elements) { return CEIL_DIV(elements, TILE_GRANULE) * TILE_GRANULE; }
 bool takes_part(uint elements) { return EMULATED_SUBGROUPS != 0 || subgroup() * TILE_GRANULE < elements; }
-#define FOR_EACH_HELD_ROW(r, elements) if (takes_part(elements)) FOR_EACH_ROW(r)
+// The branch costs registers. A kernel that has none to spare avoids it with a constant TILE_ELEMENTS.
+bool works_on(uint elements) {
+  bool full = elements == TILE_ELEMENTS, reached = takes_part(elements);
+  return full || reached;
+}
+#define FOR_EACH_HELD_ROW(r, elements) if (works_on(elements)) FOR_EACH_ROW(r)
 
 // Within a loop, a subgroup that sits out would keep its rows, and so their registers, from turn to turn.
 #define CLEAR_ROWS(array) FOR_EACH_ROW(row_) array[row_] = 0u
@@ -40,20 +45,5 @@ void load_tile(const Source from, uint first, uint end, inout Tile tile) {
     FOR_EACH_ROW(r) tile.value[r] = position_of(from, own + r * LANES);
   } else {
     FOR_EACH_ROW(r) tile.value[r] = load_value(from, min(own + r * LANES, end - 1u));
-  }
-}
-
-// Subgroups that hold no place past the end need no bounds.
-void load_whole_keys(const Source from, uint first, inout Tile tile) {
-  Source own = advance(from, first + tile_place(0u));
-  FOR_EACH_ROW(r) tile.key[r] = load_key(own, r * LANES);
-}
-
-void load_whole_values(const Source from, uint first, inout Tile tile) {
-  Source own = advance(from, first + tile_place(0u));
-  if (from.makes_values) {
-    FOR_EACH_ROW(r) tile.value[r] = position_of(own, r * LANES);
-  } else {
-    FOR_EACH_ROW(r) tile.value[r] = load_value(own, r * LANES);
   }
 }

@@ -91,7 +91,7 @@ void take_digits(Tile tile, const Digit digit, uint elements, out uint digits[RO
   } else {
     FOR_EACH_ROW(r) digits[r] = extract(digit, tile.key[r]);
   }
-  if (subgroup() * (LANES * ROWS) + LANES * ROWS > elements) FOR_EACH_ROW(r) digits[r] = mix(RADIX - 1u, digits[r], tile_place(r) < elements);
+  if ((subgroup() + 1u) * (LANES * ROWS) > elements) FOR_EACH_ROW(r) digits[r] = mix(RADIX - 1u, digits[r], tile_place(r) < elements);
 }
 
 // The first rank of a digit, up to RADIX. It holds from rank_tile() until words are scattered.
@@ -111,7 +111,7 @@ void note_unstable_ranks(bool seen) {
 
 // Notes whether tile_words fails to rise. A barrier must come before.
 void check_rising(uint elements) {
-  if (!takes_part(elements)) return;
+  if (!works_on(elements)) return;
   // An odd number of neighbours for each invocation keeps the lanes in different banks.
   const uint each = ROWS | 1u;
   uint first = invocation() * each, last = held_places(elements) - 1u;

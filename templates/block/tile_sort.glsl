@@ -1,13 +1,11 @@
 // Sorts one tile stably, for any request: by a bucket sort where the keys are spread evenly enough, and
 // otherwise by the block radix sort.
 //
-// The bucket sort cuts the keys' range into about as many equal bins as there are elements. An element's
+// The bucket sort cuts the keys' range into as many equal bins as the tile has places. An element's
 // rank is where its bin begins, plus the smaller elements in it, which it counts. That is one step however
 // wide the keys are. It gives up at a bin of more than CROWD, or at a tie that it cannot break.
 //
 // The tile is as block/radix_sort.glsl takes it.
-//
-//   TRIES_BINS  0 to leave the bucket sort out
 #include "block/radix_sort.glsl"
 
 const uint CROWD = 24u;
@@ -27,7 +25,7 @@ struct Bins {
 
 Bins choose_bins(Key range, uint elements, uint request) {
   uint shift = max(bit_width(range), 16u) - 16u;
-  uint scale = (held_places(elements) << 16) / (low_word(shift_right(range, shift)) + 1u);
+  uint scale = (min(TILE_ELEMENTS, 65535u) << 16) / (low_word(shift_right(range, shift)) + 1u);
   uint bin_bits = bit_width(65536u / scale + 1u) + shift, place_bits = bit_width(elements);
   bool has_places = bin_bits + place_bits < 32u && !ties_by_value(request);
   return Bins(lowest_field(), shift, scale, max(bin_bits, 30u) - 30u, has_places ? place_bits : 0u);
@@ -70,7 +68,7 @@ bool rank_by_bins(Tile tile, uint elements, uint request, const Bins bins, out u
   }
   barrier();
   uint own = invocation() * ROWS;
-  SCAN_COUNTERS(FOR_EACH_HELD_ROW(r, elements), tile_words[own + r],
+  SCAN_COUNTERS(FOR_EACH_ROW(r), tile_words[own + r],
                 (tile_words[own + r] = before | counted << 16, largest = max(largest, counted)))
   if (largest > CROWD) atomicOr(bins_failed, 1u);
   barrier();
@@ -92,14 +90,12 @@ bool rank_by_bins(Tile tile, uint elements, uint request, const Bins bins, out u
 
 // A barrier must come before.
 void sort_tile(inout Tile tile, uint elements, uint request) {
-  if (TRIES_BINS != 0) {
-    FOR_EACH_HELD_ROW(r, elements) tile_words[tile_place(r)] = 0u;
-    if (invocation() == 0u) bins_failed = 0u;
-  }
+  FOR_EACH_ROW(r) tile_words[tile_place(r)] = 0u;
+  if (invocation() == 0u) bins_failed = 0u;
   find_bounds(tile, elements, request);
   Key range = subtract(highest_field(), lowest_field());
   // For what one round takes, the radix sort is about as fast, whatever the keys are.
-  bool sorted = TRIES_BINS != 0 && bit_width(range) > key_order(request).low_bit + 2u * DIGIT_BITS;
+  bool sorted = bit_width(range) > key_order(request).low_bit + 2u * DIGIT_BITS;
   if (sorted) {
     uint ranks[ROWS];
     sorted = rank_by_bins(tile, elements, request, choose_bins(range, elements, request), ranks);

@@ -52,23 +52,28 @@ uint stripe_lanes(const Group group) {
 }
 
 // Runs `action` for each row r whose place holds an element. That is at `offset` in `from` and `to`.
-#define FOR_EACH_LIVE_PLACE_OF(group, action)                                       \
-  if (mixes_groups(group)) {                                                        \
-    FOR_EACH_ROW(r) {                                                               \
-      Segment segment = shuffle(group.segment, (r * LANES + lane()) / ROWS);        \
-      Source from = source_of(segment);                                             \
-      Sink to = sink_of(segment);                                                   \
-      uint offset = linear_index(r) & (group.invocations * ROWS - 1u);              \
-      if (offset < segment.size) action;                                            \
-    }                                                                               \
-  } else {                                                                          \
-    uint lanes = stripe_lanes(group);                                               \
-    uint first = striped_index(0u, lanes) & (group.invocations * ROWS - 1u);        \
-    Source from = advance(source_of(group.segment), first);                         \
-    Sink to = advance(sink_of(group.segment), first);                               \
-    int room = int(group.segment.size - first);                                     \
-    FOR_EACH_ROW(r) {                                                               \
-      uint offset = r * lanes;                                                      \
-      if (int(offset) < room) action;                                               \
-    }                                                                               \
+// Stripes of a whole subgroup have a branch of their own, in which the offsets are constants.
+#define FOR_EACH_LIVE_PLACE_OF(group, action)                                \
+  if (mixes_groups(group)) {                                                 \
+    FOR_EACH_ROW(r) {                                                        \
+      Segment segment = shuffle(group.segment, (r * LANES + lane()) / ROWS); \
+      Source from = source_of(segment);                                      \
+      Sink to = sink_of(segment);                                            \
+      uint offset = linear_index(r) & (group.invocations * ROWS - 1u);       \
+      if (offset < segment.size) action;                                     \
+    }                                                                        \
+  } else if (1u << LAST_CLASS >= SLAB_KEYS && stripe_lanes(group) == LANES) { \
+    FOR_EACH_STRIPED_PLACE(group, LANES, action)                             \
+  } else {                                                                   \
+    FOR_EACH_STRIPED_PLACE(group, stripe_lanes(group), action)               \
+  }
+
+#define FOR_EACH_STRIPED_PLACE(group, lanes, action)                       \
+  uint first = striped_index(0u, lanes) & (group.invocations * ROWS - 1u); \
+  Source from = advance(source_of(group.segment), first);                  \
+  Sink to = advance(sink_of(group.segment), first);                        \
+  int room = int(group.segment.size - first);                              \
+  FOR_EACH_ROW(r) {                                                        \
+    uint offset = r * lanes;                                               \
+    if (int(offset) < room) action;                                        \
   }

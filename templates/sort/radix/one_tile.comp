@@ -8,11 +8,12 @@ layout(push_constant) uniform Push {
   Address values_in;
   Address keys_out;
   Address values_out;
+  uint most_count;  // A larger live count is another algorithm's.
 };
 
 void main() {
   uint live = live_count(request, count, count_address);
-  if (live == 0u) return;
+  if (live == 0u || live > most_count) return;
   KeyOrder order = key_order(request);
   Tile tile;
   clear_tile(tile);

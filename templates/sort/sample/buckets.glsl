@@ -48,9 +48,11 @@ struct Splitter {
 
 // `by_value` is a constant.
 bool is_before(const Splitter a, const Splitter b, const bool by_value) {
-  bool tie_before = a.position < b.position;
-  if (by_value) tie_before = mix(less(a.value, b.value), tie_before, a.value == b.value);
-  return mix(less(a.field, b.field), tie_before, a.field == b.field);
+  bool smaller = less(a.field, b.field), ties = a.field == b.field, earlier = a.position < b.position;
+  bool smaller_value = less(a.value, b.value), same_value = a.value == b.value;
+  bool wins_values = same_value && earlier, wins_tie = by_value ? smaller_value || wins_values : earlier;
+  bool tie_won = ties && wins_tie;
+  return smaller || tie_won;
 }
 
 // Each has three pairs of words.

@@ -5,11 +5,11 @@
 // all of it, and ranks a slice by counting. Its invocations share out the comparisons.
 //
 //   ROWS   samples for each invocation, at most
-//   SLICE  a power of two that divides INVOCATIONS
+//   SLICE  a power of two from 4 up, which divides INVOCATIONS
 #include "lib/scramble.glsl"
 #include "sort/sample/buckets.glsl"
 
-const uint HELPERS = INVOCATIONS / SLICE, AT_ONCE = 4u;
+const uint HELPERS = INVOCATIONS / SLICE;
 
 // The sample's values count only for ties by value, and are then read from memory where keys tie.
 shared Key fields[ROWS * INVOCATIONS];
@@ -38,23 +38,31 @@ Value sampled_value(const Sample drawn, uint index) {
   return load_value(stored_source(keys, values), position_of(drawn, index));
 }
 
-// Samples lie in the order of their positions, so their indices serve as those.
-uint count_before(const Sample drawn, const Splitter own, uint helper) {
+// Of the samples from `begin` to `end`, which are multiples of 4, so that a driver can load four as one.
+// `earlier`, a constant, says whether those win ties.
+uint count_smaller(Key own, uint begin, uint end, uint helper, const bool earlier) {
   uint before = 0u;
-  if (ties_by_value(request)) {
-    for (uint other = helper; other < drawn.size; other += HELPERS) {
-      Splitter rival = Splitter(fields[other], own.value, other);
-      if (rival.field == own.field) rival.value = sampled_value(drawn, other);
-      before += uint(is_before(rival, own, true));
-    }
-    return before;
-  }
-  [[dont_unroll]] for (uint first = helper * AT_ONCE; first < drawn.size; first += HELPERS * AT_ONCE) {
-    [[unroll]] for (uint i = 0u; i < AT_ONCE; ++i) {
-      before += uint(is_before(Splitter(fields[first + i], own.value, first + i), own, false));
+  [[dont_unroll]] for (uint quad = begin / 4u + helper; quad < end / 4u; quad += HELPERS) {
+    [[unroll]] for (uint i = 0u; i < 4u; ++i) {
+      Key rival = fields[quad * 4u + i];
+      before += uint(earlier ? !less(own, rival) : less(rival, own));
     }
   }
   return before;
+}
+
+// Samples lie in the order of their positions, so their indices serve as those.
+uint count_before(const Sample drawn, const Splitter own, uint helper) {
+  bool by_value = ties_by_value(request);
+  uint begin = by_value ? 0u : workgroup_index() * SLICE, end = by_value ? drawn.size : begin + SLICE, before = 0u;
+  for (uint other = begin + helper; other < end; other += HELPERS) {
+    Splitter rival = Splitter(fields[other], own.value, other);
+    if (by_value && rival.field == own.field) rival.value = sampled_value(drawn, other);
+    before += uint(is_before(rival, own, true));
+  }
+  if (by_value) return before;
+  return before + count_smaller(own.field, 0u, begin, helper, true) +
+         count_smaller(own.field, end, drawn.size + 3u, helper, false);
 }
 
 void main() {
