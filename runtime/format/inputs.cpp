@@ -53,6 +53,8 @@ const char* describe(Input input) {
     case Input::kGridLimitZ: return "the device's largest grid";
     case Input::kAlone: return "a call of one problem";
     case Input::kMultiprocessors: return "the number of multiprocessors";
+    case Input::kRowBeginsOnDevice: return "row begins on the device";
+    case Input::kUnsorted: return "unsorted results";
     case Input::kEnd: break;
   }
   return "an unknown input";

@@ -67,6 +67,8 @@ enum class Input : uint32_t {
   kGridLimitZ,
   kAlone,  // The call has no other problem. It is a hint, given only to a plan that takes it.
   kMultiprocessors,  // The device's. Such a hint too; 0 means the config's number.
+  kRowBeginsOnDevice,  // They are at kBegins.
+  kUnsorted,
   kEnd
 };
 

@@ -253,9 +253,7 @@ typedef struct HotSortSort {
   HotSortMemory values_in;
   HotSortMemory values_out;
 
-  /* May hold anything. With a count on the device it must name its buffer, and that must have
-   * VK_BUFFER_USAGE_INDIRECT_BUFFER_BIT. */
-  HotSortMemory scratch;
+  HotSortMemory scratch; /* May hold anything. */
 
   HotSortMemory device_count; /* One 32-bit word, which must hold still until the work ends. */
   uint32_t typical_count;     /* A hint at that word, for speed alone. 0 means unknown. */
@@ -376,7 +374,12 @@ enum {
   HOTSORT_TOP_K_NO_KEY_OUTPUT = 1 << 1,
   HOTSORT_TOP_K_NO_INDEX_OUTPUT = 1 << 2,
   /* Each row's length is its word of `row_lengths`, clamped to `row_length`. */
-  HOTSORT_TOP_K_LENGTHS_ON_DEVICE = 1 << 3
+  HOTSORT_TOP_K_LENGTHS_ON_DEVICE = 1 << 3,
+  /* Each row's keys before its word of `row_begins` are left out. Indices still count from the
+   * row's start. A begin past the row's length means an empty row. */
+  HOTSORT_TOP_K_BEGINS_ON_DEVICE = 1 << 4,
+  /* The same keys come by rising index, and then the spare slots. */
+  HOTSORT_TOP_K_UNSORTED = 1 << 5
 };
 
 /* The best `k` keys of each row, best first, with the lower index first on a tie. NaN counts as
@@ -396,11 +399,13 @@ typedef struct HotSortTopK {
   HotSortMemory keys_out;    /* row_count * k keys. */
   HotSortMemory indices_out; /* row_count * k 32-bit words, counting from the row's start. */
   HotSortMemory row_lengths;
-  HotSortMemory scratch; /* It must name its buffer, which must have indirect usage. */
+  HotSortMemory scratch;
 
   /* For the calls on images, which ignore `row_stride`, `keys_in` and the two outputs: a set of the
    * layout that hotsort_top_k_set_layout gives. */
   VkDescriptorSet images;
+
+  HotSortMemory row_begins;
 } HotSortTopK;
 
 /* The size also serves fewer rows, shorter rows and a smaller k. */
