@@ -151,6 +151,10 @@ INSTANTIATE_TEST_SUITE_P(
                     Subject{"Auto", 1, Operation::kSort, {"auto", "rank", "bitonic", "partition"}},
                     Subject{"Segmented", 2, Operation::kSegmentedSort, {"segmented"}},
                     Subject{"Runs", 4, Operation::kRunTable, {"runs"}},
+                    Subject{"Scan", 3, Operation::kScan, {"scan"}},
+                    Subject{"Select", 3, Operation::kSelect, {"select"}},
+                    Subject{"Unique", 2, Operation::kUnique, {"unique"}},
+                    Subject{"Gather", 2, Operation::kGather, {"gather"}},
                     Subject{"TopK", 1, Operation::kTopK, {"top_k"}},
                     Subject{"Jobs", 1, Operation::kJobs, {"segmented"}}),
     [](const auto& info) { return info.param.name; });

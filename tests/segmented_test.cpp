@@ -264,6 +264,7 @@ TEST_P(SegmentedPlans, HaveNoHazardsAndStayInBounds) {
        {Input::kNoKeyOutput, 1},
        {Input::kCountOnDevice, 1}},
       {{Input::kRowCount, 9000}, {Input::kIgnoredLowBits, 16}, {Input::kIgnoredHighBits, 16}},
+      {{Input::kRowCount, 9000}, {Input::kSegmentLayout, HOTSORT_SEGMENTS_RUN_TABLE}},
       {{Input::kRowCount, 70'000}, {Input::kSegmentLayout, 2}, {Input::kRowLength, 200}},
       {{Input::kRowCount, 7}, {Input::kSegmentLayout, 2}, {Input::kRowLength, 100'000}}};
   for (const gen::Target& target : gen::plan_targets({{gen::load_config(GetParam())},
@@ -428,10 +429,6 @@ TEST_F(SegmentCommands, MakeAPathRasterizersTable) {
   EXPECT_THAT(shell_.refused(runs + "--field=0:1"), HasSubstr("key 2 begins a second run of 0"));
   shell_.ok(runs + "--field=56:58 --match=7:0 --steps=0xFFF00000000000:0xFFF00000000");
   EXPECT_EQ(load("table.npy", {4, 4}), (Numbers{0, 4, 2, 1, 0, 0, 0, 0, 4, 2, 1, 1, 0, 0, 0, 0}));
-}
-
-TEST_F(SegmentCommands, TilesExampleChecksItself) {
-  EXPECT_THAT(shell_.ok("example-tiles"), HasSubstr("made their run table correctly"));
 }
 
 TEST_F(SegmentCommands, BenchmarksCheckWhatTheyTime) {

@@ -27,7 +27,7 @@ TEST(Templates, IncludeOnlyTheLayersBelow) {
   EXPECT_THAT(templates_with("#include \"(?!lib/)", "lib/"), IsEmpty());
   EXPECT_THAT(templates_with("#include \"(?!lib/|block/)", "block/"), IsEmpty());
   for (const std::string folder : {"sort/bitonic/", "sort/radix/", "sort/rank/", "sort/sample/",
-                                   "segmented/", "top_k/", "runs/"}) {
+                                   "segmented/", "top_k/", "runs/", "scan/", "gather/"}) {
     EXPECT_THAT(templates_with("#include", folder), testing::Not(IsEmpty()));
     EXPECT_THAT(templates_with("#include \"(?!lib/|block/|" + folder + ")", folder), IsEmpty());
   }
@@ -42,6 +42,7 @@ TEST(Templates, ReadTheCallersArraysInOneFile) {
   EXPECT_THAT(templates_with(R"(texelFetch|(load_word\w*|atomic_load)\([\w.]*)"
                              R"((keys|values|count_address|begins|ends|lengths))"),
               ElementsAre("lib/source.glsl"));
+  EXPECT_THAT(templates_with(R"(load_word\w*\((keep|indices|words_in|elements_in))"), IsEmpty());
 }
 
 }  // namespace

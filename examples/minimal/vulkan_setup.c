@@ -170,6 +170,12 @@ void app_barrier(const App* app) {
              VK_ACCESS_SHADER_READ_BIT | VK_ACCESS_SHADER_WRITE_BIT);
 }
 
+void app_indirect_barrier(const App* app) {
+  barrier_to(
+      app, VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT | VK_PIPELINE_STAGE_DRAW_INDIRECT_BIT,
+      VK_ACCESS_SHADER_READ_BIT | VK_ACCESS_SHADER_WRITE_BIT | VK_ACCESS_INDIRECT_COMMAND_READ_BIT);
+}
+
 void app_submit(const App* app) {
   barrier_to(app, VK_PIPELINE_STAGE_HOST_BIT, VK_ACCESS_HOST_READ_BIT);
   app_check(vkEndCommandBuffer(app->commands), "vkEndCommandBuffer");

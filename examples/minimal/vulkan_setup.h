@@ -52,6 +52,8 @@ void app_begin(const App* app);
 void app_submit(const App* app);
 /* Between two pieces of compute work. */
 void app_barrier(const App* app);
+/* The same, where the second takes its grid from the first. */
+void app_indirect_barrier(const App* app);
 
 #ifdef __cplusplus
 }

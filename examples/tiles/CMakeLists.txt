@@ -6,9 +6,10 @@ if(NOT TARGET HotSort::hotsort)
   find_package(HotSort 1 REQUIRED)
 endif()
 
-hotsort_add_bundle(tiles_bundle CONFIGS nvidia/hopper generic/portable TYPES u64 OPS sort runs EMBED)
+hotsort_add_bundle(tiles_bundle CONFIGS nvidia/hopper generic/portable TYPES u32+u32
+  OPS select scan sort runs gather EMBED)
 
-add_executable(example-tiles main.c ../common/start.c ../minimal/vulkan_setup.c)
+add_executable(example-tiles main.c scene.c ../common/start.c ../minimal/vulkan_setup.c)
 include(../shaders.cmake)
-example_add_shaders(example-tiles make_keys.comp)
+example_add_shaders(example-tiles cull.comp expand.comp blend.comp)
 target_link_libraries(example-tiles PRIVATE tiles_bundle HotSort::hotsort Vulkan::Vulkan)

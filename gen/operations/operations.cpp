@@ -20,6 +20,10 @@ constexpr Planner kPlanners[] = {
     {format::Operation::kTopK, plan_top_k, 16},
     {format::Operation::kTopKImages, plan_top_k_images, 16},
     {format::Operation::kJobs, plan_jobs},
+    {format::Operation::kScan, plan_scan, 16},
+    {format::Operation::kSelect, plan_select},
+    {format::Operation::kGather, plan_gather, 16},
+    {format::Operation::kUnique, plan_unique},
 };
 
 }  // namespace

@@ -15,6 +15,10 @@ void plan_run_table(Target& target);
 void plan_top_k(Target& target);
 void plan_top_k_images(Target& target);
 void plan_jobs(Target& target);
+void plan_scan(Target& target);
+void plan_select(Target& target);
+void plan_gather(Target& target);
+void plan_unique(Target& target);
 
 // The self-test, and the operations that `names` lists, as in `hotsort-gen --ops`.
 void plan_operations(Target& target, const std::vector<std::string>& names);

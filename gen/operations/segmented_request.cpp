@@ -11,11 +11,13 @@ enum FlagShift : uint32_t {
   kSegmentsOnDevice,
   kLocalPositions,
   kMakesPositions,
-  kStoresKeys
+  kStoresKeys,
+  kInRunTable
 };
 
 // The list of them stays under 4 GiB.
 constexpr uint64_t kMaxSegments = (uint64_t{1} << 30) - kSummaryList;
+constexpr uint64_t kRunBytes = 16;  // Of a HotSortRun.
 
 Value is(const Value& layout, SegmentLayout wanted) {
   return layout == static_cast<uint64_t>(wanted);
@@ -25,7 +27,7 @@ Value is(const Value& layout, SegmentLayout wanted) {
 
 SegmentedRequest::SegmentedRequest(PlanBuilder& plan, ElementWidth element)
     : sort(read_sort_request(plan, element)),
-      layout(plan.input(Input::kSegmentLayout, static_cast<uint64_t>(SegmentLayout::kRows))),
+      layout(plan.input(Input::kSegmentLayout, static_cast<uint64_t>(SegmentLayout::kRunTable))),
       rows(is(layout, SegmentLayout::kRows)),
       segments(plan.input(Input::kRowCount, kMaxSegments)),
       segments_on_device(plan.flag(Input::kRowCountOnDevice)),
@@ -33,9 +35,12 @@ SegmentedRequest::SegmentedRequest(PlanBuilder& plan, ElementWidth element)
       row_stride(plan.input(Input::kRowStride, UINT32_MAX)),
       local_positions(plan.flag(Input::kLocalPositions)),
       begins(plan.array(Input::kBegins,
-                        (!rows) * (segments + is(layout, SegmentLayout::kBoundaries)) * 4)),
+                        (!rows) * (segments + is(layout, SegmentLayout::kBoundaries)) *
+                            select(is(layout, SegmentLayout::kRunTable), kRunBytes, 4))),
+      // A run's count follows its start, as an end follows its begin among boundaries.
       ends(select(
-          is(layout, SegmentLayout::kBoundaries), begins.part(4, segments * 4),
+          is(layout, SegmentLayout::kBoundaries) || is(layout, SegmentLayout::kRunTable),
+          begins.part(4, max(begins.bytes, 4) - 4),
           plan.array(Input::kEnds, is(layout, SegmentLayout::kBeginsAndEnds) * segments * 4))),
       segment_count_word(plan.array(Input::kRowCountAddress, segments_on_device * 4)) {}
 
@@ -43,6 +48,7 @@ SegmentSource SegmentedRequest::source() const {
   return {Macros()
               .code("SEGMENTS", "\"segmented/segments.glsl\"")
               .number("SEGMENTS_ARE_ROWS", kRows)
+              .number("SEGMENTS_ARE_RUNS", kInRunTable)
               .number("SEGMENT_COUNT_ON_DEVICE", kSegmentsOnDevice)
               .number("LOCAL_POSITIONS", kLocalPositions)
               .number("MAKES_POSITIONS", kMakesPositions)
@@ -63,7 +69,8 @@ Arguments SegmentedRequest::arguments(const Elements& in, const Elements& out,
           {"segment_flags", rows << kRows | segments_on_device << kSegmentsOnDevice |
                                 local_positions << kLocalPositions |
                                 (in.values.bytes == 0) << kMakesPositions |
-                                (out.keys.bytes != 0) << kStoresKeys},
+                                (out.keys.bytes != 0) << kStoresKeys |
+                                is(layout, SegmentLayout::kRunTable) << kInRunTable},
           {"row_length", row_length},
           {"row_stride", row_stride},
           {"keys_in", Access{in.keys, false, share}},

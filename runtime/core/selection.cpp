@@ -6,6 +6,7 @@ using format::Operation;
 
 static_assert(operation_bit(Operation::kSort) == HOTSORT_OPERATION_SORT);
 static_assert(operation_bit(Operation::kJobs) == HOTSORT_OPERATION_JOBS);
+static_assert(operation_bit(Operation::kUnique) == HOTSORT_OPERATION_UNIQUE);
 static_assert(format::kMaxNameBytes == HOTSORT_MAX_NAME_BYTES);
 
 uint32_t closeness(const format::Target& target, const Abilities& device) {

@@ -55,6 +55,18 @@ const char* describe(Input input) {
     case Input::kMultiprocessors: return "the number of multiprocessors";
     case Input::kRowBeginsOnDevice: return "row begins on the device";
     case Input::kUnsorted: return "unsorted results";
+    case Input::kInclusive: return "an inclusive scan";
+    case Input::kKeep: return "flags to select by";
+    case Input::kNoValues: return "leaving out the values";
+    case Input::kPositions:
+    case Input::kPositionsOut: return "an output of positions";
+    case Input::kTotal:
+    case Input::kTotalOut: return "an output of the total";
+    case Input::kWorkgroupSize:
+    case Input::kGridOut: return "an output of the grid";
+    case Input::kIndices: return "indices to gather by";
+    case Input::kElementWords: return "an element's words";
+    case Input::kInputCount: return "the number of input elements";
     case Input::kEnd: break;
   }
   return "an unknown input";
@@ -69,6 +81,10 @@ const char* name_of(Operation operation) {
     case Operation::kTopK: return "top-k";
     case Operation::kTopKImages: return "top-k-images";
     case Operation::kJobs: return "jobs";
+    case Operation::kScan: return "scan";
+    case Operation::kSelect: return "select";
+    case Operation::kGather: return "gather";
+    case Operation::kUnique: return "unique";
     case Operation::kEnd: break;
   }
   return "unknown";

@@ -14,6 +14,10 @@ enum class Operation : uint32_t {
   kTopK,
   kTopKImages,
   kJobs,
+  kScan,
+  kSelect,
+  kGather,
+  kUnique,
   kEnd
 };
 
@@ -66,9 +70,21 @@ enum class Input : uint32_t {
   kGridLimitY,
   kGridLimitZ,
   kAlone,  // The call has no other problem. It is a hint, given only to a plan that takes it.
-  kMultiprocessors,  // The device's. Such a hint too; 0 means the config's number.
+  kMultiprocessors,    // The device's. Such a hint too; 0 means the config's number.
   kRowBeginsOnDevice,  // They are at kBegins.
   kUnsorted,
+  kInclusive,
+  kKeep,  // Select's flags.
+  kNoValues,
+  kPositions,  // Of the kept elements. Unique's are its boundaries.
+  kPositionsOut,
+  kTotal,
+  kTotalOut,
+  kWorkgroupSize,  // Of the grid at kGridOut; 0 means no grid.
+  kGridOut,
+  kIndices,
+  kElementWords,
+  kInputCount,  // Of the elements that a gather may take.
   kEnd
 };
 
@@ -78,7 +94,7 @@ constexpr uint32_t kMaxMultiprocessors = 1024;  // As in the configs' schema.
 enum class KeyKind : uint32_t { kUnsigned, kSigned, kFloat, kBrainFloat };
 
 // The values of Input::kSegmentLayout, which are the API's HOTSORT_SEGMENTS_*.
-enum class SegmentLayout : uint32_t { kBoundaries, kBeginsAndEnds, kRows };
+enum class SegmentLayout : uint32_t { kBoundaries, kBeginsAndEnds, kRows, kRunTable };
 
 // For messages: what a request with a nonzero `input` asks for.
 const char* describe(Input input);

@@ -59,6 +59,41 @@ HotSortResult hotsort_record_run_table(const HotSortSorter* sorter, VkCommandBuf
   return record(sorter, kRunTable, commands, table_count, tables);
 }
 
+HotSortResult hotsort_scan_scratch_bytes(const HotSortSorter* sorter, const HotSortScan* scan,
+                                         VkDeviceSize* bytes) {
+  return scratch_bytes(sorter, kScan, scan, bytes);
+}
+
+HotSortResult hotsort_record_scan(const HotSortSorter* sorter, VkCommandBuffer commands,
+                                  uint32_t scan_count, const HotSortScan* scans) {
+  return record(sorter, kScan, commands, scan_count, scans);
+}
+
+HotSortResult hotsort_select_scratch_bytes(const HotSortSorter* sorter, const HotSortSelect* select,
+                                           VkDeviceSize* bytes) {
+  return scratch_bytes(sorter, kSelect, select, bytes);
+}
+
+HotSortResult hotsort_record_select(const HotSortSorter* sorter, VkCommandBuffer commands,
+                                    uint32_t select_count, const HotSortSelect* selects) {
+  return record(sorter, kSelect, commands, select_count, selects);
+}
+
+HotSortResult hotsort_unique_scratch_bytes(const HotSortSorter* sorter, const HotSortUnique* unique,
+                                           VkDeviceSize* bytes) {
+  return scratch_bytes(sorter, kUnique, unique, bytes);
+}
+
+HotSortResult hotsort_record_unique(const HotSortSorter* sorter, VkCommandBuffer commands,
+                                    uint32_t unique_count, const HotSortUnique* uniques) {
+  return record(sorter, kUnique, commands, unique_count, uniques);
+}
+
+HotSortResult hotsort_record_gather(const HotSortSorter* sorter, VkCommandBuffer commands,
+                                    uint32_t gather_count, const HotSortGather* gathers) {
+  return record(sorter, kGather, commands, gather_count, gathers);
+}
+
 HotSortResult hotsort_top_k_scratch_bytes(const HotSortSorter* sorter, const HotSortTopK* top_k,
                                           VkDeviceSize* bytes) {
   return scratch_bytes(sorter, kTopK, top_k, bytes);

@@ -14,6 +14,8 @@
 //     add_missing_tile(...);  // With counts from that tile's input, which nothing may write.
 //   }
 //
+// That gives each column an invocation. For a single sum there is a form at the end, which gives each tile one.
+//
 //   COLUMNS    column k * INVOCATIONS + i is number k of invocation i
 //   WINDOW     tiles that one poll reads
 //   PATIENCE   polls in vain that a tile puts up with
@@ -123,4 +125,46 @@ void add_missing_tile(uint missing, uint counts[OWN_COLUMNS], inout Search searc
     }
   }
   barrier();
+}
+
+// A single sum, which wraps at 32 bits. Its halves are two COLUMNS, and count only if their states agree.
+// Tiles of one column end far sooner than a poll, so an invocation alone would fall ever further behind:
+// here each of WINDOW invocations reads one tile. Every invocation must reach each call.
+//
+//   announce_halves(..., COUNT, ...);
+//   while (unsummed > 0u) if (!poll_together(...) && out of patience) add tile --unsummed from its input;
+//   announce_halves(..., SUM, ...);
+void announce_halves(const LookBack table, uint tile, uint state, uint counted) {
+  if (has_column(0u)) announce(table, tile, 0u, state, invocation() == 0u ? counted & 0xFFFFu : counted >> 16);
+}
+
+const uint POLLING_SUBGROUPS = CEIL_DIV(WINDOW, LANES);
+const uint ALL_TILES = 1u << 30;
+
+// What each subgroup can add without a gap: a sum, and the tiles that it covers.
+shared uvec2 polled[POLLING_SUBGROUPS];
+
+// As poll_column(). It holds barriers.
+bool poll_together(const LookBack table, inout uint unsummed, inout uint sum) {
+  uint state = SILENT, counted = 0u;
+  if (invocation() < min(unsummed, WINDOW)) {
+    uint tile = unsummed - 1u - invocation();
+    uint low = atomic_load(table.words, 2u * tile), high = atomic_load(table.words, 2u * tile + 1u);
+    state = mix(SILENT, state_of(table, tile, low), low >> 30 == high >> 30);
+    counted = low & 0xFFFFu | high << 16;
+  }
+  bool open = all(bvec2(state != SILENT, (ballot(state != COUNT) & lanes_below()) == uvec2(0u)));
+  uvec2 through = uvec2(subgroup_inclusive_add(mix(0u, counted, open)),
+                        subgroup_inclusive_add(mix(0u, mix(1u, ALL_TILES, state == SUM), open)));
+  barrier();
+  if (lane() == LANES - 1u && subgroup() < POLLING_SUBGROUPS) polled[subgroup()] = through;
+  barrier();
+  uint covered = 0u;
+  [[unroll]] for (uint s = 0u; s < POLLING_SUBGROUPS; ++s) {
+    uvec2 added = mix(uvec2(0u), polled[s], bvec2(covered == s * LANES));
+    sum += added.x;
+    covered += added.y;
+  }
+  unsummed -= min(unsummed, covered);
+  return covered > 0u;
 }

@@ -27,6 +27,7 @@ uvec4 load_word_quad(Address array, uint index) { return WordQuads(array).at[ind
 
 void store(Address array, uint index, uint word) { Words(array).at[index] = word; }
 void store(Address array, uint index, uvec2 words) { WordPairs(array).at[index] = words; }
+void store(Address array, uint index, uvec4 words) { WordQuads(array).at[index] = words; }
 
 // For words that workgroups share while they run. Each is relaxed: it orders nothing but that word.
 uint atomic_add(Address array, uint index, uint word) { return atomicAdd(Words(array).at[index], word); }

@@ -36,11 +36,14 @@ uint live_segments() {
 Segment segment_at(uint index) {
   uint begin = index * row_stride, end = begin + row_length;
   bool has_offsets = !asks(segment_flags, SEGMENTS_ARE_ROWS);
-  index = index_if(has_offsets, index);
+  // A run has four words, and its count stands in the place of an end.
+  bool is_run = asks(segment_flags, SEGMENTS_ARE_RUNS);
+  index = index_if(has_offsets, index) * (is_run ? 4u : 1u);
   if (has_offsets) {
     begin = read_word(begins, index);
     end = read_word(ends, index);
   }
+  end = mix(end, begin + min(end, ~begin), is_run);
   end = min(end, live_count(request, count, count_address));
   return Segment(begin, end - min(begin, end));
 }

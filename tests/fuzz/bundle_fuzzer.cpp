@@ -122,7 +122,7 @@ class App {
 
   HotSortSegmentedSort segmented_sort(const HotSortSort& whole) {
     HotSortSegmentedSort sort{sizeof sort, flags(HOTSORT_SEGMENTED_LOCAL_POSITIONS), &whole,
-                              below(4), count()};
+                              below(5), count()};
     if (sort.layout == HOTSORT_SEGMENTS_ROWS) {
       sort.row_length = count();
       sort.row_stride = count();
@@ -144,6 +144,59 @@ class App {
     table.same_mask = count();
     table.differ_mask = count();
     return table;
+  }
+
+  HotSortScan scan() {
+    HotSortScan scan{sizeof scan, flags(HOTSORT_SCAN_INCLUSIVE), count(), count()};
+    scan.words_in = memory();
+    scan.sums_out = below(2) == 0 ? scan.words_in : memory();
+    scan.scratch = memory();
+    scan.device_count = memory(scan.flags & HOTSORT_SCAN_COUNT_ON_DEVICE);
+    scan.total_out = memory(below(2) == 0);
+    scan.grid_out = memory(scan.workgroup_size != 0);
+    return scan;
+  }
+
+  HotSortSelect select(bool values) {
+    HotSortSelect select{sizeof select, flags(HOTSORT_SELECT_POSITIONS), count(), count()};
+    select.keep = memory();
+    select.keys_in = memory();
+    select.keys_out = memory();
+    select.values_in = memory(values);
+    select.values_out = memory(values);
+    select.positions_out = memory(select.flags & HOTSORT_SELECT_POSITIONS);
+    select.scratch = memory();
+    select.device_count = memory(select.flags & HOTSORT_SELECT_COUNT_ON_DEVICE);
+    select.count_out = memory(below(2) == 0);
+    select.grid_out = memory(select.workgroup_size != 0);
+    return select;
+  }
+
+  HotSortUnique unique() {
+    HotSortUnique unique{sizeof unique, flags(HOTSORT_UNIQUE_NO_BOUNDARY_OUTPUT), count(), count()};
+    if (unique.flags & HOTSORT_UNIQUE_BIT_RANGE) {
+      unique.low_bit = below(33);
+      unique.high_bit = unique.low_bit + below(33);
+    }
+    unique.keys_in = memory();
+    unique.keys_out = memory();
+    unique.boundaries_out = memory();
+    unique.scratch = memory();
+    unique.device_count = memory(unique.flags & HOTSORT_UNIQUE_COUNT_ON_DEVICE);
+    unique.count_out = memory(below(2) == 0);
+    unique.grid_out = memory(unique.workgroup_size != 0);
+    return unique;
+  }
+
+  void use_gather() {
+    HotSortGather gather{sizeof gather, flags(HOTSORT_GATHER_COUNT_ON_DEVICE), count(),
+                         rarely() ? count() : below(9) * 4};
+    gather.elements_in = memory();
+    gather.elements_in.bytes = count();
+    gather.indices = memory();
+    gather.elements_out = memory();
+    gather.device_count = memory(gather.flags & HOTSORT_GATHER_COUNT_ON_DEVICE);
+    succeeds(hotsort_record_gather(sorter_, vulkan_.commands(), 1, &gather));
   }
 
   HotSortTopK top_k() {
@@ -211,6 +264,11 @@ class App {
     call([&](uint32_t) { return top_k(); }, hotsort_top_k_images_scratch_bytes,
          hotsort_record_top_k_images);
     use_job_queue();
+    call([&](uint32_t) { return scan(); }, hotsort_scan_scratch_bytes, hotsort_record_scan);
+    call([&](uint32_t) { return select(values); }, hotsort_select_scratch_bytes,
+         hotsort_record_select);
+    call([&](uint32_t) { return unique(); }, hotsort_unique_scratch_bytes, hotsort_record_unique);
+    use_gather();
   }
 
   FuzzedDataProvider choices_;

@@ -89,8 +89,8 @@ Seeds configs() {
   const auto add = [&](const std::string& text) {
     seeds.push_back(static_cast<char>(seeds.size()) + text);
   };
-  for (const char* section :
-       {"bitonic", "radix", "partition", "rank", "segmented", "runs", "top_k"}) {
+  for (const char* section : {"bitonic", "radix", "partition", "rank", "segmented", "runs", "top_k",
+                              "scan", "select", "unique", "gather"}) {
     add(concat(R"({"extends": "amd/gcn", ")", section, R"(": {}})"));
   }
   add("\xEF\xBB\xBF{\"extends\": \"intel/xe\", \"auto\": {},} // As people save it.\r\n");

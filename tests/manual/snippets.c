@@ -15,6 +15,23 @@ void sort_segments(const HotSortSorter* sorter, VkCommandBuffer commands, HotSor
   hotsort_record_segmented_sort(sorter, commands, 1, &sort);
 }
 
+void tabulate_paths(const HotSortSorter* sorter, VkCommandBuffer commands, HotSortMemory sorted,
+                    uint32_t count, HotSortMemory table) {
+  /* For each path: how many block ids are multiples of 8, and how often x changes within one y. */
+  HotSortRunTable runs = {.size = sizeof runs,
+                          .flags = HOTSORT_RUN_TABLE_MATCHES,
+                          .count = count,
+                          .low_bit = 56, /* The path. */
+                          .high_bit = 64,
+                          .keys = sorted,
+                          .table = table,
+                          .match_mask = 7,
+                          .match_value = 0,
+                          .same_mask = 0xFFFULL << 44,    /* The tile's y. */
+                          .differ_mask = 0xFFFULL << 32}; /* Its x. */
+  hotsort_record_run_table(sorter, commands, 1, &runs);
+}
+
 void sort_as_the_first_hotsort_did(VkDevice device, VkDescriptorPool pool, VkCommandBuffer commands,
                                    VkBuffer input, VkBuffer output, uint32_t count) {
   struct hs_vk* hs = hs_vk_create(&hs_nvidia_sm35_u32, device, NULL, VK_NULL_HANDLE);

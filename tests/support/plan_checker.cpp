@@ -13,10 +13,13 @@ namespace {
 using format::Input;
 using gen::PlanBuilder;
 
-constexpr Input kReadOnly[] = {Input::kKeysIn,    Input::kValuesIn,        Input::kCountAddress,
-                               Input::kBegins,    Input::kRowCountAddress, Input::kEnds,
-                               Input::kRowLengths};
-constexpr Input kWritable[] = {Input::kKeysOut, Input::kValuesOut, Input::kScratch, Input::kTable};
+constexpr Input kReadOnly[] = {
+    Input::kKeysIn,          Input::kValuesIn, Input::kCountAddress, Input::kBegins,
+    Input::kRowCountAddress, Input::kEnds,     Input::kRowLengths,   Input::kKeep,
+    Input::kIndices};
+constexpr Input kWritable[] = {Input::kKeysOut, Input::kValuesOut,    Input::kScratch,
+                               Input::kTable,   Input::kPositionsOut, Input::kTotalOut,
+                               Input::kGridOut};
 
 struct Region {
   std::string_view kernel;
@@ -160,7 +163,8 @@ std::string check_plan(const PlanBuilder& plan, const format::Inputs& inputs, ui
   if (const format::Fault fault = encoded.check()) return fault.cause;
 
   const bool may_be_in_place = plan.operation() == format::Operation::kSort ||
-                               plan.operation() == format::Operation::kSegmentedSort;
+                               plan.operation() == format::Operation::kSegmentedSort ||
+                               plan.operation() == format::Operation::kScan;
   uint64_t least_scratch = 0;
   format::Inputs asked = inputs;
   for (const uint64_t count :

@@ -5,5 +5,6 @@
 source "$(dirname "$0")/common.sh"
 
 mapfile -t configs < <(cd "$SOURCE_FOLDER/configs" && printf '%s\n' */*.json | sed '/^schema/d; s/\.json$//')
-"$BUILD_FOLDER/newest/bin/hotsort-gen" "${configs[@]}" --ops=sort,segmented,top-k,runs,jobs -o all.hsb
+"$BUILD_FOLDER/newest/bin/hotsort-gen" "${configs[@]}" --ops=sort,segmented,top-k,runs,jobs,scan,select,gather,unique \
+  -o all.hsb
 expect 'nvidia/hopper.*top-k' "$BUILD_FOLDER/bin/hotsort" inspect all.hsb

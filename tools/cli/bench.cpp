@@ -115,10 +115,11 @@ void run() {
                                                     ? std::vector{format::Operation::kSort}
                                                     : parse_operations(operations);
   for (const format::Operation operation : chosen) {
-    const bool sorts =
-        operation == format::Operation::kSort || operation == format::Operation::kSegmentedSort;
-    if ((in_place || refill) && !sorts)
-      throw Error("--in-place and --refill are for flat and segmented sorts, not ",
+    const bool may_be_in_place = operation == format::Operation::kSort ||
+                                 operation == format::Operation::kSegmentedSort ||
+                                 operation == format::Operation::kScan;
+    if ((in_place || refill) && !may_be_in_place)
+      throw Error("--in-place and --refill are for flat and segmented sorts and scans, not ",
                   format::name_of(operation), ".");
     if (filters.frames && operation != format::Operation::kSort)
       throw Error("--suite has only flat sorts, so leave --ops out.");

@@ -63,6 +63,7 @@ std::vector<SorterSpec> list_checks(const SorterSource& source) {
       if (operation == format::Operation::kSort)
         names = algorithms.empty() ? source.algorithms(type) : algorithms;
       for (const std::string& algorithm : names) specs.push_back({type, operation, algorithm});
+      if (suite->second.one_type_is_enough) break;
     }
   }
   if (specs.empty()) throw Error("There is nothing to check with these types and operations.");

@@ -1,4 +1,4 @@
-# hotsort-cub: CUB's sorts, timed on the inputs of `hotsort bench`. It needs nvcc.
+# hotsort-cub: CUB's sorts and scans, timed on the inputs of `hotsort bench`. It needs nvcc.
 
 # The host's half is defined even without that, so that it can be linted.
 add_library(hotsort_cub_host OBJECT main.cpp)
@@ -15,6 +15,6 @@ if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES)
 endif()
 enable_language(CUDA)
 
-add_executable(hotsort-cub cub_sorts.cu)
+add_executable(hotsort-cub cub_scans.cu cub_sorts.cu cuda_timer.cu)
 set_target_properties(hotsort-cub PROPERTIES CUDA_STANDARD 17 CUDA_STANDARD_REQUIRED ON)
 target_link_libraries(hotsort-cub PRIVATE hotsort_cub_host hotsort_tools)

@@ -1,102 +1,12 @@
-#include <algorithm>
 #include <cub/device/device_merge_sort.cuh>
 #include <cub/device/device_radix_sort.cuh>
 #include <cuda/std/functional>
-#include <functional>
-#include <memory>
-#include <vector>
 
-#include "gen/support/error.h"
 #include "tools/comparison/cub_sorts.h"
+#include "tools/comparison/cuda_timer.h"
 
 namespace hotsort::comparison {
 namespace {
-
-using tools::Column;
-using Call = std::function<void(cudaStream_t)>;
-
-void check(cudaError_t result) {
-  if (result != cudaSuccess) throw Error("CUDA failed: ", cudaGetErrorString(result), ".");
-}
-
-// A CUDA object, from the functions that make and destroy it.
-template <class Object, class Make>
-std::shared_ptr<Object> own(cudaError_t (*destroy)(Object*), Make make) {
-  Object* object = nullptr;
-  check(make(&object));
-  return {object, destroy};
-}
-
-class DeviceArray {
- public:
-  explicit DeviceArray(size_t bytes)
-      : bytes_(bytes), memory_(own(cudaFree, [&](void** memory) {
-          return cudaMalloc(memory, std::max<size_t>(bytes, 1));
-        })) {}
-  explicit DeviceArray(const Column& column) : DeviceArray(column.bytes.size()) {
-    check(cudaMemcpy(memory_.get(), column.bytes.data(), bytes_, cudaMemcpyHostToDevice));
-  }
-
-  template <class Element>
-  Element* as() const {
-    return static_cast<Element*>(memory_.get());
-  }
-  Column download(uint32_t width) const {
-    Column column(width, std::string(bytes_, 0));
-    check(cudaMemcpy(column.bytes.data(), memory_.get(), bytes_, cudaMemcpyDeviceToHost));
-    return column;
-  }
-
- private:
-  size_t bytes_;
-  std::shared_ptr<void> memory_;
-};
-
-// The time of one call, in each of `repeats` replays of `calls` calls. All are queued behind
-// `burst` more, so that the host's pace is not timed.
-std::vector<double> replay_us(const Call& call, int calls, int burst, int repeats) {
-  const auto stream = own(cudaStreamDestroy, cudaStreamCreate);
-  const auto graph = own(cudaGraphDestroy, [&](cudaGraph_t* made) {
-    check(cudaStreamBeginCapture(stream.get(), cudaStreamCaptureModeGlobal));
-    for (int i = 0; i < calls; ++i) call(stream.get());
-    return cudaStreamEndCapture(stream.get(), made);
-  });
-  const auto replay = own(cudaGraphExecDestroy, [&](cudaGraphExec_t* made) {
-    return cudaGraphInstantiateWithFlags(made, graph.get(), 0);
-  });
-  std::vector<std::shared_ptr<CUevent_st>> marks;
-  for (int i = 0; i <= repeats; ++i) {
-    marks.push_back(own(cudaEventDestroy, [](cudaEvent_t* made) { return cudaEventCreate(made); }));
-  }
-
-  for (int i = 0; i < burst; ++i) check(cudaGraphLaunch(replay.get(), stream.get()));
-  for (int i = 0; i <= repeats; ++i) {
-    check(cudaEventRecord(marks[i].get(), stream.get()));
-    if (i < repeats) check(cudaGraphLaunch(replay.get(), stream.get()));
-  }
-  check(cudaStreamSynchronize(stream.get()));
-  std::vector<double> times;
-  for (int i = 0; i < repeats; ++i) {
-    float ms = 0;
-    check(cudaEventElapsedTime(&ms, marks[i].get(), marks[i + 1].get()));
-    times.push_back(ms * 1000.0 / calls);
-  }
-  return times;
-}
-
-double median_us(size_t count, const Call& call) {
-  constexpr int kRepeats = 14, kDropped = 3;
-  // The first burst raises the clocks, and later ones keep them up.
-  static double burst_us = 300'000;
-  const int calls = count <= 1 << 22 ? 20 : 1;
-  const double replay_length_us = std::max(replay_us(call, calls, 1, 1).front() * calls, 10.0);
-  std::vector<double> times =
-      replay_us(call, calls, static_cast<int>(burst_us / replay_length_us) + 1, kRepeats);
-  burst_us = 10'000;
-  times.erase(times.begin(), times.begin() + kDropped);
-  std::sort(times.begin(), times.end());
-  return times[times.size() / 2];
-}
 
 template <class Key>
 CubOutcome time_keys(CubSort sort, const CubCase& job) {

@@ -19,6 +19,7 @@ struct CheckSuite {
   std::vector<std::string> types;
   // Throws at the first wrong result. Returns the number of cases.
   size_t (*run)(const Gpu& gpu, const ReadySorter& sorter, const CheckEffort& effort);
+  bool one_type_is_enough = false;  // Its kernels are the same for all.
 };
 
 // Suites add themselves before main.

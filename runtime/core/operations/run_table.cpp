@@ -48,14 +48,9 @@ HotSortResult translate(const Sorter& sorter, const Reporter& reporter, const vo
   const uint32_t key_bits = sorter.key_type->bits;
   HOTSORT_TRY(check_field(reporter, table, key_bits));
   HOTSORT_TRY(translate_tests(reporter, table, key_bits, call.inputs));
-  if (table.flags & HOTSORT_RUN_TABLE_COUNT_ON_DEVICE) {
-    call.inputs[Input::kCountOnDevice] = 1;
-    call.add({"device_count", table.device_count, Input::kCountAddress, 4, 4, Use::kRead});
-  } else if (table.device_count.bytes != 0) {
-    return reporter.fail(kInvalid,
-                         "device_count is given without HOTSORT_RUN_TABLE_COUNT_ON_DEVICE.");
-  }
-  call.inputs[Input::kCount] = table.count;
+  HOTSORT_TRY(translate_count(reporter, table.count,
+                              table.flags & HOTSORT_RUN_TABLE_COUNT_ON_DEVICE, table.device_count,
+                              "HOTSORT_RUN_TABLE_COUNT_ON_DEVICE", call));
   call.inputs[Input::kIgnoredLowBits] = table.low_bit;
   call.inputs[Input::kIgnoredHighBits] = key_bits - table.high_bit;
   const uint32_t key_bytes = key_bits / 8;

@@ -23,14 +23,18 @@ HotSortResult translate_offsets(const Reporter& reporter, const HotSortSegmented
   if (sort.row_length != 0 || sort.row_stride != 0) {
     return reporter.fail(kInvalid, "A row length is given without HOTSORT_SEGMENTS_ROWS.");
   }
-  const bool boundaries = sort.layout == HOTSORT_SEGMENTS_BOUNDARIES;
-  if (boundaries && sort.ends.bytes != 0) {
+  const bool has_ends = sort.layout == HOTSORT_SEGMENTS_BEGINS_AND_ENDS;
+  if (!has_ends && sort.ends.bytes != 0) {
     return reporter.fail(kInvalid, "ends is given without HOTSORT_SEGMENTS_BEGINS_AND_ENDS.");
   }
   if (sort.segment_count == 0) return HOTSORT_SUCCESS;
   const uint64_t bytes = uint64_t{sort.segment_count} * 4;
-  call.add({"begins", sort.begins, Input::kBegins, boundaries ? bytes + 4 : bytes, 4, Use::kRead});
-  call.add({"ends", sort.ends, Input::kEnds, boundaries ? 0 : bytes, 4, Use::kRead});
+  uint64_t begins_bytes = has_ends ? bytes : bytes + 4;
+  if (sort.layout == HOTSORT_SEGMENTS_RUN_TABLE) {
+    begins_bytes = uint64_t{sort.segment_count} * sizeof(HotSortRun);
+  }
+  call.add({"begins", sort.begins, Input::kBegins, begins_bytes, 4, Use::kRead});
+  call.add({"ends", sort.ends, Input::kEnds, has_ends ? bytes : 0, 4, Use::kRead});
   return HOTSORT_SUCCESS;
 }
 
@@ -43,7 +47,7 @@ HotSortResult translate(const Sorter& sorter, const Reporter& reporter, const vo
   if (sort.flags >= HOTSORT_SEGMENTED_LOCAL_POSITIONS * 2) {
     return reporter.fail(kInvalid, "The segmented sort flags 0x%X are unknown.", sort.flags);
   }
-  if (sort.layout > HOTSORT_SEGMENTS_ROWS) {
+  if (sort.layout > HOTSORT_SEGMENTS_RUN_TABLE) {
     return reporter.fail(kInvalid, "The segment layout %u is unknown.", sort.layout);
   }
   // Before the flat sort's translator, which would ask the flat sort's plan for its slabs.

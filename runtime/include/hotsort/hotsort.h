@@ -71,7 +71,11 @@ enum {
   HOTSORT_OPERATION_RUN_TABLE = 1 << 2,
   HOTSORT_OPERATION_TOP_K = 1 << 3,
   HOTSORT_OPERATION_TOP_K_IMAGES = 1 << 4, /* For f32 and f16; `--ops=top-k` includes it. */
-  HOTSORT_OPERATION_JOBS = 1 << 5
+  HOTSORT_OPERATION_JOBS = 1 << 5,
+  HOTSORT_OPERATION_SCAN = 1 << 6,
+  HOTSORT_OPERATION_SELECT = 1 << 7,
+  HOTSORT_OPERATION_GATHER = 1 << 8,
+  HOTSORT_OPERATION_UNIQUE = 1 << 9
 };
 
 /* Vulkan features, named after their members in the feature structs. */
@@ -280,7 +284,9 @@ enum {
   /* Segment i is [begins[i], ends[i]). */
   HOTSORT_SEGMENTS_BEGINS_AND_ENDS = 1,
   /* Segment i is the `row_length` elements from i * row_stride on. */
-  HOTSORT_SEGMENTS_ROWS = 2
+  HOTSORT_SEGMENTS_ROWS = 2,
+  /* `begins` is a run table, and segment i is its HotSortRun i. */
+  HOTSORT_SEGMENTS_RUN_TABLE = 3
 };
 
 enum {
@@ -366,6 +372,148 @@ HOTSORT_API HotSortResult hotsort_run_table_scratch_bytes(const HotSortSorter* s
 HOTSORT_API HotSortResult hotsort_record_run_table(const HotSortSorter* sorter,
                                                    VkCommandBuffer commands, uint32_t table_count,
                                                    const HotSortRunTable* tables);
+
+/* ---- Scan, select and unique ----
+ *
+ * Each arrives at a number: the sum of all words, the elements kept, or the runs. Two outputs hand
+ * it on, and either may be left zeroed:
+ *   total_out or count_out  one 32-bit word, which can be a later call's count on the device
+ *   grid_out                a VkDispatchIndirectCommand that covers so many items, with
+ *                           `workgroup_size` to a workgroup
+ * The grid is (workgroups, 1, 1). Past the device's maxComputeWorkGroupCount[0] it is folded into
+ * rows, and rounded up. Their scratch need not name its buffer.
+ */
+
+enum {
+  /* The count is the word at `device_count`, clamped to `count`. */
+  HOTSORT_SCAN_COUNT_ON_DEVICE = 1 << 0,
+  /* Each sum includes its own word. */
+  HOTSORT_SCAN_INCLUSIVE = 1 << 1
+};
+
+/* For each 32-bit word, the sum of those before it. Sums wrap. A sorter of any type serves. */
+typedef struct HotSortScan {
+  uint32_t size;
+  uint32_t flags; /* HOTSORT_SCAN_* */
+  uint32_t count; /* With a count on the device, the capacity. */
+  uint32_t workgroup_size;
+
+  HotSortMemory words_in;
+  HotSortMemory sums_out; /* It is `words_in` exactly (in place), or overlaps nothing. */
+  HotSortMemory scratch;
+  HotSortMemory device_count;
+  HotSortMemory total_out;
+  HotSortMemory grid_out;
+} HotSortScan;
+
+HOTSORT_API HotSortResult hotsort_scan_scratch_bytes(const HotSortSorter* sorter,
+                                                     const HotSortScan* scan, VkDeviceSize* bytes);
+
+HOTSORT_API HotSortResult hotsort_record_scan(const HotSortSorter* sorter, VkCommandBuffer commands,
+                                              uint32_t scan_count, const HotSortScan* scans);
+
+enum {
+  /* The count is the word at `device_count`, clamped to `count`. */
+  HOTSORT_SELECT_COUNT_ON_DEVICE = 1 << 0,
+  /* `keys_in` is not read, and `keys_out` is not written. */
+  HOTSORT_SELECT_NO_KEYS = 1 << 1,
+  /* The same for the values, of a sorter that has them. */
+  HOTSORT_SELECT_NO_VALUES = 1 << 2,
+  /* `positions_out` gets each kept element's 32-bit input position. */
+  HOTSORT_SELECT_POSITIONS = 1 << 3
+};
+
+/* Keeps, in order, the elements whose 32-bit word of `keep` is not zero. Keys and values are as
+ * wide as the sorter's. */
+typedef struct HotSortSelect {
+  uint32_t size;
+  uint32_t flags; /* HOTSORT_SELECT_* */
+  uint32_t count; /* With a count on the device, the capacity. */
+  uint32_t workgroup_size;
+
+  /* Each output has room for `count`, and overlaps nothing. Only the kept elements are written. */
+  HotSortMemory keep;
+  HotSortMemory keys_in;
+  HotSortMemory keys_out;
+  HotSortMemory values_in;
+  HotSortMemory values_out;
+  HotSortMemory positions_out;
+  HotSortMemory scratch;
+  HotSortMemory device_count;
+  HotSortMemory count_out;
+  HotSortMemory grid_out;
+} HotSortSelect;
+
+HOTSORT_API HotSortResult hotsort_select_scratch_bytes(const HotSortSorter* sorter,
+                                                       const HotSortSelect* select,
+                                                       VkDeviceSize* bytes);
+
+HOTSORT_API HotSortResult hotsort_record_select(const HotSortSorter* sorter,
+                                                VkCommandBuffer commands, uint32_t select_count,
+                                                const HotSortSelect* selects);
+
+enum {
+  /* The count is the word at `device_count`, clamped to `count`. */
+  HOTSORT_UNIQUE_COUNT_ON_DEVICE = 1 << 0,
+  /* Only the raw bits [low_bit, high_bit) are compared. */
+  HOTSORT_UNIQUE_BIT_RANGE = 1 << 1,
+  HOTSORT_UNIQUE_NO_KEY_OUTPUT = 1 << 2,
+  HOTSORT_UNIQUE_NO_BOUNDARY_OUTPUT = 1 << 3
+};
+
+/* Finds the runs of neighbouring keys with equal bits. Keys are as wide as the sorter's. */
+typedef struct HotSortUnique {
+  uint32_t size;
+  uint32_t flags; /* HOTSORT_UNIQUE_* */
+  uint32_t count; /* With a count on the device, the capacity. */
+  uint32_t workgroup_size;
+  uint32_t low_bit;
+  uint32_t high_bit;
+
+  /* No output overlaps anything. */
+  HotSortMemory keys_in;
+  HotSortMemory keys_out; /* Has room for `count` keys, and gets the first of each run. */
+  /* Has room for `count` + 1 words. It gets where each run begins, and then where the last ends. */
+  HotSortMemory boundaries_out;
+  HotSortMemory scratch;
+  HotSortMemory device_count;
+  HotSortMemory count_out;
+  HotSortMemory grid_out;
+} HotSortUnique;
+
+HOTSORT_API HotSortResult hotsort_unique_scratch_bytes(const HotSortSorter* sorter,
+                                                       const HotSortUnique* unique,
+                                                       VkDeviceSize* bytes);
+
+HOTSORT_API HotSortResult hotsort_record_unique(const HotSortSorter* sorter,
+                                                VkCommandBuffer commands, uint32_t unique_count,
+                                                const HotSortUnique* uniques);
+
+/* ---- Gather ---- */
+
+enum {
+  /* The count is the word at `device_count`, clamped to `count`. */
+  HOTSORT_GATHER_COUNT_ON_DEVICE = 1 << 0
+};
+
+/* elements_out[i] = elements_in[indices[i]]. A sorter of any type serves, and it needs no scratch.
+ */
+typedef struct HotSortGather {
+  uint32_t size;
+  uint32_t flags;         /* HOTSORT_GATHER_* */
+  uint32_t count;         /* Of the indices. With a count on the device, the capacity. */
+  uint32_t element_bytes; /* A multiple of 4; 0 means 4. Elements need only 4-byte alignment. */
+
+  /* Its `bytes` say where it ends. An index past its last whole element gives zeros. */
+  HotSortMemory elements_in;
+  HotSortMemory indices;      /* 32-bit words. */
+  HotSortMemory elements_out; /* It overlaps nothing. */
+  HotSortMemory device_count;
+} HotSortGather;
+
+HOTSORT_API HotSortResult hotsort_record_gather(const HotSortSorter* sorter,
+                                                VkCommandBuffer commands, uint32_t gather_count,
+                                                const HotSortGather* gathers);
 
 /* ---- Top-k ---- */
 

@@ -55,6 +55,35 @@ class Sorter {
     return hotsort_record_run_table(get(), commands, count, tables);
   }
 
+  HotSortResult scratch_bytes(const HotSortScan& scan, VkDeviceSize& bytes) const {
+    return hotsort_scan_scratch_bytes(get(), &scan, &bytes);
+  }
+  HotSortResult record(VkCommandBuffer commands, const HotSortScan* scans,
+                       uint32_t count = 1) const {
+    return hotsort_record_scan(get(), commands, count, scans);
+  }
+
+  HotSortResult scratch_bytes(const HotSortSelect& select, VkDeviceSize& bytes) const {
+    return hotsort_select_scratch_bytes(get(), &select, &bytes);
+  }
+  HotSortResult record(VkCommandBuffer commands, const HotSortSelect* selects,
+                       uint32_t count = 1) const {
+    return hotsort_record_select(get(), commands, count, selects);
+  }
+
+  HotSortResult scratch_bytes(const HotSortUnique& unique, VkDeviceSize& bytes) const {
+    return hotsort_unique_scratch_bytes(get(), &unique, &bytes);
+  }
+  HotSortResult record(VkCommandBuffer commands, const HotSortUnique* uniques,
+                       uint32_t count = 1) const {
+    return hotsort_record_unique(get(), commands, count, uniques);
+  }
+
+  HotSortResult record(VkCommandBuffer commands, const HotSortGather* gathers,
+                       uint32_t count = 1) const {
+    return hotsort_record_gather(get(), commands, count, gathers);
+  }
+
   HotSortResult scratch_bytes(const HotSortTopK& top_k, VkDeviceSize& bytes) const {
     return hotsort_top_k_scratch_bytes(get(), &top_k, &bytes);
   }

@@ -36,6 +36,19 @@ void choose_begins_and_ends(Random& random, size_t count, SegmentedCase& job) {
   }
 }
 
+// The same, with the sizes as a run table has them. A start and its count may pass 2^32.
+void choose_run_table(Random& random, size_t count, SegmentedCase& job) {
+  choose_begins_and_ends(random, count, job);
+  std::vector<uint32_t> table;
+  for (size_t i = 0; i < job.begins.size(); ++i) {
+    const uint32_t size = job.ends[i] - std::min(job.begins[i], job.ends[i]);
+    table.insert(table.end(), {job.begins[i], job.ends[i] == UINT32_MAX ? UINT32_MAX : size,
+                               random.below(count + 1), random.below(count + 1)});
+  }
+  job.begins = table;
+  job.ends.clear();
+}
+
 void choose_rows(Random& random, size_t count, SegmentedCase& job) {
   job.row_length = static_cast<uint32_t>(1 + random_count(random, count));
   if (random.one_in(2)) job.row_stride = job.row_length + random.below(5);
@@ -51,6 +64,7 @@ Column slice(const Column& column, const Span& span) {
 
 uint32_t SegmentedCase::segment_count() const {
   if (layout == HOTSORT_SEGMENTS_ROWS) return row_count;
+  if (layout == HOTSORT_SEGMENTS_RUN_TABLE) return static_cast<uint32_t>(begins.size() / 4);
   const bool boundaries = layout == HOTSORT_SEGMENTS_BOUNDARIES && !begins.empty();
   return static_cast<uint32_t>(begins.size() - (boundaries ? 1 : 0));
 }
@@ -58,7 +72,10 @@ uint32_t SegmentedCase::segment_count() const {
 Span SegmentedCase::span(size_t segment) const {
   uint64_t begin = segment * (row_stride != 0 ? row_stride : row_length);
   uint64_t end = begin + row_length;
-  if (layout != HOTSORT_SEGMENTS_ROWS) {
+  if (layout == HOTSORT_SEGMENTS_RUN_TABLE) {
+    begin = begins[segment * 4];
+    end = begin + begins[segment * 4 + 1];
+  } else if (layout != HOTSORT_SEGMENTS_ROWS) {
     begin = begins[segment];
     end = layout == HOTSORT_SEGMENTS_BOUNDARIES ? begins[segment + 1] : ends[segment];
   }
@@ -143,6 +160,8 @@ std::string SegmentedCase::describe() const {
   std::string text = concat(sort.describe(), ", in ", segment_count());
   if (layout == HOTSORT_SEGMENTS_ROWS) {
     text += concat(" rows of ", row_length, " (stride ", row_stride, ")");
+  } else if (layout == HOTSORT_SEGMENTS_RUN_TABLE) {
+    text += " segments by a run table";
   } else {
     text += layout == HOTSORT_SEGMENTS_BOUNDARIES ? " segments by boundaries" : " segments by ends";
   }
@@ -174,11 +193,12 @@ SortResult reference_sort(const SegmentedCase& job) {
 }
 
 SegmentedCase random_segmented_case(Random& random, const ElementType& width, size_t count) {
-  SegmentedCase job{random_sort_case(random, width, count), random.below(3)};
+  SegmentedCase job{random_sort_case(random, width, count), random.below(4)};
   job.sort.flags &= ~HOTSORT_SORT_SLAB_ORDER;
   if (job.layout == HOTSORT_SEGMENTS_BOUNDARIES) job.begins = random_boundaries(random, count);
   if (job.layout == HOTSORT_SEGMENTS_BEGINS_AND_ENDS) choose_begins_and_ends(random, count, job);
   if (job.layout == HOTSORT_SEGMENTS_ROWS) choose_rows(random, count, job);
+  if (job.layout == HOTSORT_SEGMENTS_RUN_TABLE) choose_run_table(random, count, job);
   job.local_positions = random.one_in(2);
   if (random.one_in(4)) {
     job.device_segment_count = random.one_in(4) ? ~0U : random.below(job.segment_count() + 2);

@@ -9,7 +9,7 @@ namespace hotsort::tools {
 struct SegmentedCase {
   SortCase sort;  // The whole array.
   uint32_t layout = HOTSORT_SEGMENTS_BOUNDARIES;
-  std::vector<uint32_t> begins;  // Or the boundaries.
+  std::vector<uint32_t> begins;  // Or the boundaries, or the words of a run table.
   std::vector<uint32_t> ends;
   uint32_t row_count = 0;
   uint32_t row_length = 0;
