@@ -63,24 +63,29 @@ TEST_P(PrefixSums, MatchTheReference) {
 
 const std::string kHeldBack = R"("window": 3, "patience": 2, "test": {"hold_back": 5})";
 
+// The last has the shipped shapes of the single pass, which only millions would reach.
 INSTANTIATE_TEST_SUITE_P(
     Spread, PrefixSums,
     testing::Values(
         Variant{"FourLanes", small_tiles("generic/subgroup4"), Rig::kLavapipe, "u32+u32"},
-        Variant{"HeldBack", small_tiles("generic/subgroup16", kHeldBack), Rig::kLavapipe, "u64"},
-        Variant{"Portable", "generic/portable", Rig::kLavapipe, "u32", 70'000},
         Variant{"Strict", small_tiles("generic/subgroup8"), Rig::kStrictDevice, "u32+u64"},
         Variant{"StrictEmulatedHeldBack", small_tiles("generic/portable", kHeldBack),
                 Rig::kStrictDevice, "u64+u32", 4000},
-        // The shipped shapes of the single pass, which only millions would reach.
         Variant{"Hopper",
                 with_prefix_sums("nvidia/hopper",
                                  R"({"one_dispatch_tiles": 1, "look_back": {"above": 0}})"),
                 Rig::kStrictDevice, "u32", 20'000}),
     [](const auto& info) { return info.param.name; });
 
-// A poll then meets counts, since the strict device finishes each tile before the next and would
-// show it only sums. They come from a table that the test writes.
+INSTANTIATE_TEST_SUITE_P(
+    Slow, PrefixSums,
+    testing::Values(Variant{"HeldBack", small_tiles("generic/subgroup16", kHeldBack),
+                            Rig::kLavapipe, "u64"},
+                    Variant{"Portable", "generic/portable", Rig::kLavapipe, "u32", 70'000}),
+    [](const auto& info) { return info.param.name; });
+
+// The strict device finishes each tile before the next, so its polls meet only sums. Here the test
+// writes the table.
 TEST(LookBackTogether, AddsCountsUpToASumOrAGap) {
   constexpr uint32_t kSilent = 0, kCount = 1, kSum = 2, kTiles = 100, kWord = 0x9001F00D;
   const Rig rig("nvidia/hopper", Rig::kStrictDevice);
