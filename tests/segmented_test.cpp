@@ -211,7 +211,7 @@ TEST(SegmentedSort, RefusesBadRequests) {
   };
   EXPECT_EQ(refusal([](auto&, auto&) {}), "no error");
   EXPECT_THAT(refusal([](auto& sort, auto&) { sort.sort = nullptr; }), HasSubstr("null"));
-  EXPECT_THAT(refusal([](auto& sort, auto&) { sort.layout = 3; }), HasSubstr("layout 3"));
+  EXPECT_THAT(refusal([](auto& sort, auto&) { sort.layout = 4; }), HasSubstr("layout 4"));
   EXPECT_THAT(refusal([](auto& sort, auto&) { sort.flags = 4; }), HasSubstr("flags 0x4"));
   EXPECT_THAT(refusal([](auto& sort, auto&) { sort.row_length = 4; }), HasSubstr("row length"));
   EXPECT_THAT(refusal([](auto& sort, auto&) { sort.ends.bytes = 4; }), HasSubstr("ends is given"));

@@ -192,8 +192,12 @@ SortResult reference_sort(const SegmentedCase& job) {
   return result;
 }
 
-SegmentedCase random_segmented_case(Random& random, const ElementType& width, size_t count) {
-  SegmentedCase job{random_sort_case(random, width, count), random.below(4)};
+SegmentedCase random_segmented_case(Random& random, const ReadySorter& sorter, size_t count) {
+  // An older bundle has fewer layouts.
+  const uint64_t last_layout = std::min<uint64_t>(
+      sorter.plan().limit(format::Input::kSegmentLayout), HOTSORT_SEGMENTS_RUN_TABLE);
+  SegmentedCase job{random_sort_case(random, sorter.spec.type, count),
+                    random.below(last_layout + 1)};
   job.sort.flags &= ~HOTSORT_SORT_SLAB_ORDER;
   if (job.layout == HOTSORT_SEGMENTS_BOUNDARIES) job.begins = random_boundaries(random, count);
   if (job.layout == HOTSORT_SEGMENTS_BEGINS_AND_ENDS) choose_begins_and_ends(random, count, job);

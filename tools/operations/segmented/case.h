@@ -54,7 +54,7 @@ Work recording(const ReadySorter& sorter, std::vector<HotSortSegmentedSort> sort
 // As SegmentedCase::result().
 SortResult reference_sort(const SegmentedCase& job);
 
-// Any request over `count` elements of that width, with segments that do not overlap.
-SegmentedCase random_segmented_case(Random& random, const ElementType& width, size_t count);
+// Any request over `count` elements that the sorter takes, with segments that do not overlap.
+SegmentedCase random_segmented_case(Random& random, const ReadySorter& sorter, size_t count);
 
 }  // namespace hotsort::tools

@@ -34,7 +34,7 @@ size_t run(const Gpu& gpu, const ReadySorter& sorter, const CheckEffort& effort)
     for (SegmentedCase& job : jobs) {
       const size_t count = random.one_in(2) ? random.below(effort.max_count + uint64_t{1})
                                             : random_count(random, effort.max_count);
-      job = random_segmented_case(random, width, count);
+      job = random_segmented_case(random, sorter, count);
     }
     check_segmented_sorts(gpu, sorter, jobs);
     cases += jobs.size();
