@@ -21,10 +21,10 @@ constexpr uint32_t kTicketWords = 32;
 constexpr uint32_t kLookBackIterations = 256;
 constexpr uint32_t kMaxIdlePolls = 16384;  // Of one workgroup, over all its tiles.
 
-PrefixSumShape read_prefix_sum_shape(const Target& target, const Setting& setting, uint32_t rows,
+PrefixSumShape read_prefix_sum_shape(const Target& target, const Setting& setting,
+                                     uint32_t usual_invocations, uint32_t rows,
                                      uint32_t row_multiple) {
-  const uint32_t invocations = target.invocations(
-      setting["invocations"], std::clamp(16 * target.device().lanes, 128U, 512U));
+  const uint32_t invocations = target.invocations(setting["invocations"], usual_invocations);
   return {invocations,
           (setting["rows"].number(rows) + row_multiple - 1) / row_multiple * row_multiple,
           setting["workgroups_per_multiprocessor"].number(std::min(2048 / invocations, 32U))};
@@ -164,17 +164,20 @@ class PrefixSumPlanner {
 
 PrefixSumSettings read_prefix_sum_settings(const Target& target, const Setting& section,
                                            uint32_t words, uint32_t row_multiple) {
-  PrefixSumSettings settings{section["one_dispatch_tiles"].number(8),
-                             read_prefix_sum_shape(target, section["chunks"], 8, row_multiple)};
+  PrefixSumSettings settings{
+      section["one_dispatch_tiles"].number(8),
+      read_prefix_sum_shape(target, section["chunks"],
+                            std::clamp(16 * target.device().lanes, 128U, 512U), 8, row_multiple)};
   if (!target.device().forward_progress) return settings;
   const Setting look_back = section["look_back"];
+  // Small workgroups, so that some load while others look back, even if each needs many registers.
   const PrefixSumShape shape =
-      read_prefix_sum_shape(target, look_back, words <= 2 ? 16 : 8, row_multiple);
+      read_prefix_sum_shape(target, look_back, 256, words <= 2 ? 16 : 8, row_multiple);
   settings.look_back = {
       // Up to about here, the second read of reduce and apply comes from the cache in one wave.
       .above = look_back["above"].number(target.device().multiprocessors * 8192),
       .shape = shape,
-      .window = std::min(look_back["window"].number(4 * target.device().lanes), shape.invocations),
+      .window = std::min(look_back["window"].number(8 * target.device().lanes), shape.invocations),
       .patience = look_back["patience"].number(1024),
       .hold_back = look_back["test"]["hold_back"].number()};
   return settings;
