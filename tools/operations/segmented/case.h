@@ -9,7 +9,7 @@ namespace hotsort::tools {
 struct SegmentedCase {
   SortCase sort;  // The whole array.
   uint32_t layout = HOTSORT_SEGMENTS_BOUNDARIES;
-  std::vector<uint32_t> begins;  // Or the boundaries.
+  std::vector<uint32_t> begins;  // Or the boundaries, or the words of a run table.
   std::vector<uint32_t> ends;
   uint32_t row_count = 0;
   uint32_t row_length = 0;
@@ -54,7 +54,7 @@ Work recording(const ReadySorter& sorter, std::vector<HotSortSegmentedSort> sort
 // As SegmentedCase::result().
 SortResult reference_sort(const SegmentedCase& job);
 
-// Any request over `count` elements of that width, with segments that do not overlap.
-SegmentedCase random_segmented_case(Random& random, const ElementType& width, size_t count);
+// Any request over `count` elements that the sorter takes, with segments that do not overlap.
+SegmentedCase random_segmented_case(Random& random, const ReadySorter& sorter, size_t count);
 
 }  // namespace hotsort::tools
