@@ -46,8 +46,8 @@ const std::string kSmallAndWide =
 const std::string kOwnSample = tier(
     32,
     R"("up_to": 4096, "buckets": 32, "bucket_keys": 40, "sample": {"invocations": 32, "rows": 3})");
-const std::string kManyTiles = tier(64, R"("up_to": 30000, "buckets": 64, "bucket_keys": 40,
-                                           "sample": {"invocations": 32, "rows": 3})");
+const std::string kManyTiles = tier(64, R"("up_to": 12288, "buckets": 128, "bucket_keys": 40,
+                                           "sample": {"invocations": 32, "rows": 16})");
 // No two buckets can hold more than 192 elements between them, so beyond that one must overflow.
 const std::string kOverflowing = tier(32, R"("up_to": 6000, "buckets": 2, "sample": {"rows": 1})");
 
@@ -78,7 +78,7 @@ INSTANTIATE_TEST_SUITE_P(
     testing::Values(
         Case{"PortableDefaults", "generic/portable", "u32+u32", 5000},
         Case{"Small", config_with(lanes(4), kSmall + "," + kOwnSample), "u32+u64", 1600},
-        // More tiles than the finish has invocations.
+        // As many tiles as the finish has invocations, and then the radix sort.
         Case{"ManyTiles", config_with(lanes(8), kManyTiles), "u64+u32", 14000},
         // Hopper's shapes run at 32 lanes in emulation_test.cpp.
         Case{"Emulated64Lanes", config_with(emulated_lanes(64), kSmallAndWide), "u32+u32", 1200},
@@ -121,14 +121,33 @@ TEST(PartitionReplay, GivesTheSameBitsForAnyScratchAndDeviceCount) {
   }
 }
 
-// With a bucket_keys of the whole count there is one bucket, of 2, 3, 4, ... chunks of 32.
+// The capacity is the radix sort's. One tile, two tiers and the radix passes share its barriers and
+// its scratch, and the strict device would see any two of them at work.
+TEST(PartitionGuests, TakeTheLiveCountsThatAreTheirs) {
+  const std::string config =
+      concat(R"({"extends": "generic/subgroup8", "partition": {"prefix": {}, "64": [)",
+             tier(32, R"("up_to": 1500, "bucket_keys": 40)"), ",",
+             tier(64, R"("up_to": 4000, "bucket_keys": 40)"), "]}}");
+  const Rig rig(config, Rig::kStrictDevice);
+  const ReadySorter sorter = rig.sorter("u32+u32", "partition");
+  Random random(7);
+  for (const uint32_t live : {0, 1, 512, 513, 1500, 1501, 4000, 4001, 5000}) {
+    SortCase job = pairs_of(find_distribution("morton"), 32, 5000);
+    job.device_count = live;
+    job.keys_in_place = job.values_in_place = random.one_in(2);
+    job.flags = random.one_in(2) ? HOTSORT_SORT_TIES_BY_VALUE : 0;
+    check_sorts(rig.gpu(), sorter, {job});
+  }
+}
+
+// With a bucket_keys of the whole count there is one bucket, of 2, 3, 4, ... chunks of 48.
 TEST(PartitionSurePath, SortsEveryNumberOfChunks) {
-  const Rig rig(config_with(lanes(8), tier(32, R"("bucket_keys": 65536, "sample": {"rows": 1})")));
+  const Rig rig(config_with(lanes(8), tier(32, R"("up_to": 999, "bucket_keys": 65536)")));
   const ReadySorter sorter = rig.sorter("u32+u32", "partition");
   for (size_t chunks = 3; chunks <= 18; ++chunks) {
     check_sorts(rig.gpu(), sorter,
-                {pairs_of(find_distribution("sixteen"), 32, chunks * 32),
-                 pairs_of(find_distribution("reversed"), 32, chunks * 32 + 1)});
+                {pairs_of(find_distribution("sixteen"), 32, chunks * 48),
+                 pairs_of(find_distribution("reversed"), 32, chunks * 48 + 1)});
   }
 }
 
@@ -136,10 +155,10 @@ std::deque<gen::Target> plan(const std::string& config, const std::string& type)
   return gen::plan_targets({{test_config(config)}, {type}, {"sort"}, {"partition"}});
 }
 
-// The default up_to promises that even one bucket of everything stays within lavapipe's loops.
-TEST(PartitionSurePath, FinishesTheLargestCountThatItTakesByDefault) {
+// The cut up_to promises that even one bucket of everything stays within lavapipe's loops.
+TEST(PartitionSurePath, FinishesTheLargestCountThatItTakes) {
   const std::string config =
-      config_with(lanes(8), tier(32, R"("bucket_keys": 65536, "sample": {"rows": 1})"));
+      config_with(lanes(8), tier(32, R"("up_to": 1000000, "bucket_keys": 65536)"));
   const size_t most = gen::read_sample_tiers(plan(config, "u32+u32").front()).back().up_to;
   ASSERT_GE(most, 1024);
   const Rig rig(config);
@@ -169,13 +188,21 @@ TEST(PartitionPlans, HaveNoHazardsInAnyKindOfTier) {
   }
 }
 
+// Release 1.0 took these shapes, for which a stable split's counters are too many.
+TEST(PartitionSettings, GiveWayWhereTheCountersDoNotFit) {
+  const Rig rig(config_with(lanes(4), R"({"up_to": 5000, "buckets": 128,
+      "split": {"invocations": 128, "rows": 31}, "finish": {"invocations": 128, "rows": 3}})"),
+                Rig::kStrictDevice);
+  check_sorts(rig.gpu(), rig.sorter("u64+u32", "partition"),
+              {pairs_of(find_distribution("zipf"), 64, 3000)});
+}
+
 TEST(PartitionSettings, ThatAreWrongAreRefusedWithTheLegalRange) {
   const auto error = [](const std::string& tiers) {
     return error_of([&] { plan(config_with(lanes(8), tiers), "u32"); });
   };
   EXPECT_THAT(error(R"({"finish": {"rows": 40}})"), HasSubstr("must be at most 31, not 40"));
   EXPECT_THAT(error(R"({"finish": {"rows": 1}})"), HasSubstr("must be at least 2"));
-  EXPECT_THAT(error(R"({"buckets": 129})"), HasSubstr("must be from 2 to 128, not 129"));
   EXPECT_THAT(error(R"({"split": {"invocations": 12}})"), HasSubstr("a multiple of device.lanes"));
   EXPECT_THAT(error(R"({"up_to": 9}, {"up_to": 9})"), HasSubstr("above the tier before it, 9"));
 }

@@ -38,13 +38,14 @@ Variant tiny(const std::string& name, uint32_t lanes, bool emulated, const std::
 const std::string kChunks = R"("form": "count_scan_scatter")";
 const std::string kLookBack = R"("form": "look_back", "window": 2, "patience": 8)";
 const std::string kAtomics = R"(, "ranking": "checked_atomics")";
+const std::string kBallots = R"(, "ranking": "ballots")";
 const std::string kHeldBack = R"(, "test": {"hold_back": 1000000})";
 const std::string kBackwards = R"(, "test": {"serve_lanes_backwards": true})";
 const std::string kBothFaults = R"(, "test": {"hold_back": 3, "serve_lanes_backwards": true})";
 
 const Variant kLookBackKeys = tiny("look_back", 8, false, "u32", 64, kLookBack + kAtomics, true);
 const Variant kHeldBackKeys =
-    tiny("tile_0_held_back", 16, false, "u64", 256, kLookBack + kHeldBack);
+    tiny("tile_0_held_back", 16, false, "u64", 256, kLookBack + kBallots + kHeldBack);
 const Variant kChunkPairs = tiny("chunks_4_lanes", 4, false, "u32+u32", 64, kChunks);
 const Variant kFaultyPairs = tiny("fallback_and_repair", 16, false, "u32+u32", 128,
                                   kLookBack + kAtomics + kBothFaults, true);
@@ -91,9 +92,9 @@ INSTANTIATE_TEST_SUITE_P(
         tiny("repair", 8, false, "u32", 64, kLookBack + kAtomics + kBackwards, true), kHeldBackKeys,
         tiny("chunks_repair", 8, false, "u64+u32", 128, kChunks + kAtomics + kBackwards, true),
         tiny("fallback_and_repair", 8, false, "u32+u64", 128, kLookBack + kAtomics + kBothFaults),
-        tiny("chunks", 16, false, "u64+u64", 128, kChunks),
+        tiny("chunks", 16, false, "u64+u64", 128, kChunks + kBallots),
         tiny("emulated_32_lanes", 32, true, "u32+u32", 128, kLookBack + kAtomics + kBothFaults),
-        tiny("emulated_64_lanes", 64, true, "u32+u32", 128, kChunks)),
+        tiny("emulated_64_lanes", 64, true, "u32+u32", 128, kChunks + kBallots)),
     variant_name);
 
 // 32-bit keys, with their positions as values if the type has any.

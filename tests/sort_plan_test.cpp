@@ -66,10 +66,8 @@ TEST_P(SortPlans, HaveNoHazardsAndStayInBounds) {
 
 TEST_P(SortPlans, KeepToTheScratchBudget) {
   for_each_plan_and_request([](const auto& target, const auto& plan, format::Inputs inputs) {
-    const bool ties_are_visible =
-        inputs[Input::kIgnoredLowBits] + inputs[Input::kIgnoredHighBits] > 0 ||
-        (target.element.value_bytes > 0 && !inputs[Input::kTiesByValue]);
-    const uint64_t bytes_each = target.element.words() * 5 + (ties_are_visible ? 8 : 0);
+    const uint64_t bytes_each =
+        target.element.words() * 5 + inputs[Input::kNoKeyOutput] * target.element.key_bytes();
     for (uint64_t count = 1; count < plan.max_count(); count += count / 4 + 1) {
       inputs[Input::kCount] = count;
       ASSERT_LE(plan.graph().evaluate(inputs)[plan.scratch_bytes()], count * bytes_each + (4 << 20))

@@ -39,9 +39,9 @@ class TierPlanner {
   void plan_sample() const {
     const RadixTile& shape = tier_.sample;
     const uint32_t slice =
-        std::min(shape.invocations & -shape.invocations, tier_.samples > 2048 ? 32U : 16U);
+        std::min(shape.invocations & -shape.invocations, shape.elements() > 2048 ? 32U : 16U);
     step("sample", shape, Macros().number("ROWS", shape.rows).number("SLICE", slice),
-         ceil_div(min(buckets_ * tier_.oversampling, min(count_, tier_.samples)), slice), false);
+         ceil_div(min(buckets_ * tier_.oversampling, min(count_, shape.elements())), slice), false);
   }
 
   void plan_split() const {
@@ -89,7 +89,7 @@ class TierPlanner {
                                          {"most_tiles", tiles_},
                                          {"tile_granule", tier_.split.tile.granule(target_)},
                                          {"oversampling", tier_.oversampling},
-                                         {"most_samples", tier_.samples}});
+                                         {"most_samples", tier_.sample.elements()}});
   }
 
   const Target& target_;

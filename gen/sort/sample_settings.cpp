@@ -42,12 +42,12 @@ uint32_t usual_block_rows(const Target& target) {
 
 // The stated shape, with digits of up to `digit_bits`. What does not fit beside `words_each` for
 // each digit gives way: first the digits' width, then the invocations, and then the rows.
-SampleKernel fit_kernel(const Target& target, const Setting& setting, uint32_t digit_bits,
-                        uint32_t words_each) {
+SampleKernel fit_kernel(const Target& target, const Setting& setting, uint32_t usual_invocations,
+                        uint32_t digit_bits, uint32_t words_each) {
   SampleKernel kernel{.ranking = read_ranking(target)};
   uint32_t& invocations = kernel.tile.invocations;
-  invocations =
-      target.invocations(setting["invocations"], std::min(32 * target.device().lanes, 256U));
+  invocations = target.invocations(setting["invocations"],
+                                   std::min(32 * target.device().lanes, usual_invocations));
   const uint32_t rows =
       read_block_rows(target, setting["rows"], invocations, usual_block_rows(target));
   const auto room = [&] {
@@ -91,23 +91,25 @@ SampleTier read_tier(const Target& target, const Setting& setting) {
   SampleTier tier;
   if (setting["finish"]["rows"].number(2) < 2)
     setting["finish"]["rows"].fail("must be at least 2, not 1");
-  tier.finish = fit_kernel(target, setting["finish"], 8, 0);
+  tier.finish = fit_kernel(target, setting["finish"], 512, 8, 0);
   // Wider digits pay where their counters are no more than the elements.
-  const SampleKernel wider = fit_kernel(target, setting["finish"], 9, 0);
+  const SampleKernel wider = fit_kernel(target, setting["finish"], 512, 9, 0);
   if (wider.ranking.counters(target, wider.tile.invocations) <= tier.finish.tile.elements())
     tier.finish = wider;
   // A splitter is a key, a value and a position. Three words may be laid out as four.
   const uint32_t splitter_words = 2 * target.element.key_words() + target.element.value_words();
-  const uint32_t buckets = setting["buckets"].number(128);
-  tier.split = fit_kernel(target, setting["split"],
+  const uint32_t buckets = setting["buckets"].number(target.device().lanes < 32 ? 128 : 256);
+  tier.split = fit_kernel(target, setting["split"], 256,
                           std::max<uint32_t>(std::bit_width(buckets - 1), 6), splitter_words + 1);
 
   tier.sample.invocations =
       target.invocations(setting["sample"]["invocations"], tier.split.tile.invocations);
   const uint32_t sample_room = (block_words(target, 0) - 32) / target.element.key_words();
-  tier.sample.rows = std::min(setting["sample"]["rows"].number(usual_block_rows(target) / 2 + 2),
-                              sample_room / tier.sample.invocations);
-  const uint32_t samples = tier.samples = tier.sample.elements();
+  const uint32_t usual_rows =
+      std::clamp(16 * buckets / tier.sample.invocations, 1U, usual_block_rows(target) + 3);
+  tier.sample.rows =
+      std::min(setting["sample"]["rows"].number(usual_rows), sample_room / tier.sample.invocations);
+  const uint32_t samples = tier.sample.elements();
   tier.buckets = std::min({buckets, tier.split.ranking.radix(), samples});
   tier.oversampling = setting["oversampling"].number(std::min(samples / tier.buckets, 16U));
   const uint32_t block = tier.finish.tile.elements();

@@ -18,7 +18,6 @@ struct SampleTier {
   uint32_t bucket_keys = 0;  // Their least mean size.
   uint32_t safe_keys = 0;    // The largest mean size at which few overflow.
   uint32_t oversampling = 0;
-  uint32_t samples = 0;  // At most.
   RadixTile sample;
   SampleKernel split;
   SampleKernel finish;
