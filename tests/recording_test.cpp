@@ -131,7 +131,7 @@ TEST_F(Recording, RefusesBadRequestsAndRecordsNothing) {
       {[&](HotSortSort& s) {
          s.flags = HOTSORT_SORT_COUNT_ON_DEVICE, s.device_count = word.whole();
        },
-       "must name its buffer"},
+       "no error"},
       {[](HotSortSort& s) { s.count = (1 << 30) - 1; }, "no error"},
       {[](HotSortSort& s) { s.count = 1 << 30; },
        "4294967296 bytes, but an array must be under 4 GiB"},
@@ -196,6 +196,33 @@ TEST_F(Recording, RefusesSizesThatWouldWrap) {
       refusal(format::Operation::kTopK, HotSortTopK{sizeof(HotSortTopK), 0, 0, 1, 65'537, 65'536, 0,
                                                     0, whole.keys_in, whole.keys_out}),
       HasSubstr("under 4 GiB"));
+}
+
+TEST_F(Recording, NeedsTheBufferOfScratchOnlyForAnIndirectDispatch) {
+  const auto outcome = [&](format::Operation operation, const auto& problem) {
+    const auto bundle = std::make_shared<const std::string>(make_bundle(
+        {{gen::load_config("generic/subgroup8")}, {"u32"}, {format::name_of(operation)}}));
+    const ReadySorter sorter =
+        make_untested_sorter(rig_.gpu(), rig_.gpu().target_info(), bundle,
+                             {{}, operation, "auto", 65'536, counting_loader});
+    return error_of([&] {
+      check_runtime(sorter.sorter.record(reinterpret_cast<VkCommandBuffer>(&tally), &problem));
+    });
+  };
+  HotSortSort whole = sound_sort(2 * 65'536);
+  for (const uint32_t rows : {1, 2}) {
+    HotSortTopK top_k{sizeof top_k,    0, 0, 60'000,        rows,
+                      65'536,          0, 0, whole.keys_in, whole.keys_out,
+                      whole.values_out};
+    top_k.scratch = whole.scratch;
+    EXPECT_EQ(outcome(format::Operation::kTopK, top_k), "no error");
+  }
+  whole.count = 65'536;
+  whole.values_in = whole.values_out = {};
+  EXPECT_THAT(outcome(format::Operation::kSegmentedSort,
+                      HotSortSegmentedSort{sizeof(HotSortSegmentedSort), 0, &whole,
+                                           HOTSORT_SEGMENTS_ROWS, 2, 32'768}),
+              HasSubstr("scratch must name its buffer"));
 }
 
 TEST_F(Recording, ProblemsShareBarriersAndMustBeIndependent) {

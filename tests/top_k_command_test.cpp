@@ -42,6 +42,17 @@ TEST_F(TopKCommand, WorksAlongTheLastAxis) {
   expect("v.npy", 'i', 4, {2, 1, 0}, {});
 }
 
+TEST_F(TopKCommand, TakesBeginsAndLeavesResultsUnsorted) {
+  write("rows.npy", 'i', 4, {2, 4}, {9, 1, 5, 7, 3, 4, 8, 2});
+  shell_.ok("hotsort top-k rows.npy -k 2 -o v.npy --indices-out=i.npy --unsorted");
+  expect("v.npy", 'i', 4, {2, 2}, {9, 7, 4, 8});
+  expect("i.npy", 'u', 4, {2, 2}, {0, 3, 1, 2});
+
+  write("spans.npy", 'i', 2, {2, 2}, {1, 100, 3, 1});
+  shell_.ok("hotsort top-k rows.npy -k 2 --indices-out=i.npy --lengths=spans.npy");
+  expect("i.npy", 'u', 4, {2, 2}, {3, 2, kNone, kNone});
+}
+
 TEST_F(TopKCommand, TakesHalvesAndImages) {
   const std::vector<uint64_t> keys = {0x3C00, 0xC000, 0x4000, 0x8000, 0x0000};
   const std::vector<uint64_t> best = {0x4000, 0x3C00, 0x0000};
@@ -59,6 +70,7 @@ TEST_F(TopKCommand, RefusesBadInput) {
   write("halves.npy", 'u', 2, {1}, {1});
   write("scalar.npy", 'f', 4, {}, {0});
   write("negative.npy", 'i', 1, {2}, {1, 0xFF});
+  write("spans.npy", 'i', 1, {2, 2}, {0, 1, 0xFF, 2});
   const auto refused = [&](const std::string& flags) {
     return shell_.refused("hotsort top-k -o v.npy --indices-out=i.npy " + flags);
   };
@@ -72,6 +84,7 @@ TEST_F(TopKCommand, RefusesBadInput) {
   EXPECT_THAT(refused("rows.npy -k 1 --lengths=halves.npy"), HasSubstr("there are 2 rows"));
   EXPECT_THAT(refused("rows.npy -k 1 --lengths=scalar.npy"), HasSubstr("must be integers"));
   EXPECT_THAT(refused("rows.npy -k 1 --lengths=negative.npy"), HasSubstr("Length 1 of"));
+  EXPECT_THAT(refused("rows.npy -k 1 --lengths=spans.npy"), HasSubstr("Begin 1 of"));
   EXPECT_THAT(shell_.refused("hotsort top-k rows.npy -k 1"), HasSubstr("Give -o"));
 }
 
@@ -81,6 +94,12 @@ TEST_F(TopKCommand, IsInTheBenchmark) {
       "--csv=t.csv");
   EXPECT_THAT(shell_.read("t.csv"), HasSubstr("auto,f32/1x60/k100,60,"));
   EXPECT_THAT(shell_.read("t.csv"), HasSubstr("auto,f32-image/1x60/k100/masked,60,"));
+  EXPECT_THAT(shell_.read("t.csv"), HasSubstr("auto,f32/1x60/k100/unsorted,60,"));
+
+  EXPECT_THAT(
+      shell_.ok("hotsort bench --ops=top-k --sweep --sizes=12"),
+      testing::ContainsRegex("between neighbours in length: [0-9.]+, from f32/.*/unsorted"));
+  EXPECT_THAT(shell_.refused("hotsort bench --ops=sort --sweep"), HasSubstr("needs --ops=top-k"));
 }
 
 TEST_F(TopKCommand, HasAnExample) {

@@ -15,13 +15,24 @@ namespace {
 using format::Operation;
 using testing::HasSubstr;
 
-// Small lists and low limits, so that short rows reach several levels, full lists and many merges.
+// Small lists and low limits, so that short rows reach several levels, full lists, chunks and
+// samples.
 std::string tiny(const std::string& base, const std::string& device = "") {
   const std::string key = R"({
     "short_rows": {"rows": 4}, "direct_length": 100, "top_level_keys": 16, "stream_invocations": 64,
-    "select": [{"invocations": 64, "capacity": 96, "quads": 2, "digit_bits": 5}]})";
-  return concat(R"({"extends": "generic/)", base, R"(", "device": {)", device,
-                R"(}, "top_k": {"32": )", key, R"(, "64": )", key, "}}");
+    "select": [{"invocations": 64, "capacity": 96, "quads": 2, "digit_bits": 5}],
+    "unsorted_listed_up_to": 40,
+    "compaction": {"invocations": 32, "quads": 1, "whole_up_to": 500, "sample_from": 3000}})";
+  // The sorts of the winners have tests of their own, and small shapes compile quickly.
+  const std::string tile = R"({"invocations": 64, "rows": 4})";
+  const std::string radix =
+      concat(R"({"one_tile": [)", tile, R"(], "tiles": [)", tile, R"(], "survey": )", tile, "}");
+  const std::string segmented =
+      concat(R"({"blocks": [{"rows": 4, "slabs": 4}], "count": )", tile, "}");
+  return concat(R"({"extends": "generic/)", base, R"(", "device": {"multiprocessors": 2)",
+                device.empty() ? "" : ", ", device, R"(}, "radix": {"32+32": )", radix,
+                R"(, "64+32": )", radix, R"(}, "segmented": {"64": )", segmented, R"(, "96": )",
+                segmented, R"(}, "top_k": {"32": )", key, R"(, "64": )", key, "}}");
 }
 
 struct Variant {
@@ -124,9 +135,23 @@ class TopKHardCases : public testing::Test {
     check(job_of("normal", 2, 0, 5));
   }
 
+  void begins_and_ends() {
+    TopKCase job = job_of("ascending", 6, 8, 3);
+    job.begins = words({0, 6, 5, 6, 9, UINT32_MAX});
+    job.lengths = words({8, 9, 5, 2, UINT32_MAX, 8});
+    constexpr uint64_t kNone = UINT32_MAX;
+    const auto then_empty_rows = [&](std::vector<uint64_t> indices) {
+      indices.resize(18, kNone);
+      return words(indices);
+    };
+    EXPECT_EQ(run(job).indices, then_empty_rows({7, 6, 5, 7, 6}));
+    job.flags = HOTSORT_TOP_K_UNSORTED;
+    EXPECT_EQ(run(job).indices, then_empty_rows({5, 6, 7, 6, 7}));
+  }
+
   void stale_scratch() {
     const std::vector<TopKCase> jobs = {job_of("tied", 3, 60'000, 50),
-                                        job_of("tied", 2, 9000, 5000)};
+                                        job_of("tied", 2, 40'000, 5000)};
     TopKRun replayed(rig_.gpu(), sorter_, jobs);
     for (int turn = 0; turn < 3; ++turn) {
       const std::vector<TopKResult> results = replayed.run();
@@ -144,6 +169,7 @@ TEST_F(TopKHardCases, AreExact) {
   masked_rows();
   order_of_floats();
   rows_shorter_than_k();
+  begins_and_ends();
   stale_scratch();
   for (const uint32_t k : {1023, 1024, 1025, 2051}) check(job_of("normal", 1, 524'299, k));
   check(job_of("normal", 70'000, 8, 2));
@@ -157,6 +183,40 @@ TEST_F(TopKHardCases, AreExact) {
   // lavapipe cuts long loops short.
   check(job_of("ascending", 1, 20'000'000, 2048));
   check(job_of("tied", 1, 300'000, 300'000));
+  // The winners of these rows are sorted as pieces of long segments.
+  check(job_of("normal", 2, 100'000, 70'000));
+}
+
+// Only the strict device shows a race, and it runs chunks in odd orders.
+TEST(TopKCompaction, IsExactWhateverTheSampleShows) {
+  const Rig rig(tiny("subgroup8"), Rig::kStrictDevice);
+  const ReadySorter sorter = rig.sorter("f32", Operation::kTopK);
+  constexpr uint32_t kLength = 4096, kStretch = kLength / 32, kWholeRows = 5;
+  const auto check = [&](TopKCase job) {
+    job.flags = HOTSORT_TOP_K_UNSORTED;
+    EXPECT_NO_THROW(check_cases<TopKCase>(rig.gpu(), sorter, {job}));
+  };
+  // The sample holds only the best keys, so too few are kept; or only the worst, so too many.
+  for (const float sampled : {100.0F, -100.0F}) {
+    for (const uint32_t rows : {1U, kWholeRows}) {
+      TopKCase job = job_of("normal", rows, kLength, 300);
+      for (uint32_t i = 0; i < kLength; ++i) {
+        if (i % kStretch < 4) job.keys.set(i, bits_of(sampled) + i);
+      }
+      check(job);
+    }
+  }
+  // Some chunks have room for what they would keep, and others do not.
+  Random random(1);
+  for (const Scores& scores : all_scores()) {
+    for (const uint32_t k : {41 + random.below(100), 500 + random.below(500), kLength + 9}) {
+      TopKCase job = scored_case(HOTSORT_KEY_F32, scores, random.one_in(3) ? kWholeRows : 2,
+                                 kLength + 1, k, random.bits());
+      job.begins = Column::generate(4, job.row_count,
+                                    [&](size_t row) { return row % 2 * random.below(kLength); });
+      check(job);
+    }
+  }
 }
 
 TEST(TopKHalves, NeedOnlyTheirOwnAlignment) {
@@ -198,7 +258,7 @@ TEST(TopKRequests, AreRefusedWithTheirCause) {
   EXPECT_THAT(refusal(buffers, request(4, 1, 1 << 28)), HasSubstr("keys_out would have"));
   EXPECT_THAT(refusal(buffers, request(1 << 15, 1 << 15, 1, 0, 7)),
               HasSubstr("Though they overlap"));
-  EXPECT_THAT(refusal(buffers, request(2, 8, 1, 16)), HasSubstr("flags 0x10 are unknown"));
+  EXPECT_THAT(refusal(buffers, request(2, 8, 1, 64)), HasSubstr("flags 0x40 are unknown"));
   EXPECT_THAT(refusal(buffers, request(2, 8, 1)), HasSubstr("keys_in is missing"));
   EXPECT_THAT(refusal(buffers, request(2, 8, 1, 0, 0, HOTSORT_KEY_F16)), HasSubstr("32-bit keys"));
   HotSortTopK from_the_future = request(2, 8, 1);
@@ -207,6 +267,11 @@ TEST(TopKRequests, AreRefusedWithTheirCause) {
   HotSortTopK unflagged = request(2, 8, 1);
   unflagged.row_lengths.bytes = 8;
   EXPECT_THAT(refusal(buffers, unflagged), HasSubstr("without HOTSORT_TOP_K_LENGTHS_ON_DEVICE"));
+  unflagged = request(2, 8, 1);
+  unflagged.row_begins.bytes = 8;
+  EXPECT_THAT(refusal(buffers, unflagged), HasSubstr("without HOTSORT_TOP_K_BEGINS_ON_DEVICE"));
+  EXPECT_THAT(refusal(buffers, request(2, 8, 1, HOTSORT_TOP_K_BEGINS_ON_DEVICE)),
+              HasSubstr("row_begins is missing"));
   EXPECT_EQ(refusal(buffers, request(0, 8, 1)), "no error");
 
   const uint32_t most = rig.gpu().abilities().image_texels;

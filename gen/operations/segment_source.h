@@ -33,6 +33,8 @@ struct SegmentSource {
   // before it. Otherwise they are placed by the sum of the sizes, with a spare one for each
   // segment.
   bool counts_pieces;
+  // Whether there are just `segments`, each `longest` long. The host then sizes every grid.
+  bool equal = false;
 
   Array take_summary(Scratch& scratch) const { return scratch.take((kSummaryList + segments) * 4); }
 

@@ -119,19 +119,30 @@ Value LongSegments::has_pieces(uint32_t pass) const {
   return passes_ > pass && source_.longest > whole_keys_;
 }
 
+void LongSegments::dispatch(const KernelSource& kernel, uint32_t grid,
+                            const Arguments& arguments) const {
+  if (!source_.equal)
+    return plan_.dispatch_indirect(kernel, summary_grid(summary_, grid), arguments);
+  // These are the most that the device can find, and a spare workgroup returns at once.
+  const Value wholes = (source_.longest <= max(piece_keys_, whole_keys_)) * source_.segments;
+  const Value pieces = source_.segments * ceil_div(source_.longest, piece_keys_);
+  const Value workgroups = grid == kScanGrid    ? ranking_.radix()
+                           : grid == kWholeGrid ? wholes
+                                                : pieces;
+  plan_.when(workgroups > 0, [&] { plan_.dispatch(kernel, workgroups, arguments); });
+}
+
 void LongSegments::plan_count_and_scan(uint32_t pass, const SourceArguments& source) const {
   const uint32_t invocations = count_tile_.invocations;
   plan_.when(has_pieces(pass), [&] {
-    plan_.dispatch_indirect(source_.kernel(target_, "segmented/count_digits.comp", "", invocations,
-                                           ranking_.macros(count_tile_)),
-                            summary_grid(summary_, kPieceGrid),
-                            source(false, kPiecesShare) + pass_arguments(pass, true, false));
+    dispatch(source_.kernel(target_, "segmented/count_digits.comp", "", invocations,
+                            ranking_.macros(count_tile_)),
+             kPieceGrid, source(false, kPiecesShare) + pass_arguments(pass, true, false));
     plan_.barrier();
-    plan_.dispatch_indirect(source_.kernel(target_, "segmented/scan_digits.comp", "", invocations),
-                            summary_grid(summary_, kScanGrid),
-                            {{"summary", reads(summary_)},
-                             {"table", writes(table_)},
-                             {"table_columns", piece_room_ + 1}});
+    dispatch(source_.kernel(target_, "segmented/scan_digits.comp", "", invocations), kScanGrid,
+             {{"summary", reads(summary_)},
+              {"table", writes(table_)},
+              {"table_columns", piece_room_ + 1}});
     plan_.barrier();
   });
 }
@@ -144,10 +155,10 @@ void LongSegments::plan_scatters(uint32_t pass, const SourceArguments& source) c
 
 void LongSegments::plan_scatter(uint32_t pass, const SourceArguments& source, bool wholes) const {
   const RadixTile& tile = wholes ? whole_tile_ : tile_;
-  plan_.dispatch_indirect(
+  dispatch(
       source_.kernel(target_, "segmented/scatter_pieces.comp", tile.name(), tile.invocations,
                      ranking_.macros(tile)),
-      summary_grid(summary_, wholes ? kWholeGrid : kPieceGrid),
+      wholes ? kWholeGrid : kPieceGrid,
       source(true, wholes ? kWholesShare : kPiecesShare) + pass_arguments(pass, false, wholes));
 }
 

@@ -30,6 +30,8 @@ class LongSegments {
 
  private:
   Value has_pieces(uint32_t pass) const;
+  // With one of the summary's grids.
+  void dispatch(const KernelSource& kernel, uint32_t grid, const Arguments& arguments) const;
   Arguments pass_arguments(uint32_t pass, bool writes_table, bool wholes) const;
   void plan_scatter(uint32_t pass, const SourceArguments& source, bool wholes) const;
 

@@ -39,6 +39,21 @@ SegmentedRequest::SegmentedRequest(PlanBuilder& plan, ElementWidth element)
           plan.array(Input::kEnds, is(layout, SegmentLayout::kBeginsAndEnds) * segments * 4))),
       segment_count_word(plan.array(Input::kRowCountAddress, segments_on_device * 4)) {}
 
+SegmentedRequest::SegmentedRequest(const SortRequest& sort, const Value& row_count,
+                                   const Value& row_length)
+    : sort(sort),
+      layout(static_cast<uint64_t>(SegmentLayout::kRows)),
+      rows(1),
+      segments(row_count),
+      segments_on_device(0),
+      row_length(row_length),
+      row_stride(row_length),
+      local_positions(0),
+      begins{0, 0},
+      ends{0, 0},
+      segment_count_word{0, 0},
+      equal(true) {}
+
 SegmentSource SegmentedRequest::source() const {
   return {Macros()
               .code("SEGMENTS", "\"segmented/segments.glsl\"")
@@ -47,8 +62,11 @@ SegmentSource SegmentedRequest::source() const {
               .number("LOCAL_POSITIONS", kLocalPositions)
               .number("MAKES_POSITIONS", kMakesPositions)
               .number("STORES_KEYS", kStoresKeys),
-          segments, select(rows, min(row_length, sort.count), sort.count), sort.count,
-          /*counts_pieces=*/true};
+          segments,
+          equal ? row_length : select(rows, min(row_length, sort.count), sort.count),
+          sort.count,
+          /*counts_pieces=*/true,
+          equal};
 }
 
 Arguments SegmentedRequest::arguments(const Elements& in, const Elements& out,

@@ -8,6 +8,8 @@ namespace hotsort::gen {
 struct SegmentedRequest {
   // Declares the inputs.
   SegmentedRequest(PlanBuilder& plan, ElementWidth element);
+  // For another planner: rows that fill the arrays of `sort`, whose count is on the host.
+  SegmentedRequest(const SortRequest& sort, const Value& row_count, const Value& row_length);
 
   SortRequest sort;
   Value layout;
@@ -20,6 +22,7 @@ struct SegmentedRequest {
   Array begins;
   Array ends;
   Array segment_count_word;
+  bool equal = false;  // As in SegmentSource.
 
   SegmentSource source() const;
 
@@ -32,5 +35,10 @@ struct SegmentedRequest {
   // For a step that touches no element.
   Arguments offset_arguments() const;
 };
+
+// This is how any planner sorts segments. It adds no barrier before its steps, and for equal rows
+// no indirect dispatch.
+void plan_segments(const Target& target, PlanBuilder& plan, const SegmentedRequest& request,
+                   Scratch& scratch);
 
 }  // namespace hotsort::gen

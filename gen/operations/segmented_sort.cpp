@@ -7,6 +7,7 @@
 #include "gen/operations/segmented_long.h"
 #include "gen/operations/segmented_request.h"
 #include "gen/operations/segmented_short.h"
+#include "gen/plan/by_count.h"
 #include "gen/support/error.h"
 
 namespace hotsort::gen {
@@ -51,14 +52,14 @@ class Route {
 
 class SegmentedPlanner {
  public:
-  SegmentedPlanner(const Target& target, PlanBuilder& plan)
+  SegmentedPlanner(const Target& target, PlanBuilder& plan, const SegmentedRequest& request)
       : target_(target),
         plan_(plan),
-        request_(plan, target.element),
+        request_(request),
         source_(request_.source()),
         short_(target, source_, request_.sort.ties_visible()) {}
 
-  void plan() {
+  void plan(Scratch& scratch) {
     const Value has_work = request_.sort.count > 0 && request_.segments > 0;
     const Value fits = short_.all_fit();
     // While the device has room for a block each, lists would only add steps.
@@ -67,10 +68,10 @@ class SegmentedPlanner {
     plan_.when(has_work && at_once,
                [&] { short_.plan_unlisted(plan_, request_.sort_arguments(0)); });
 
-    Scratch scratch = plan_.scratch();
-    plan_.when(has_work && !at_once,
-               [&] { plan_by_lists((!fits) * passes_for(request_.sort), scratch); });
-    plan_.set_scratch_bytes(select(has_work && !at_once, scratch.bytes(), 0));
+    Alternatives(scratch).add(has_work && !at_once, [&](Scratch& own) {
+      plan_.when(has_work && !at_once,
+                 [&] { plan_by_lists((!fits) * passes_for(request_.sort), own); });
+    });
     for (const bool stable : {false, true}) {
       plan_.refuse_when(
           has_work && !fits && request_.sort.no_scratch && short_.stable() == stable,
@@ -86,12 +87,16 @@ class SegmentedPlanner {
     const LongSegments long_segments(plan_, target_, source_, passes, summary, scratch);
     const Route route(request_, passes, scratch);
     plan_lists(summary, long_segments, scratch);
-    plan_.indirect_barrier();
+    if (source_.equal) {
+      plan_.barrier();
+    } else {
+      plan_.indirect_barrier();
+    }
 
     for (uint32_t pass = 0; pass < long_segments.most_passes(); ++pass) {
       long_segments.plan_count_and_scan(pass, route.pass(pass));
       // A large block is slow even alone, so the short segments go beside the first long step.
-      for (uint32_t tier = kMaxTiers; pass == 0 && tier-- > 0;) {
+      for (uint32_t tier = kMaxTiers; pass == 0 && !source_.equal && tier-- > 0;) {
         short_.plan_listed(plan_, tier, summary, request_.sort_arguments(tier + 1));
       }
       long_segments.plan_scatters(pass, route.pass(pass));
@@ -137,17 +142,25 @@ class SegmentedPlanner {
 
   const Target& target_;
   PlanBuilder& plan_;
-  SegmentedRequest request_;
+  const SegmentedRequest& request_;
   SegmentSource source_;
   ShortSegments short_;
 };
 
 }  // namespace
 
+void plan_segments(const Target& target, PlanBuilder& plan, const SegmentedRequest& request,
+                   Scratch& scratch) {
+  SegmentedPlanner(target, plan, request).plan(scratch);
+}
+
 void plan_segmented_sort(Target& target) {
-  SegmentedPlanner(target, target.add_plan(format::Operation::kSegmentedSort, "segmented",
-                                           target.element.max_count()))
-      .plan();
+  PlanBuilder& plan =
+      target.add_plan(format::Operation::kSegmentedSort, "segmented", target.element.max_count());
+  const SegmentedRequest request(plan, target.element);
+  Scratch scratch = plan.scratch();
+  plan_segments(target, plan, request, scratch);
+  plan.set_scratch_bytes(scratch.bytes());
 }
 
 }  // namespace hotsort::gen

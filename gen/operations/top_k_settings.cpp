@@ -9,6 +9,12 @@ namespace {
 
 constexpr uint32_t kMostRows = 16;
 
+// With the bin that was found, sums of subgroups, and emulated lanes.
+uint32_t histogram_bytes(const DeviceLimits& device, uint32_t invocations, uint32_t digit_bits) {
+  return (4U << digit_bits) + 64 + invocations / device.lanes * 4 +
+         (device.emulated ? invocations * 4 : 0);
+}
+
 // `usual` gives the defaults; its capacity is cut to what fits.
 SelectShape read_select_shape(const Target& target, const Setting& setting, uint32_t words,
                               const SelectShape& usual) {
@@ -16,10 +22,7 @@ SelectShape read_select_shape(const Target& target, const Setting& setting, uint
   SelectShape shape{target.invocations(setting["invocations"], usual.invocations), 0,
                     setting["quads"].number(usual.quads),
                     setting["digit_bits"].number(usual.digit_bits)};
-  // The histogram, the bin that was found, sums of subgroups, and emulated lanes.
-  const uint32_t fixed_bytes = (4U << shape.digit_bits) + 64 +
-                               shape.invocations / device.lanes * 4 +
-                               (device.emulated ? shape.invocations * 4 : 0);
+  const uint32_t fixed_bytes = histogram_bytes(device, shape.invocations, shape.digit_bits);
   // Each slot has a candidate and a kept group.
   const uint32_t fitting =
       (device.shared_bytes - std::min(device.shared_bytes, fixed_bytes)) / (words * 4 + 4);
@@ -53,6 +56,36 @@ BlockShape read_short_rows(const Target& target, const Setting& setting, uint32_
   return shape;
 }
 
+CompactionSettings read_compaction(const Target& target, const Setting& setting, uint32_t words,
+                                   const SelectShape& widest) {
+  const DeviceLimits& device = target.device();
+  const uint32_t invocations = target.invocations(setting["invocations"], 512);
+  // Two digits cover a 16-bit key and three a word, unless an invocation would own too many bins.
+  const uint32_t usual_bits =
+      std::min<uint32_t>(target.element.key_bits == 16 ? 8 : 11, std::bit_width(invocations) + 3);
+  // A config that has few registers for the one kernel has as few for the other.
+  const uint32_t usual_quads = std::min(words == 2 ? 4U : 2U, widest.quads);
+  const TopKTile tile{invocations, setting["quads"].number(usual_quads),
+                      setting["digit_bits"].number(usual_bits)};
+  const uint32_t shared_bytes =
+      histogram_bytes(device, invocations, tile.digit_bits) + invocations * words * 4;
+  if (shared_bytes > device.shared_bytes) {
+    setting["digit_bits"].fail(concat("a histogram of ", tile.digit_bits, " bits, with ",
+                                      invocations, " invocations, needs ", shared_bytes,
+                                      " bytes, more than device.shared_bytes"));
+  }
+
+  // For each key of an invocation, a tile may take a turn to store winners and one for spare slots.
+  // The other half of the iterations is for histograms and tables.
+  const uint32_t most_passes = (words - 1) * ((32 + tile.digit_bits - 1) / tile.digit_bits);
+  const uint64_t most_tiles = device.loop_iterations / 2 / (8 * tile.quads + most_passes + 4);
+  return {tile,
+          static_cast<uint32_t>(
+              std::min<uint64_t>(setting["whole_up_to"].number(32768), most_tiles * tile.keys())),
+          setting["chunks_per_multiprocessor"].number(4), setting["sample_from"].number(1 << 22),
+          most_tiles};
+}
+
 }  // namespace
 
 TopKSettings::TopKSettings(const Target& target, uint32_t words) {
@@ -77,6 +110,13 @@ TopKSettings::TopKSettings(const Target& target, uint32_t words) {
       std::min<uint64_t>(section["direct_length"].number(widest().keys_at_once() / 2), most_keys);
   top_level_keys =
       std::min<uint64_t>(section["top_level_keys"].number(widest().keys_at_once()), most_keys);
+  many_rows_direct_length =
+      std::min(section["many_rows_direct_length"].number(4096), direct_length);
+  many_rows_reads = section["many_rows_reads"].number(2);
+
+  listed_up_to = std::min(section["listed_up_to"].number(UINT32_MAX), widest().capacity);
+  unsorted_listed_up_to = std::min(section["unsorted_listed_up_to"].number(256), listed_up_to);
+  compaction = read_compaction(target, section["compaction"], words, widest());
 }
 
 }  // namespace hotsort::gen

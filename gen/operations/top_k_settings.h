@@ -21,6 +21,24 @@ struct SelectShape {
   }
 };
 
+// A workgroup that takes a row or a chunk a tile at a time, for templates/top_k/tile.glsl.
+struct TopKTile {
+  uint32_t invocations = 0;
+  uint32_t quads = 0;
+  uint32_t digit_bits = 0;
+
+  uint32_t keys() const { return invocations * quads * 4; }
+};
+
+// For a k that is not listed.
+struct CompactionSettings {
+  TopKTile tile;
+  uint32_t whole_up_to = 0;  // Longer rows are cut into chunks.
+  uint32_t chunks_per_multiprocessor = 0;
+  uint32_t sample_from = 0;       // Keys in all rows together.
+  uint64_t most_chunk_tiles = 0;  // That the limit on loops allows.
+};
+
 struct TopKSettings {
   // `words` is the size of a candidate: a key and its index.
   TopKSettings(const Target& target, uint32_t words);
@@ -32,6 +50,11 @@ struct TopKSettings {
   uint32_t stream_invocations;       // Of the kernels that use no shared memory.
   uint32_t direct_length;            // Rows up to this long are read whole by one workgroup.
   uint32_t top_level_keys;           // A longer level gets another above it.
+  uint32_t many_rows_direct_length;  // Where the rows are many times what the device takes at once.
+  uint32_t many_rows_reads;          // That a smaller workgroup may then need for a row.
+  uint32_t listed_up_to;             // A larger k takes a compaction.
+  uint32_t unsorted_listed_up_to;
+  CompactionSettings compaction;
 };
 
 }  // namespace hotsort::gen

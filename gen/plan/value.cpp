@@ -79,6 +79,19 @@ Range bound_of(Opcode opcode, Range a, Range b, Range c) {
   }
 }
 
+// min() and max() choose between the two sides of their own comparison, which bounds them better
+// than any other choice.
+std::optional<Range> bound_of_extreme(const Graph::Node& choice, const Graph::Node& condition,
+                                      Range then, Range otherwise) {
+  if (choice.opcode != Opcode::kSelect || condition.opcode != Opcode::kLess) return std::nullopt;
+  const std::pair sides(condition.operands[0], condition.operands[1]);
+  if (sides == std::pair(choice.operands[1], choice.operands[2]))
+    return Range{std::min(then.low, otherwise.low), std::min(then.high, otherwise.high)};
+  if (sides == std::pair(choice.operands[2], choice.operands[1]))
+    return Range{std::max(then.low, otherwise.low), std::max(then.high, otherwise.high)};
+  return std::nullopt;
+}
+
 }  // namespace
 
 Value Graph::input(format::Input input, uint64_t limit) {
@@ -132,7 +145,8 @@ std::vector<Range> Graph::bound(Range count) const {
   for (const Node& node : nodes_) {
     const auto [a, b, c] = node.operands;
     if (!node.is_leaf()) {
-      ranges.push_back(bound_of(node.opcode, ranges[a], ranges[b], ranges[c]));
+      const std::optional<Range> extreme = bound_of_extreme(node, nodes_[a], ranges[b], ranges[c]);
+      ranges.push_back(extreme ? *extreme : bound_of(node.opcode, ranges[a], ranges[b], ranges[c]));
     } else if (node.opcode == Opcode::kConstant) {
       ranges.push_back({a, a});
     } else {

@@ -11,6 +11,13 @@ uint32_t size_of(const unsigned char* problem) {
   return size;
 }
 
+bool has_indirect(format::LiveDispatches live) {
+  for (format::Dispatch dispatch; live.next(dispatch);) {
+    if (dispatch.indirect) return true;
+  }
+  return false;
+}
+
 }  // namespace
 
 Batch::Batch(const Sorter& sorter, const Translator& translator, const Backend& backend,
@@ -81,7 +88,8 @@ HotSortResult Batch::check(uint32_t index) {
   // Recording holds it too, so the steps that are checked are those that are recorded.
   hold(index);
   HOTSORT_TRY(check_arrays(reporter, call_));
-  if (scratch_bytes() > 0 && call_.scratch_names_buffer && call_.scratch.buffer == VK_NULL_HANDLE) {
+  if (scratch_bytes() > 0 && call_.scratch.buffer == VK_NULL_HANDLE &&
+      (call_.scratch_names_buffer || has_indirect(dispatches()))) {
     return reporter.fail(kInvalid, "This request's %s must name its buffer.", call_.scratch_name);
   }
   HOTSORT_TRY(check_understood(reporter, call_));

@@ -40,7 +40,7 @@ struct Call {
   uint32_t array_count = 0;
   HotSortMemory scratch = {};
   const char* scratch_name = "scratch";
-  bool scratch_names_buffer = false;  // Whether the API demands that of this request.
+  bool scratch_names_buffer = false;  // Whether it must, even with no indirect dispatch.
   // For a request that may have no array to stand in for those that it leaves out: scratch to ask
   // for where the plan needs none. The caller may still give less, or none.
   uint64_t stand_in_bytes = 0;

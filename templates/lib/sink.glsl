@@ -32,6 +32,18 @@ void store_value(const Sink to, uint index, Value value) {
   if (VALUE_WORDS != 0u && to.takes_values) store(to.values, index, value);
 }
 
+#if STORED_BITS == 16
+// The other half of the word may be another invocation's, or the caller's.
+void store_row_key(Address keys, uint index, Key key) {
+  Address own = advance_bytes(keys, index * 2u);
+  uint shift = misalignment(own, 4u) * 8u;
+  atomic_and(word_at(own), 0u, ~(0xFFFFu << shift));
+  atomic_or(word_at(own), 0u, key >> 16 << shift);
+}
+#else
+void store_row_key(Address keys, uint index, Key key) { store(keys, index, key); }
+#endif
+
 // Stores a quad, with a word for each value, that begins within a row of `count`. In a buffer it
 // leaves out what lies past the row's end; in an image it writes that as 0.
 #ifdef IMAGES
@@ -45,18 +57,6 @@ void store_quad(const Sink to, uint row_index, uint quad, uint count, Quad keys,
   if (to.takes_values) imageStore(values_image, ivec2(quad, row_index), ivec4(mix(uvec4(0u), values, within)));
 }
 #else
-#if STORED_BITS == 16
-// The other half of the word may be another invocation's, or the caller's.
-void store_row_key(Address keys, uint index, Key key) {
-  Address own = advance_bytes(keys, index * 2u);
-  uint shift = misalignment(own, 4u) * 8u;
-  atomic_and(word_at(own), 0u, ~(0xFFFFu << shift));
-  atomic_or(word_at(own), 0u, key >> 16 << shift);
-}
-#else
-void store_row_key(Address keys, uint index, Key key) { store(keys, index, key); }
-#endif
-
 void store_quad(const Sink to, uint row_index, uint quad, uint count, Quad keys, uvec4 values) {
 #define FOR_EACH_WITHIN(j) [[unroll]] for (uint j = 0u; j < 4u; ++j) if (4u * quad + j < count)
   if (to.takes_keys) FOR_EACH_WITHIN(j) store_row_key(to.keys, row_index * count + 4u * quad + j, keys.key[j]);

@@ -65,25 +65,37 @@ Value load_or_make_value(const Source from, uint index) {
 // Rows of keys, which are read a quad at a time.
 struct Rows {
   Address keys;
+  Address begins;
   Address lengths;
+  bool begins_on_device;
   bool lengths_on_device;
   uint most_length;
   uint stride;
 };
 #define ROWS_MEMBERS      \
   Address keys_in;        \
+  Address row_begins;     \
   Address row_lengths;    \
+  uint begins_on_device;  \
   uint lengths_on_device; \
   uint row_length;        \
   uint row_stride;
-#define PUSHED_ROWS Rows(keys_in, row_lengths, lengths_on_device != 0u, row_length, row_stride)
+#define PUSHED_ROWS \
+  Rows(keys_in, row_begins, row_lengths, begins_on_device != 0u, lengths_on_device != 0u, row_length, row_stride)
 
-uint live_length(const Rows rows, uint row_index) {
-  return read_count(rows.lengths_on_device, rows.lengths, row_index, rows.most_length);
-}
+// The keys of a row from its begin to its length. Quads count from the first of them.
+struct LiveRow {
+  Address keys;
+  uint row_index;
+  uint begin;
+  uint count;
+};
 
-Address row_keys(const Rows rows, uint row_index) {
-  return advance_bytes(rows.keys, row_index * (rows.stride * (STORED_BITS / 8u)));
+LiveRow live_row(const Rows rows, uint row_index) {
+  uint end = read_count(rows.lengths_on_device, rows.lengths, row_index, rows.most_length);
+  uint begin = read_count(rows.begins_on_device, rows.begins, row_index, mix(0u, end, rows.begins_on_device));
+  uint first = row_index * rows.stride + index_if(begin < end, begin);
+  return LiveRow(advance_bytes(rows.keys, first * (STORED_BITS / 8u)), row_index, begin, end - begin);
 }
 
 // Of keys that begin at a multiple of 16 bytes. It is a macro since bindings have no such load.
@@ -96,7 +108,7 @@ Quad quad_from(uvec4 words) { return Quad(Key[4](words.x, words.y, words.z, word
 #define load_aligned_quad(keys, quad) quad_from(load_word_quad(keys, quad))
 #endif
 
-// In a row of `count` keys:
+// In a live row:
 //
 //   aligned_quads()  how many of its first quads load_aligned_quad() can take
 //   fetch_quad()     starts the loads of any quad that begins within it. What lies past its end is not read.
@@ -104,35 +116,43 @@ Quad quad_from(uvec4 words) { return Quad(Key[4](words.x, words.y, words.z, word
 #ifdef IMAGES
 layout(set = 0, binding = 0) uniform sampler2D rows_image;
 
-uint aligned_quads(const Rows rows, uint row_index, uint count) { return 0u; }
-Quad fetch_quad(const Rows rows, uint row_index, uint quad, uint count) {
-  return quad_from(floatBitsToUint(texelFetch(rows_image, ivec2(quad, row_index), 0)));
+uvec4 fetch_texel(const LiveRow live, uint index) {
+  return floatBitsToUint(texelFetch(rows_image, ivec2(index / 4u, live.row_index), 0));
 }
-Key fetched_key(const Rows rows, uint row_index, Quad fetched, uint place) { return fetched.key[place]; }
+
+uint aligned_quads(const LiveRow live) { return 0u; }
+Quad fetch_quad(const LiveRow live, uint quad) {
+  uvec4 words = fetch_texel(live, live.begin + 4u * quad);
+  uint skipped = live.begin % 4u;
+  [[dont_flatten]] if (skipped != 0u) {
+    uvec4 next = fetch_texel(live, live.begin + min(4u * quad + 3u, live.count - 1u));
+    words = skipped == 1u ? uvec4(words.yzw, next.x) : skipped == 2u ? uvec4(words.zw, next.xy) : uvec4(words.w, next.xyz);
+  }
+  return quad_from(words);
+}
+Key fetched_key(const LiveRow live, Quad fetched, uint place) { return fetched.key[place]; }
 #elif STORED_BITS == 16
-uint aligned_quads(const Rows rows, uint row_index, uint count) { return 0u; }
-// The words that hold the quad: two, or three if the row begins in the middle of one.
-Quad fetch_quad(const Rows rows, uint row_index, uint quad, uint count) {
-  Address keys = row_keys(rows, row_index), words = word_at(keys);
-  uint skipped = misalignment(keys, 4u) / 2u, last = (skipped + count - 1u) / 2u;
+uint aligned_quads(const LiveRow live) { return 0u; }
+// The words that hold the quad: two, or three if the keys begin in the middle of one.
+Quad fetch_quad(const LiveRow live, uint quad) {
+  Address words = word_at(live.keys);
+  uint skipped = misalignment(live.keys, 4u) / 2u, last = (skipped + live.count - 1u) / 2u;
   Quad fetched = Quad(Key[4](load_word(words, 2u * quad), load_word(words, min(2u * quad + 1u, last)), 0u, 0u));
   if (skipped != 0u) fetched.key[2] = load_word(words, min(2u * quad + 2u, last));
   return fetched;
 }
-Key fetched_key(const Rows rows, uint row_index, Quad fetched, uint place) {
-  uint skipped = misalignment(row_keys(rows, row_index), 4u) / 2u;
+Key fetched_key(const LiveRow live, Quad fetched, uint place) {
+  uint skipped = misalignment(live.keys, 4u) / 2u;
   uint word = mix(fetched.key[place / 2u], fetched.key[(place + 1u) / 2u], skipped != 0u);
   return word << ((place + skipped + 1u) % 2u * 16u) & 0xFFFF0000u;
 }
 #else
-uint aligned_quads(const Rows rows, uint row_index, uint count) {
-  return misalignment(row_keys(rows, row_index), 16u) == 0u ? count / 4u : 0u;
-}
-Quad fetch_quad(const Rows rows, uint row_index, uint quad, uint count) {
-  Source from = stored_source(row_keys(rows, row_index), rows.keys);
+uint aligned_quads(const LiveRow live) { return misalignment(live.keys, 16u) == 0u ? live.count / 4u : 0u; }
+Quad fetch_quad(const LiveRow live, uint quad) {
+  Source from = stored_source(live.keys, live.keys);
   Quad fetched;
-  [[unroll]] for (uint j = 0u; j < 4u; ++j) fetched.key[j] = load_key(from, min(4u * quad + j, count - 1u));
+  [[unroll]] for (uint j = 0u; j < 4u; ++j) fetched.key[j] = load_key(from, min(4u * quad + j, live.count - 1u));
   return fetched;
 }
-Key fetched_key(const Rows rows, uint row_index, Quad fetched, uint place) { return fetched.key[place]; }
+Key fetched_key(const LiveRow live, Quad fetched, uint place) { return fetched.key[place]; }
 #endif

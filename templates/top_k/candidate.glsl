@@ -1,5 +1,5 @@
-// What top-k compares. A candidate is an Element of a mapped key and its index in the row, so the
-// order is total and the best one is the smallest. INFINITY stands for none.
+// What top-k compares. A candidate is an Element of a mapped key and its index among the live keys of
+// its row, so the order is total and the best one is the smallest. INFINITY stands for none.
 #include "block/pair.glsl"
 
 // Push blocks begin with these. Kernels that read rows add ROWS_MEMBERS, and those that write results
@@ -40,3 +40,7 @@ Element candidate(Quad keys, uint quad, uint place, uint count) {
   uint index = 4u * quad + place;
   return PICK(index < count, make_pair(keys.key[place], index), INFINITY);
 }
+
+// Turns a candidate's words round so that it orders by its index, and back. INFINITY stays itself.
+Element index_first(Element element) { return Element(KEY_WORDS == 1u ? padded(element).yxzw : padded(element).yzxw); }
+Element key_first(Element element) { return Element(KEY_WORDS == 1u ? padded(element).yxzw : padded(element).zxyw); }

@@ -12,5 +12,5 @@ layout(push_constant) uniform Push {
 void main() {
   uint place = workgroup_index() * INVOCATIONS + gl_LocalInvocationIndex;
   uint row_index = place / row_quads, rank = 4u * (first_quad + place % row_quads);
-  if (row_index < row_count) write_results(PUSHED_RESULTS, row_index, rank, k, Element[4](INFINITY, INFINITY, INFINITY, INFINITY));
+  if (row_index < row_count) write_results(PUSHED_RESULTS, row_index, 0u, rank, k, Element[4](INFINITY, INFINITY, INFINITY, INFINITY));
 }

@@ -21,8 +21,9 @@ uvec2 key_at_xor(uvec2 key, uint mask) { return uvec2(shuffle_xor(key.x, mask), 
 void main() {
   uint row_index = workgroup_index() / row_workgroups;
   if (row_index >= row_count) return;
-  Level level = Level(level_number, group_log2, level_keys);
-  uint count = level_count(level, live_length(PUSHED_ROWS, row_index));
+  Input from = PUSHED_INPUT(row_index);
+  Level level = Level(level_number, group_log2, row_length, level_keys);
+  uint count = level_count(level, from.live.count);
   uint first = workgroup_index() % row_workgroups * INVOCATIONS;
   uint lanes_log2 = group_log2 - uint(findMSB(4u * QUADS));
   if (first >> lanes_log2 << group_log2 >= count) return;
@@ -31,7 +32,7 @@ void main() {
 
   uint quad[QUADS];
   [[unroll]] for (uint q = 0u; q < QUADS; ++q) quad[q] = ((group * QUADS + q) << lanes_log2) + part;
-  Quad keys[QUADS] = read_level(PUSHED_INPUT, level, row_index, count, quad, QUADS);
+  Quad keys[QUADS] = read_level(from, level, count, quad, QUADS);
 
   Key best = ~Key(0u);
   [[unroll]] for (uint i = 0u; i < 4u * QUADS; ++i) {
@@ -39,6 +40,6 @@ void main() {
   }
   for (uint bit = 0u; bit < lanes_log2; ++bit) best = better(best, key_at_xor(best, 1u << bit));
   if (part == 0u && 4u * quad[0] < count) {
-    store(level_row(Level(level_number + 1u, group_log2, bests), PUSHED_ROWS, row_index), group, best);
+    store(level_row(Level(level_number + 1u, group_log2, row_length, bests), row_index), group, best);
   }
 }

@@ -4,11 +4,11 @@
 #include "top_k/candidate.glsl"
 
 struct Input {
-  Rows rows;
+  LiveRow live;
   KeyOrder order;
   bool largest;
 };
-#define PUSHED_INPUT Input(PUSHED_ROWS, best_first(key_kind, largest), largest != 0u)
+#define PUSHED_INPUT(row_index) Input(live_row(PUSHED_ROWS, row_index), best_first(key_kind, largest), largest != 0u)
 
 // The same as map_key(), for one word in fewer instructions: either `flip` is the sign bit or less, and
 // then amounts to adding; or it has all lower bits too, and amounts to subtracting from it.
@@ -17,24 +17,24 @@ Key mapped_key(const KeyOrder order, bool largest, Key key) {
   return flip_if_negative(order, key) * (largest ? ~0u : 1u) + (order.flip + order.offset);
 }
 
-// The quads numbered `quad`, of a row of `count`, which is not 0. Only the first `wanted` are read. All
+// The quads numbered `quad`, of a row that is not empty. Only the first `wanted` are read. All
 // loads begin before the first is waited for.
-Quad[QUADS] read_row(const Input from, uint row_index, uint count, uint quad[QUADS], uint wanted) {
+Quad[QUADS] read_row(const Input from, uint quad[QUADS], uint wanted) {
   Quad keys[QUADS];
   [[unroll]] for (uint q = 0u; q < QUADS; ++q) keys[q] = NO_KEYS;
-  uint aligned = aligned_quads(from.rows, row_index, count);
+  uint count = from.live.count, aligned = aligned_quads(from.live);
   if (aligned > 0u) {
-    FOR_EACH_QUAD(q, wanted) keys[q] = load_aligned_quad(row_keys(from.rows, row_index), min(quad[q], aligned - 1u));
+    FOR_EACH_QUAD(q, wanted) keys[q] = load_aligned_quad(from.live.keys, min(quad[q], aligned - 1u));
   }
   BRANCH if (4u * aligned < count) {
     FOR_EACH_QUAD(q, wanted) {
-      if (quad[q] >= aligned && 4u * quad[q] < count) keys[q] = fetch_quad(from.rows, row_index, quad[q], count);
+      if (quad[q] >= aligned && 4u * quad[q] < count) keys[q] = fetch_quad(from.live, quad[q]);
     }
   }
   FOR_EACH_QUAD(q, wanted) {
     Quad fetched = keys[q];
     [[unroll]] for (uint j = 0u; j < 4u; ++j) {
-      keys[q].key[j] = mapped_key(from.order, from.largest, fetched_key(from.rows, row_index, fetched, j));
+      keys[q].key[j] = mapped_key(from.order, from.largest, fetched_key(from.live, fetched, j));
     }
   }
   return keys;

@@ -6,6 +6,7 @@
 struct Level {
   uint number;
   uint group_log2;
+  uint row_length;  // That there is room for.
   Address keys;  // Unused for level 0.
 };
 
@@ -14,17 +15,17 @@ uint level_count(const Level level, uint count) {
 }
 
 // Where a row begins in the level. The level below it begins after its last row.
-Address level_row(const Level level, const Rows rows, uint row_index) {
-  return advance(level.keys, row_index * CEIL_DIV(level_count(level, rows.most_length), 4u) * (4u * KEY_WORDS));
+Address level_row(const Level level, uint row_index) {
+  return advance(level.keys, row_index * CEIL_DIV(level_count(level, level.row_length), 4u) * (4u * KEY_WORDS));
 }
 
 // As read_row(), for any level.
-Quad[QUADS] read_level(const Input from, const Level level, uint row_index, uint count, uint quad[QUADS], uint wanted) {
+Quad[QUADS] read_level(const Input from, const Level level, uint count, uint quad[QUADS], uint wanted) {
   Quad keys[QUADS];
   if (level.number == 0u) {
-    keys = read_row(from, row_index, count, quad, wanted);
+    keys = read_row(from, quad, wanted);
   } else {
-    Address own = level_row(level, from.rows, row_index);
+    Address own = level_row(level, from.live.row_index);
     [[unroll]] for (uint q = 0u; q < QUADS; ++q) keys[q] = NO_KEYS;
     FOR_EACH_QUAD(q, wanted) keys[q] = load_aligned_quad(own, min(quad[q], (count - 1u) / 4u));
   }

@@ -17,6 +17,12 @@ Search begin_search(Element prefix, Element open, uint ahead) {
   return Search(prefix, open, ahead, 0u, Element(0u), 0u);
 }
 
+// For the kth best key, whatever its index. Its candidates are tallied with an index of 0.
+Search begin_key_search() { return begin_search(Element(0u), make_pair(~Key(SPARE_BITS), 0u), 0u); }
+
+// The worst key that is still admitted.
+Key last_admitted(Search search) { return key_of(search.prefix | search.open); }
+
 uint any_word(Element element) {
   uvec4 words = padded(element);
   return words.x | words.y | words.z;

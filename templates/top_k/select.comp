@@ -1,5 +1,5 @@
 // In: rows, and `levels` levels of group bests above each (levels.glsl). Out: the k best of each
-// row in order, for k up to the list's capacity. One workgroup takes one row.
+// row, best first or by index, for k up to the list's capacity. One workgroup takes one row.
 //
 // Groups are neighbours, so ties order alike by group and by index. A key in any group but the k
 // best therefore has k better ones, one in each of those, and is not wanted. The workgroup reads the
@@ -17,13 +17,14 @@ layout(push_constant) uniform Push {
   Address bests;  // The levels, from the top down.
   uint group_log2;
   uint levels;
+  uint unsorted;
 };
 
 // The sort needs `slot_of_rank` only after the last level is read.
 #define kept_groups slot_of_rank
 
 // Offers `quads` quads: the whole of the top level, or else those of the kept groups.
-void offer_level(uint row_index, const Level level, uint count, uint quads) {
+void offer_level(const Input from, const Level level, uint count, uint quads) {
   uint quads_log2 = group_log2 - 2u;
   for (uint first = 0u; first < quads; first += QUADS * INVOCATIONS) {
     offered_quads = CEIL_DIV(quads - min(quads, first + invocation()), INVOCATIONS);
@@ -34,32 +35,49 @@ void offer_level(uint row_index, const Level level, uint count, uint quads) {
         offered_at[q] = kept_groups[turn >> quads_log2] << quads_log2 | turn & ((1u << quads_log2) - 1u);
       }
     }
-    offered = read_level(PUSHED_INPUT, level, row_index, count, offered_at, offered_quads);
+    offered = read_level(from, level, count, offered_at, offered_quads);
     if (level.number == levels && first == 0u) bound_by_quads(min(k, CAPACITY), count);
     offer(min(k, CAPACITY), count, quads - first <= QUADS * INVOCATIONS);
   }
 }
 
+// After a sort, makes the k best the list, ready for another sort that goes by their indices.
+void relist_by_index() {
+  barrier();
+  listed = min(listed, k);
+  FOR_EACH_ROW(r) if (invocation() * ROWS + r < listed) shared_store(invocation() * ROWS + r, index_first(row[r]));
+  start_bin_sort();
+  clear_histogram();
+  barrier();
+}
+
 void main() {
   uint row_index = workgroup_index();
   if (row_index >= row_count) return;
-  uint live = live_length(PUSHED_ROWS, row_index);
+  Input from = PUSHED_INPUT(row_index);
+  uint live = from.live.count;
 
   start_bin_sort();
   start_shortlist();
-  Level level = Level(levels, group_log2, bests);
+  Level level = Level(levels, group_log2, row_length, bests);
   uint quads = CEIL_DIV(level_count(level, live), 4u);
   for (;; --level.number) {
-    offer_level(row_index, level, level_count(level, live), quads);
+    offer_level(from, level, level_count(level, live), quads);
     if (level.number == 0u) break;
     for (uint slot = invocation(); slot < listed; slot += INVOCATIONS) kept_groups[slot] = value_of(shared_load(slot));
     barrier();
-    level.keys = level_row(level, PUSHED_ROWS, row_count);
+    level.keys = level_row(level, row_count);
     quads = listed << (group_log2 - 2u);
     listed = 0u;
     bound = make_pair(key_of(bound), NO_INDEX);
   }
 
-  if (!bin_sort_list()) merge_sort_list();
-  write_results(PUSHED_RESULTS, row_index, invocation() * ROWS, min(k, row_length), row);
+  // A loop, so that the kernel holds each sort once.
+  [[dont_unroll]] for (uint turn = 0u;; ++turn) {
+    if (!bin_sort_list()) merge_sort_list();
+    if (turn == unsorted) break;
+    relist_by_index();
+  }
+  if (unsorted != 0u) FOR_EACH_ROW(r) row[r] = key_first(row[r]);
+  write_results(PUSHED_RESULTS, row_index, from.live.begin, invocation() * ROWS, min(k, row_length), row);
 }

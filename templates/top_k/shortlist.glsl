@@ -73,13 +73,13 @@ void bound_by_quads(uint k, uint count) {
     FOR_EACH_OFFERED_QUAD(q) {
       best[q] = better(better(offered[q].key[0], offered[q].key[1]), better(offered[q].key[2], offered[q].key[3]));
     }
-    Search search = begin_search(Element(0u), make_pair(~Key(SPARE_BITS), 0u), 0u);
+    Search search = begin_key_search();
     do {
       begin_pass(search);
       FOR_EACH_OFFERED_QUAD(q) if (offered_at[q] < count / 4u) tally(search, make_pair(best[q], 0u));
       end_pass(search, k);
     } while (search.admitted > most_admitted(k) && search.open != Element(0u));
-    bound = make_pair(key_of(search.prefix | search.open), NO_INDEX);
+    bound = make_pair(last_admitted(search), NO_INDEX);
   }
 }
 

@@ -181,6 +181,11 @@ void copy_image(Commands* commands, Image* image, VkBuffer buffer, VkDeviceSize 
     const llvm::fltSemantics& stored = image->has_halves ? llvm::APFloat::IEEEhalf() : single;
     const auto convert = [](uint32_t bits, const auto& from, const auto& to) -> uint32_t {
       if (&from == &to) return bits;
+      // A copy keeps a signalling NaN, which a conversion would make quiet.
+      if (&to == &llvm::APFloat::IEEEsingle() && (bits & 0x7C00) == 0x7C00)
+        return (bits & 0x8000) << 16 | 0x7F800000 | (bits & 0x3FF) << 13;
+      if (&to == &llvm::APFloat::IEEEhalf() && (bits & 0x7F801FFF) == 0x7F800000)
+        return (bits >> 16 & 0x8000) | (bits >> 13 & 0x7FFF);
       llvm::APFloat number(from, llvm::APInt(llvm::APFloat::getSizeInBits(from), bits));
       bool inexact = false;
       number.convert(to, llvm::APFloat::rmNearestTiesToEven, &inexact);

@@ -29,7 +29,7 @@ cl::list<std::string> sizes("sizes", cl::CommaSeparated, cl::sub(command),
                             cl::value_desc("1000,2^20,random:N:LO:HI,..."),
                             cl::desc("These counts"));
 cl::opt<unsigned> seed("seed", cl::init(1), cl::sub(command), cl::value_desc("N"),
-                       cl::desc("For random sizes"));
+                       cl::desc("For random sizes, and for a sweep"));
 enum class Suite { kUsual, kFrames };
 cl::opt<Suite> suite("suite", cl::sub(command), cl::init(Suite::kUsual),
                      cl::desc("A fixed set of sorts"),
@@ -37,6 +37,8 @@ cl::opt<Suite> suite("suite", cl::sub(command), cl::init(Suite::kUsual),
 cl::list<std::string> frame_keys("frame-keys", cl::CommaSeparated, cl::sub(command),
                                  cl::value_desc("depth:FILE.npy,..."),
                                  cl::desc("Real keys for shapes of the frames suite"));
+cl::opt<bool> sweep("sweep", cl::sub(command),
+                    cl::desc("Seeded shapes of top-k, and the worst ratio between neighbours"));
 cl::opt<bool> in_place("in-place", cl::sub(command),
                        cl::desc("Sort in place, with the input refilled before each call"));
 cl::opt<bool> refill("refill", cl::sub(command),
@@ -80,6 +82,8 @@ BenchFilters read_filters() {
   filters.profile = profile;
   filters.frames = suite == Suite::kFrames;
   filters.frame_keys = frame_keys;
+  filters.sweep = sweep;
+  filters.seed = seed;
   return filters;
 }
 
@@ -122,6 +126,8 @@ void run() {
                   format::name_of(operation), ".");
     if (filters.frames && operation != format::Operation::kSort)
       throw Error("--suite has only flat sorts, so leave --ops out.");
+    if (sweep && operation != format::Operation::kTopK)
+      throw Error("--sweep needs --ops=top-k, not ", format::name_of(operation), ".");
   }
   for (const std::string& path : {csv.getValue(), plot.getValue()}) {
     if (!path.empty()) check_writable(path);

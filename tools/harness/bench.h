@@ -29,6 +29,9 @@ struct BenchFilters {
 
   bool frames = false;  // That suite of sorts takes the place of types and distributions.
   std::vector<std::string> frame_keys;  // SHAPE:FILE, for its shapes that have real keys.
+
+  bool sweep = false;  // A sweep takes the place of the usual shapes.
+  uint64_t seed = 1;
 };
 
 // A sorter to time, and what the table calls it.

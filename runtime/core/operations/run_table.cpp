@@ -64,7 +64,6 @@ HotSortResult translate(const Sorter& sorter, const Reporter& reporter, const vo
   call.add({"table", table.table, Input::kTable,
             uint64_t{sizeof(HotSortRun)} << (table.high_bit - table.low_bit), 4, Use::kWritten});
   call.scratch = table.scratch;
-  call.scratch_names_buffer = true;
   return HOTSORT_SUCCESS;
 }
 

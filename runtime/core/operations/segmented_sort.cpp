@@ -67,7 +67,6 @@ HotSortResult translate(const Sorter& sorter, const Reporter& reporter, const vo
   call.inputs[Input::kSegmentLayout] = sort.layout;
   call.inputs[Input::kRowCount] = sort.segment_count;
   call.inputs[Input::kLocalPositions] = (sort.flags & HOTSORT_SEGMENTED_LOCAL_POSITIONS) != 0;
-  call.scratch_names_buffer = true;
   return HOTSORT_SUCCESS;
 }
 

@@ -92,7 +92,6 @@ HotSortResult translate_sort(const Sorter& sorter, const Reporter& reporter, con
   if (sort.flags & HOTSORT_SORT_COUNT_ON_DEVICE) {
     call.inputs[Input::kCountOnDevice] = 1;
     call.inputs[Input::kTypicalCount] = sort.typical_count;
-    call.scratch_names_buffer = true;
   } else if (sort.device_count.bytes != 0) {
     return reporter.fail(kInvalid, "device_count is given without HOTSORT_SORT_COUNT_ON_DEVICE.");
   }

@@ -10,7 +10,7 @@ HotSortResult translate_request(const Sorter& sorter, const Reporter& reporter, 
                          offsetof(HotSortTopK, images) + sizeof(VkDescriptorSet), &top_k,
                          sizeof top_k));
   HOTSORT_TRY(check_reserved(reporter, "HotSortTopK", top_k.reserved));
-  if (top_k.flags >= HOTSORT_TOP_K_LENGTHS_ON_DEVICE * 2) {
+  if (top_k.flags >= HOTSORT_TOP_K_UNSORTED * 2) {
     return reporter.fail(kInvalid, "The top-k flags 0x%X are unknown.", top_k.flags);
   }
   HOTSORT_TRY(translate_key_type(sorter, reporter, top_k.key_type, call));
@@ -21,14 +21,21 @@ HotSortResult translate_request(const Sorter& sorter, const Reporter& reporter, 
   } else if (top_k.row_lengths.bytes != 0) {
     return reporter.fail(kInvalid, "row_lengths is given without HOTSORT_TOP_K_LENGTHS_ON_DEVICE.");
   }
+  if (top_k.flags & HOTSORT_TOP_K_BEGINS_ON_DEVICE) {
+    call.inputs[Input::kRowBeginsOnDevice] = 1;
+    call.add({"row_begins", top_k.row_begins, Input::kBegins, uint64_t{top_k.row_count} * 4, 4,
+              Use::kRead});
+  } else if (top_k.row_begins.bytes != 0) {
+    return reporter.fail(kInvalid, "row_begins is given without HOTSORT_TOP_K_BEGINS_ON_DEVICE.");
+  }
   call.inputs[Input::kCount] = top_k.row_length;
   call.inputs[Input::kRowCount] = top_k.row_count;
   call.inputs[Input::kK] = top_k.k;
   call.inputs[Input::kDescending] = (top_k.flags & HOTSORT_TOP_K_SMALLEST) == 0;
   call.inputs[Input::kNoKeyOutput] = (top_k.flags & HOTSORT_TOP_K_NO_KEY_OUTPUT) != 0;
   call.inputs[Input::kNoValueOutput] = (top_k.flags & HOTSORT_TOP_K_NO_INDEX_OUTPUT) != 0;
+  call.inputs[Input::kUnsorted] = (top_k.flags & HOTSORT_TOP_K_UNSORTED) != 0;
   call.scratch = top_k.scratch;
-  call.scratch_names_buffer = true;
   return HOTSORT_SUCCESS;
 }
 
@@ -96,7 +103,7 @@ HotSortResult translate_image_sizes(const Sorter& sorter, const Reporter& report
                           sorter.key_type->bits / 8));
   HOTSORT_TRY(check_image(sorter, reporter, "output", top_k.row_count, top_k.k, 4));
   call.set = top_k.images;
-  call.stand_in_bytes = uint64_t{top_k.row_count} * 4;  // For row_lengths.
+  call.stand_in_bytes = uint64_t{top_k.row_count} * 4;  // For row_begins and row_lengths.
   return HOTSORT_SUCCESS;
 }
 

@@ -29,9 +29,14 @@ uint32_t TopKCase::live_length(size_t row) const {
                  : row_length;
 }
 
+uint32_t TopKCase::live_begin(size_t row) const {
+  return begins ? static_cast<uint32_t>(std::min<uint64_t>((*begins)[row], live_length(row))) : 0;
+}
+
 HotSortTopK TopKCase::request() const {
   auto request = sized<HotSortTopK>();
-  request.flags = flags | (lengths ? HOTSORT_TOP_K_LENGTHS_ON_DEVICE : 0);
+  request.flags = flags | (lengths ? HOTSORT_TOP_K_LENGTHS_ON_DEVICE : 0) |
+                  (begins ? HOTSORT_TOP_K_BEGINS_ON_DEVICE : 0);
   request.key_type = key_type;
   request.k = k;
   request.row_count = row_count;
@@ -55,6 +60,7 @@ std::vector<Array> TopKCase::arrays(const ReadySorter& sorter) const {
     arrays[0].alignment = arrays[1].alignment = keys.width * skipped_keys;
   }
   arrays.push_back(Array::input("row_lengths", 4, lengths ? lengths->bytes : std::string_view()));
+  arrays.push_back(Array::input("row_begins", 4, begins ? begins->bytes : std::string_view()));
   arrays.push_back(Array::scratch(scratch_bytes));
   return arrays;
 }
@@ -66,6 +72,7 @@ Call TopKCase::call(const ReadySorter& sorter, std::span<const TopKCase> cases,
   for (size_t i = 0; i < cases.size(); ++i) {
     HotSortTopK& request = requests.emplace_back(cases[i].request());
     request.row_lengths = places[i].memory("row_lengths");
+    request.row_begins = places[i].memory("row_begins");
     request.scratch = places[i].memory("scratch");
     if (on_images(sorter)) {
       request.images = add_images(call, cases[i], places[i]);
@@ -102,7 +109,8 @@ std::string TopKCase::describe() const {
   return concat(has(HOTSORT_TOP_K_SMALLEST) ? "the smallest " : "the largest ", k, " of ",
                 row_count, " rows of ", row_length, " ", type().name,
                 row_stride != 0 ? concat(", stride ", row_stride) : "",
-                lengths ? ", with lengths" : "");
+                lengths ? ", with lengths" : "", begins ? ", with begins" : "",
+                has(HOTSORT_TOP_K_UNSORTED) ? ", unsorted" : "");
 }
 
 uint32_t mantissa_bits(const runtime::KeyType& type) {
@@ -118,13 +126,17 @@ TopKResult reference_top_k(const TopKCase& job) {
   std::vector<std::pair<uint64_t, uint32_t>> order;
   for (size_t row = 0; row < job.row_count; ++row) {
     const size_t start = job.row_start(row);
-    order.resize(job.live_length(row));
-    for (uint32_t i = 0; i < order.size(); ++i) {
-      order[i] = {rank_of(type, job.keys[start + i]) ^ direction, i};
+    order.clear();
+    for (uint32_t i = job.live_begin(row), length = job.live_length(row); i < length; ++i) {
+      order.emplace_back(rank_of(type, job.keys[start + i]) ^ direction, i);
     }
     const auto end = order.begin() + static_cast<ptrdiff_t>(std::min<size_t>(job.k, order.size()));
     std::nth_element(order.begin(), end, order.end());
-    std::sort(order.begin(), end);
+    if (job.has(HOTSORT_TOP_K_UNSORTED)) {
+      std::sort(order.begin(), end, [](auto a, auto b) { return a.second < b.second; });
+    } else {
+      std::sort(order.begin(), end);
+    }
     for (size_t slot = 0; slot < job.k; ++slot) {
       const bool spare = slot >= order.size();
       result.keys.push_back(spare ? 0 : job.keys[start + order[slot].second]);

@@ -18,9 +18,10 @@ struct TopKCase {
   uint32_t row_count = 0;
   uint32_t row_length = 0;
   uint32_t k = 0;
-  uint32_t flags = 0;  // HOTSORT_TOP_K_*, but for the one that `lengths` implies.
+  uint32_t flags = 0;  // HOTSORT_TOP_K_*, but for those that `lengths` and `begins` imply.
   uint32_t row_stride = 0;
   std::optional<Column> lengths;
+  std::optional<Column> begins;
   uint32_t skipped_keys = 1;  // Between guards, keys begin so far past a multiple of 256 bytes.
   std::optional<TopKResult> wanted;  // The reference, if it was computed ahead.
 
@@ -28,6 +29,8 @@ struct TopKCase {
   bool has(uint32_t flag) const { return (flags & flag) != 0; }
   size_t row_start(size_t row) const { return row * (row_stride != 0 ? row_stride : row_length); }
   uint32_t live_length(size_t row) const;
+  // At most the live length.
+  uint32_t live_begin(size_t row) const;
   // Without its memory.
   HotSortTopK request() const;
 

@@ -62,7 +62,9 @@ class Cases {
     // An image's NaNs and denormals are as the device converts them, so only buffers get any bits.
     if (!images_ && random_.one_in(2)) sprinkle(job);
     if (random_.one_in(3)) job.lengths = random_lengths(job);
-    job.flags = (random_.one_in(2) ? HOTSORT_TOP_K_SMALLEST : 0) |
+    if (random_.one_in(3)) job.begins = random_begins(job);
+    job.flags = (random_.one_in(2) ? HOTSORT_TOP_K_UNSORTED : 0) |
+                (random_.one_in(2) ? HOTSORT_TOP_K_SMALLEST : 0) |
                 (random_.one_in(8) ? HOTSORT_TOP_K_NO_KEY_OUTPUT : 0) |
                 (random_.one_in(8) ? HOTSORT_TOP_K_NO_INDEX_OUTPUT : 0);
     return job;
@@ -83,6 +85,16 @@ class Cases {
       const uint32_t lengths[] = {random_size(random_, job.row_length),
                                   random_.below(job.row_length + 2), job.k, UINT32_MAX};
       return lengths[random_.below(std::size(lengths))];
+    });
+  }
+
+  Column random_begins(const TopKCase& job) {
+    return Column::generate(4, job.row_count, [&](size_t row) {
+      const uint32_t length = job.live_length(row);
+      const uint32_t begins[] = {random_.below(9), random_size(random_, length),
+                                 random_.below(length + 2),
+                                 random_.one_in(2) ? length - std::min(length, job.k) : UINT32_MAX};
+      return begins[random_.below(std::size(begins))];
     });
   }
 

@@ -22,8 +22,10 @@ cl::opt<std::string> output("o", cl::sub(command), cl::value_desc("VALUES.npy"),
 cl::opt<std::string> indices_output("indices-out", cl::sub(command), cl::value_desc("I.npy"),
                                     cl::desc("Their indices within their rows"));
 cl::opt<bool> smallest("smallest", cl::sub(command), cl::desc("The smallest, not the largest"));
-cl::opt<std::string> lengths_path("lengths", cl::sub(command), cl::value_desc("L.npy"),
-                                  cl::desc("The length of each row, given only to the device"));
+cl::opt<std::string> lengths_path(
+    "lengths", cl::sub(command), cl::value_desc("L.npy"),
+    cl::desc("The length of each row, or its begin and end, given only to the device"));
+cl::opt<bool> unsorted("unsorted", cl::sub(command), cl::desc("By rising index, not best first"));
 cl::opt<bool> image("image", cl::sub(command), cl::desc("Work on images, for float32 or float16"));
 cl::opt<bool> brain_floats("bf16", cl::sub(command),
                            cl::desc("Read uint16 as bf16, as 2-byte void always is"));
@@ -51,23 +53,30 @@ uint32_t count_rows(const NpyArray& rows) {
   return static_cast<uint32_t>(count);
 }
 
-// Lengths past 32 bits saturate; the device clamps them further.
-Column read_lengths(uint32_t row_count) {
+// Numbers past 32 bits saturate; the device clamps them further.
+void read_lengths(TopKCase& job) {
   const NpyArray file = read_npy(lengths_path);
-  const Column& lengths = file.elements;
+  const Column& numbers = file.elements;
   if (file.kind != 'u' && file.kind != 'i') {
     throw Error(lengths_path, " holds ", file.type_name(), ", but lengths must be integers.");
   }
-  if (lengths.size() != row_count) {
-    throw Error(lengths_path, " has ", lengths.size(), " lengths, but there are ", row_count,
-                " rows.");
+  const bool has_begins =
+      numbers.size() == size_t{2} * job.row_count && !file.shape.empty() && file.shape.back() == 2;
+  if (!has_begins && numbers.size() != job.row_count) {
+    throw Error(lengths_path, " has shape ", file.shape_name(), ", but there are ", job.row_count,
+                " rows, and each needs a length, or a begin and an end.");
   }
-  return Column::generate(4, row_count, [&](size_t row) {
-    if (file.kind == 'i' && lengths[row] >> (lengths.width * 8 - 1) != 0) {
-      throw Error("Length ", row, " of ", lengths_path, " is negative.");
-    }
-    return std::min<uint64_t>(lengths[row], UINT32_MAX);
-  });
+  const auto column = [&](const char* name, size_t first) {
+    return Column::generate(4, job.row_count, [&](size_t row) {
+      const uint64_t number = numbers[first + row * (has_begins ? 2 : 1)];
+      if (file.kind == 'i' && number >> (numbers.width * 8 - 1) != 0) {
+        throw Error(name, " ", row, " of ", lengths_path, " is negative.");
+      }
+      return std::min<uint64_t>(number, UINT32_MAX);
+    });
+  };
+  if (has_begins) job.begins = column("Begin", 0);
+  job.lengths = has_begins ? column("End", 1) : column("Length", 0);
 }
 
 void run() {
@@ -79,10 +88,10 @@ void run() {
   job.keys = std::move(rows.elements);
   job.row_length = static_cast<uint32_t>(rows.shape.back());
   job.k = k;
-  job.flags = (smallest ? HOTSORT_TOP_K_SMALLEST : 0) |
+  job.flags = (unsorted ? HOTSORT_TOP_K_UNSORTED : 0) | (smallest ? HOTSORT_TOP_K_SMALLEST : 0) |
               (output.empty() ? HOTSORT_TOP_K_NO_KEY_OUTPUT : 0) |
               (indices_output.empty() ? HOTSORT_TOP_K_NO_INDEX_OUTPUT : 0);
-  if (!lengths_path.empty()) job.lengths = read_lengths(job.row_count);
+  if (!lengths_path.empty()) read_lengths(job);
   if (image && job.key_type != HOTSORT_KEY_F32 && job.key_type != HOTSORT_KEY_F16) {
     throw Error("--image takes float32 or float16, but ", rows_path, " holds ", type_name, ".");
   }
