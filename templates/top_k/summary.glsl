@@ -35,7 +35,7 @@ Search resume_search(Address summary, uint passes, uint rank) {
     begin_pass(search);
   }
   if (passes > 1u) {
-    Element saved = Element(load_word_quad(summary, passes - 1u));
+    Element saved = Element(load_word_quad(summary, index_if(passes > 1u, passes - 1u)));
     search.prefix = make_pair(key_of(saved), 0u);
     search.ahead = value_of(saved);
   }
