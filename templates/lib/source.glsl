@@ -85,17 +85,20 @@ struct Rows {
 
 // The keys of a row from its begin to its length. Quads count from the first of them.
 struct LiveRow {
-  Address keys;
+  Rows rows;
   uint row_index;
-  uint begin;
+  uint begin;  // 0 if it is empty.
   uint count;
 };
 
 LiveRow live_row(const Rows rows, uint row_index) {
   uint end = read_count(rows.lengths_on_device, rows.lengths, row_index, rows.most_length);
   uint begin = read_count(rows.begins_on_device, rows.begins, row_index, mix(0u, end, rows.begins_on_device));
-  uint first = row_index * rows.stride + index_if(begin < end, begin);
-  return LiveRow(advance_bytes(rows.keys, first * (STORED_BITS / 8u)), row_index, begin, end - begin);
+  return LiveRow(rows, row_index, index_if(begin < end, begin), end - begin);
+}
+
+Address live_keys(const LiveRow live) {
+  return advance_bytes(live.rows.keys, (live.row_index * live.rows.stride + live.begin) * (STORED_BITS / 8u));
 }
 
 // Of keys that begin at a multiple of 16 bytes. It is a macro since bindings have no such load.
@@ -135,21 +138,21 @@ Key fetched_key(const LiveRow live, Quad fetched, uint place) { return fetched.k
 uint aligned_quads(const LiveRow live) { return 0u; }
 // The words that hold the quad: two, or three if the keys begin in the middle of one.
 Quad fetch_quad(const LiveRow live, uint quad) {
-  Address words = word_at(live.keys);
-  uint skipped = misalignment(live.keys, 4u) / 2u, last = (skipped + live.count - 1u) / 2u;
+  Address words = word_at(live_keys(live));
+  uint skipped = misalignment(live_keys(live), 4u) / 2u, last = (skipped + live.count - 1u) / 2u;
   Quad fetched = Quad(Key[4](load_word(words, 2u * quad), load_word(words, min(2u * quad + 1u, last)), 0u, 0u));
   if (skipped != 0u) fetched.key[2] = load_word(words, min(2u * quad + 2u, last));
   return fetched;
 }
 Key fetched_key(const LiveRow live, Quad fetched, uint place) {
-  uint skipped = misalignment(live.keys, 4u) / 2u;
+  uint skipped = misalignment(live_keys(live), 4u) / 2u;
   uint word = mix(fetched.key[place / 2u], fetched.key[(place + 1u) / 2u], skipped != 0u);
   return word << ((place + skipped + 1u) % 2u * 16u) & 0xFFFF0000u;
 }
 #else
-uint aligned_quads(const LiveRow live) { return misalignment(live.keys, 16u) == 0u ? live.count / 4u : 0u; }
+uint aligned_quads(const LiveRow live) { return misalignment(live_keys(live), 16u) == 0u ? live.count / 4u : 0u; }
 Quad fetch_quad(const LiveRow live, uint quad) {
-  Source from = stored_source(live.keys, live.keys);
+  Source from = stored_source(live_keys(live), live_keys(live));
   Quad fetched;
   [[unroll]] for (uint j = 0u; j < 4u; ++j) fetched.key[j] = load_key(from, min(4u * quad + j, live.count - 1u));
   return fetched;

@@ -59,6 +59,14 @@ bool spread_over_bins() {
   return spread;
 }
 
+// As load_rows(), in the order of `slot_of_rank`.
+void load_ranked_rows() {
+  [[unroll]] for (uint r = 0u; r < ROWS; ++r) {
+    row[r] = INFINITY;
+    if (invocation() * ROWS + r < listed) row[r] = shared_load(slot_of_rank[invocation() * ROWS + r]);
+  }
+}
+
 // Leaves `row` as load_rows() would from the sorted list; or returns false, and changes nothing.
 bool bin_sort_list() {
   bool one_bin = listed <= MOST_IN_BIN, spread = true;
@@ -79,10 +87,7 @@ bool bin_sort_list() {
       slot_of_rank[rank] = slot;
     }
     barrier();
-    [[unroll]] for (uint r = 0u; r < ROWS; ++r) {
-      row[r] = INFINITY;
-      if (invocation() * ROWS + r < listed) row[r] = shared_load(slot_of_rank[invocation() * ROWS + r]);
-    }
+    load_ranked_rows();
   }
   return spread;
 }

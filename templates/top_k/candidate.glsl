@@ -40,7 +40,3 @@ Element candidate(Quad keys, uint quad, uint place, uint count) {
   uint index = 4u * quad + place;
   return PICK(index < count, make_pair(keys.key[place], index), INFINITY);
 }
-
-// Turns a candidate's words round so that it orders by its index, and back. INFINITY stays itself.
-Element index_first(Element element) { return Element(KEY_WORDS == 1u ? padded(element).yxzw : padded(element).yzxw); }
-Element key_first(Element element) { return Element(KEY_WORDS == 1u ? padded(element).yxzw : padded(element).zxyw); }

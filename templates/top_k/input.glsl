@@ -24,7 +24,7 @@ Quad[QUADS] read_row(const Input from, uint quad[QUADS], uint wanted) {
   [[unroll]] for (uint q = 0u; q < QUADS; ++q) keys[q] = NO_KEYS;
   uint count = from.live.count, aligned = aligned_quads(from.live);
   if (aligned > 0u) {
-    FOR_EACH_QUAD(q, wanted) keys[q] = load_aligned_quad(from.live.keys, min(quad[q], aligned - 1u));
+    FOR_EACH_QUAD(q, wanted) keys[q] = load_aligned_quad(live_keys(from.live), min(quad[q], aligned - 1u));
   }
   BRANCH if (4u * aligned < count) {
     FOR_EACH_QUAD(q, wanted) {

@@ -23,8 +23,11 @@ layout(push_constant) uniform Push {
 // The sort needs `slot_of_rank` only after the last level is read.
 #define kept_groups slot_of_rank
 
+// Of the row. Registers are scarce while the bound is tightened, so these wait here.
+shared uint live_begin, live_key_count;
+
 // Offers `quads` quads: the whole of the top level, or else those of the kept groups.
-void offer_level(const Input from, const Level level, uint count, uint quads) {
+void offer_level(uint row_index, const Level level, uint count, uint quads) {
   uint quads_log2 = group_log2 - 2u;
   for (uint first = 0u; first < quads; first += QUADS * INVOCATIONS) {
     offered_quads = CEIL_DIV(quads - min(quads, first + invocation()), INVOCATIONS);
@@ -35,34 +38,44 @@ void offer_level(const Input from, const Level level, uint count, uint quads) {
         offered_at[q] = kept_groups[turn >> quads_log2] << quads_log2 | turn & ((1u << quads_log2) - 1u);
       }
     }
-    offered = read_level(from, level, count, offered_at, offered_quads);
+    LiveRow live = LiveRow(PUSHED_ROWS, row_index, live_begin, count);  // Only level 0 reads it.
+    offered = read_level(Input(live, best_first(key_kind, largest), largest != 0u), level, count, offered_at, offered_quads);
     if (level.number == levels && first == 0u) bound_by_quads(min(k, CAPACITY), count);
     offer(min(k, CAPACITY), count, quads - first <= QUADS * INVOCATIONS);
   }
 }
 
-// After a sort, makes the k best the list, ready for another sort that goes by their indices.
-void relist_by_index() {
+// After a sort, leaves the k best in `row` by rising index. Each counts the lower indices, since a k for
+// unsorted results is small here.
+void order_by_index() {
   barrier();
   listed = min(listed, k);
-  FOR_EACH_ROW(r) if (invocation() * ROWS + r < listed) shared_store(invocation() * ROWS + r, index_first(row[r]));
-  start_bin_sort();
-  clear_histogram();
+  FOR_EACH_ROW(r) if (invocation() * ROWS + r < listed) shared_store(invocation() * ROWS + r, row[r]);
   barrier();
+  for (uint slot = invocation(); slot < listed; slot += INVOCATIONS) {
+    uint index = value_of(shared_load(slot)), rank = 0u;
+    for (uint other = 0u; other < listed; ++other) rank += uint(value_of(shared_load(other)) < index);
+    slot_of_rank[rank] = slot;
+  }
+  barrier();
+  load_ranked_rows();
 }
 
 void main() {
   uint row_index = workgroup_index();
   if (row_index >= row_count) return;
-  Input from = PUSHED_INPUT(row_index);
-  uint live = from.live.count;
+  if (invocation() == 0u) {
+    LiveRow live = live_row(PUSHED_ROWS, row_index);
+    live_begin = live.begin;
+    live_key_count = live.count;
+  }
 
   start_bin_sort();
   start_shortlist();
   Level level = Level(levels, group_log2, row_length, bests);
-  uint quads = CEIL_DIV(level_count(level, live), 4u);
+  uint quads = CEIL_DIV(level_count(level, live_key_count), 4u);
   for (;; --level.number) {
-    offer_level(from, level, level_count(level, live), quads);
+    offer_level(row_index, level, level_count(level, live_key_count), quads);
     if (level.number == 0u) break;
     for (uint slot = invocation(); slot < listed; slot += INVOCATIONS) kept_groups[slot] = value_of(shared_load(slot));
     barrier();
@@ -72,12 +85,7 @@ void main() {
     bound = make_pair(key_of(bound), NO_INDEX);
   }
 
-  // A loop, so that the kernel holds each sort once.
-  [[dont_unroll]] for (uint turn = 0u;; ++turn) {
-    if (!bin_sort_list()) merge_sort_list();
-    if (turn == unsorted) break;
-    relist_by_index();
-  }
-  if (unsorted != 0u) FOR_EACH_ROW(r) row[r] = key_first(row[r]);
-  write_results(PUSHED_RESULTS, row_index, from.live.begin, invocation() * ROWS, min(k, row_length), row);
+  if (!bin_sort_list()) merge_sort_list();
+  if (unsorted != 0u) order_by_index();
+  write_results(PUSHED_RESULTS, row_index, live_begin, invocation() * ROWS, min(k, row_length), row);
 }

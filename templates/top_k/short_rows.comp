@@ -14,6 +14,10 @@ layout(push_constant) uniform Push {
   uint unsorted;
 };
 
+// Turns a candidate's words round so that it orders by its index, and back. INFINITY stays itself.
+Element index_first(Element element) { return Element(KEY_WORDS == 1u ? padded(element).yxzw : padded(element).yzxw); }
+Element key_first(Element element) { return Element(KEY_WORDS == 1u ? padded(element).yxzw : padded(element).zxyw); }
+
 // Sorts the k best of each `lanes` lanes into the first of those, and returns how many they take.
 uint sort_best(uint lanes) {
   SORT_ROWS(row)

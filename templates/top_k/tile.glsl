@@ -18,7 +18,7 @@ struct Chunk {
 };
 
 Chunk chunk_of_row(const Input from, uint first, uint count) {
-  return Chunk(first, count, false, from.live.keys, from.live.keys);
+  return Chunk(first, count, false, live_keys(from.live), live_keys(from.live));
 }
 
 // An invocation's part of a tile. Indices count from the row's start, not from its begin.
