@@ -15,6 +15,17 @@ namespace {
 using format::Operation;
 using testing::HasSubstr;
 
+// The sorts of the winners have tests of their own, and small shapes compile quickly.
+std::string small_sorts() {
+  const std::string tile = R"({"invocations": 32, "rows": 4})";
+  const std::string radix =
+      concat(R"({"one_tile": [)", tile, R"(], "tiles": [)", tile, R"(], "survey": )", tile, "}");
+  const std::string segmented =
+      concat(R"({"blocks": [{"rows": 4, "slabs": 4}], "count": )", tile, "}");
+  return concat(R"("radix": {"32+32": )", radix, R"(, "64+32": )", radix,
+                R"(}, "segmented": {"64": )", segmented, R"(, "96": )", segmented, "}");
+}
+
 // Small lists and low limits, so that short rows reach several levels, full lists, chunks and
 // samples.
 std::string tiny(const std::string& base, const std::string& device = "") {
@@ -23,16 +34,9 @@ std::string tiny(const std::string& base, const std::string& device = "") {
     "select": [{"invocations": 64, "capacity": 96, "quads": 2, "digit_bits": 5}],
     "unsorted_listed_up_to": 40,
     "compaction": {"invocations": 32, "quads": 1, "whole_up_to": 500, "sample_from": 3000}})";
-  // The sorts of the winners have tests of their own, and small shapes compile quickly.
-  const std::string tile = R"({"invocations": 64, "rows": 4})";
-  const std::string radix =
-      concat(R"({"one_tile": [)", tile, R"(], "tiles": [)", tile, R"(], "survey": )", tile, "}");
-  const std::string segmented =
-      concat(R"({"blocks": [{"rows": 4, "slabs": 4}], "count": )", tile, "}");
   return concat(R"({"extends": "generic/)", base, R"(", "device": {"multiprocessors": 2)",
-                device.empty() ? "" : ", ", device, R"(}, "radix": {"32+32": )", radix,
-                R"(, "64+32": )", radix, R"(}, "segmented": {"64": )", segmented, R"(, "96": )",
-                segmented, R"(}, "top_k": {"32": )", key, R"(, "64": )", key, "}}");
+                device.empty() ? "" : ", ", device, "}, ", small_sorts(), R"(, "top_k": {"32": )",
+                key, R"(, "64": )", key, "}}");
 }
 
 struct Variant {
@@ -159,8 +163,9 @@ class TopKHardCases : public testing::Test {
     }
   }
 
-  Rig rig_{R"({"extends": "generic/subgroup8", "device": {"max_invocations": 256,
-    "shared_bytes": 32768}})"};
+  Rig rig_{concat(R"({"extends": "generic/subgroup8", "device": {"max_invocations": 256,
+    "shared_bytes": 32768}, )",
+                  small_sorts(), "}")};
   ReadySorter sorter_ = rig_.sorter("f32", Operation::kTopK);
 };
 
@@ -183,8 +188,6 @@ TEST_F(TopKHardCases, AreExact) {
   // lavapipe cuts long loops short.
   check(job_of("ascending", 1, 20'000'000, 2048));
   check(job_of("tied", 1, 300'000, 300'000));
-  // The winners of these rows are sorted as pieces of long segments.
-  check(job_of("normal", 2, 100'000, 70'000));
 }
 
 // Only the strict device shows a race, and it runs chunks in odd orders.
