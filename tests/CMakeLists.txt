@@ -24,7 +24,7 @@ add_dependencies(hotsort-tests hotsort-gen hotsort_command)
 set(discovery DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES PROPERTIES TIMEOUT 1200)
 # tools/test.sh runs those that are labelled slow only with --all. They start first, so that no core
 # waits for them at the end.
-set(slow "Shipped/Emulated.*:Shipped/Mesa.*")
+set(slow "Shipped/Emulated.*:Shipped/Mesa.*:Slow/*")
 gtest_discover_tests(hotsort-tests TEST_FILTER "${slow}" ${discovery} COST 100 LABELS slow)
 gtest_discover_tests(hotsort-tests TEST_FILTER "-${slow}" ${discovery})
 

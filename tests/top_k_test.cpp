@@ -17,7 +17,7 @@ using testing::HasSubstr;
 
 // The sorts of the winners have tests of their own, and small shapes compile quickly.
 std::string small_sorts() {
-  const std::string tile = R"({"invocations": 32, "rows": 4})";
+  const std::string tile = R"({"invocations": 32, "rows": 8})";
   const std::string radix =
       concat(R"({"one_tile": [)", tile, R"(], "tiles": [)", tile, R"(], "survey": )", tile, "}");
   const std::string segmented =
@@ -56,13 +56,18 @@ INSTANTIATE_TEST_SUITE_P(
     Configs, TopKSuite,
     testing::Values(Variant{"Lanes4", tiny("subgroup4"), "f32"},
                     Variant{"Lanes8Halves", tiny("subgroup8"), "f16"},
-                    Variant{"Lanes16Wide", tiny("subgroup16", R"("int64": true)"), "f64"},
                     Variant{"PortableWide", "generic/portable", "f64", Operation::kTopK, 20'000},
-                    Variant{"Emulated32", tiny("portable", R"("lanes": 32)"), "f32",
-                            Operation::kTopK, 10'000},
                     Variant{"Images", tiny("subgroup8"), "f32", Operation::kTopKImages},
-                    Variant{"HalfImages", tiny("subgroup16"), "f16", Operation::kTopKImages}),
+                    Variant{"HalfImages", tiny("subgroup8"), "f16", Operation::kTopKImages}),
     [](const auto& info) { return info.param.name; });
+
+// These share no kernel with another test.
+INSTANTIATE_TEST_SUITE_P(Slow, TopKSuite,
+                         testing::Values(Variant{"Lanes16Wide",
+                                                 tiny("subgroup16", R"("int64": true)"), "f64"},
+                                         Variant{"Emulated32", tiny("portable", R"("lanes": 32)"),
+                                                 "f32", Operation::kTopK, 10'000}),
+                         [](const auto& info) { return info.param.name; });
 
 TopKCase job_of(const char* scores, uint32_t rows, uint32_t length, uint32_t k,
                 uint32_t type = HOTSORT_KEY_F32) {
