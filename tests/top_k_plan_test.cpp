@@ -71,7 +71,8 @@ Cost cost_of(const gen::PlanBuilder& plan, const Shape& shape) {
 
 // Half of the sizes lie next to a power of two, where plans change their ways.
 uint64_t random_size(Random& random, uint64_t most) {
-  const auto size = static_cast<uint64_t>(std::pow(most + 1.0, random.fraction()));
+  const auto size =
+      static_cast<uint64_t>(std::pow(static_cast<double>(most + 1), random.fraction()));
   return std::min(most, random.one_in(2) ? size : std::bit_floor(size) + random.below(2));
 }
 

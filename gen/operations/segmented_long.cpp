@@ -2,6 +2,8 @@
 
 #include <json/value.h>
 
+#include <algorithm>
+
 #include "gen/operations/segmented_short.h"
 #include "gen/sort/radix_settings.h"
 #include "gen/support/error.h"
