@@ -1,5 +1,5 @@
-// What top-k compares. A candidate is an Element of a mapped key and its index in the row, so the
-// order is total and the best one is the smallest. INFINITY stands for none.
+// What top-k compares. A candidate is an Element of a mapped key and its index among the live keys of
+// its row, so the order is total and the best one is the smallest. INFINITY stands for none.
 #include "block/pair.glsl"
 
 // Push blocks begin with these. Kernels that read rows add ROWS_MEMBERS, and those that write results
