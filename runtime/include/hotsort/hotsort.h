@@ -183,9 +183,8 @@ typedef struct HotSortSorterInfo {
    * the pipeline cache must then allow. */
   HotSortParallelFor parallel_for;
   /* The device's multiprocessors (SMs, compute units or shader cores), for a driver that has no
-   * extension to tell them; those extensions have been tried only on a mock. It sizes grids and
-   * scratch, and any value sorts correctly. 0 means the config's number; above 1,024 means 1,024.
-   * It has 64 bits so as to lie in no ABI's padding. */
+   * extension to tell them. It sizes grids and scratch, and any value sorts correctly. 0 means the
+   * config's number; above 1,024 means 1,024. */
   uint64_t multiprocessors;
 } HotSortSorterInfo;
 
@@ -355,8 +354,8 @@ typedef struct HotSortRunTable {
   uint32_t reserved;
 
   HotSortMemory keys;
-  HotSortMemory table;   /* Gets a HotSortRun for each value of the field. */
-  HotSortMemory scratch; /* It must name its buffer, which must have indirect usage. */
+  HotSortMemory table; /* Gets a HotSortRun for each value of the field. */
+  HotSortMemory scratch;
   HotSortMemory device_count;
 
   uint64_t match_mask;
