@@ -121,8 +121,8 @@ TEST(PartitionReplay, GivesTheSameBitsForAnyScratchAndDeviceCount) {
   }
 }
 
-// The capacity is the radix sort's. One tile, two tiers and the radix passes share its barriers and
-// its scratch, and the strict device would see any two of them at work.
+// The capacity is the radix sort's. One tile, the last tier and the radix passes share its barriers
+// and its scratch, and the strict device would see any two of them at work.
 TEST(PartitionGuests, TakeTheLiveCountsThatAreTheirs) {
   const std::string config =
       concat(R"({"extends": "generic/subgroup8", "partition": {"prefix": {}, "64": [)",

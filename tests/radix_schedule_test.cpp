@@ -9,12 +9,12 @@
 namespace hotsort::test {
 namespace {
 
-// Tiles of 1,024 elements may shrink to 256, on a grid of three.
+// Tiles of 1,024 elements, on a grid of three.
 std::string config_in(const std::string& form) {
   return concat(R"({"extends": "generic/subgroup8", "device": {"multiprocessors": 3},
       "radix": {"form": ")",
                 form, R"(", "64": {"one_tile": [{"rows": 4}], "tiles": [{"rows": 16,
-      "workgroups_per_multiprocessor": 1, "prefetch": true, "even_turns": true}]}}})");
+      "workgroups_per_multiprocessor": 1, "prefetch": true}]}}})");
 }
 
 class RadixSchedule : public testing::TestWithParam<std::tuple<std::string, std::string>> {
@@ -64,9 +64,9 @@ TEST_P(RadixSchedule, SortsInPlaceWhetherOrNotTheCopyWasGuessedRightly) {
   }
 }
 
-// Tiles of each length, and each side of where records pass from one array to the next.
+// Each side of where records pass from one array to the next.
 TEST_P(RadixSchedule, TakesEveryCutOfTheCount) {
-  for (const size_t edge : {768, 1024, 1536, 2048, 3072, 3456, 4096, 6144}) {
+  for (const size_t edge : {1024, 2048, 3072, 4096, 6144}) {
     for (const size_t count : {edge - 1, edge, edge + 1, edge + 2}) check(job(count, scramble));
   }
 }

@@ -100,21 +100,7 @@ uint32_t RadixPasses::max_turns(const RadixTile& tile) const {
 
 Value RadixPasses::workgroups(const RadixTile& tile, const Value& count) const {
   const Value wave = settings_.look_back ? filling(tile) : min(filling(tile), kMaxFillingChunks);
-  return min(ceil_div(count, least_tile(tile)),
-             round_up(ceil_div(ceil_div(count, tile.elements()), max_turns(tile)), wave));
-}
-
-uint32_t RadixPasses::least_tile(const RadixTile& tile) const {
-  // A tile of fewer elements than digits would make the look-back words pass 4 GiB.
-  const bool shrinks =
-      settings_.look_back && tile.even_turns && tile.least_elements(target_) >= radix();
-  return shrinks ? tile.least_elements(target_) : tile.elements();
-}
-
-// See tile_length() in templates/sort/radix/onesweep.comp.
-Value RadixPasses::most_tiles(const RadixTile& tile, const Value& count) const {
-  return min(ceil_div(count, least_tile(tile)),
-             ceil_div(count, tile.elements()) + workgroups(tile, count));
+  return looping_grid(ceil_div(count, tile.elements()), wave, max_turns(tile));
 }
 
 // The most that this count or any smaller one needs, with any of `tiles`.
@@ -122,13 +108,13 @@ Value RadixPasses::table_rows(std::span<const RadixTile> tiles) const {
   if (tiles.empty()) return 0;
   const RadixTile& tile = tiles.front();
   const Value count = select(request_.expected_count() <= tile.up_to, request_.count, tile.up_to);
-  return max(settings_.look_back ? most_tiles(tile, count) : workgroups(tile, count),
+  return max(settings_.look_back ? ceil_div(count, tile.elements()) : workgroups(tile, count),
              table_rows(tiles.subspan(1)));
 }
 
 void RadixPasses::plan_with(const RadixTile& tile) {
   if (settings_.look_back && settings_.hold_back == 1) {
-    const uint64_t most = target_.device().loop_iterations / 2 / (tile.rows + 4) * least_tile(tile);
+    const uint64_t most = target_.device().loop_iterations / 2 / (tile.rows + 4) * tile.elements();
     plan_.refuse_when(
         request_.count > most,
         concat("With radix.test.hold_back at 1, a tile counts all those before it, so "
@@ -169,8 +155,7 @@ void RadixPasses::plan_histogram(const RadixTile& tile) {
                       {"summary", writes(summary_)},
                       {"look_back", writes(table_)},
                       {"workgroups", grid},
-                      {"least_tile", least_tile(tile)},
-                      {"most_tiles", settings_.look_back ? most_tiles(tile, request_.count) : 0}});
+                      {"look_back_tile_elements", settings_.look_back ? tile.elements() : 0}});
   };
   plan_.when(!some_in_place(), [&] { dispatch(false); });
   plan_.when(some_in_place(), [&] { dispatch(true); });
@@ -182,7 +167,6 @@ void RadixPasses::plan_onesweep(const RadixTile& tile, uint32_t pass) {
                             .number("PATIENCE", settings_.patience)
                             .number("MAX_POLLS", kMaxPolls)
                             .number("MAX_TURNS", max_turns(tile))
-                            .number("LEAST_TILE", least_tile(tile))
                             .number("HOLD_BACK", settings_.hold_back);
   plan_step(tile_kernel("onesweep", tile, macros), workgroups(tile, request_.count), tile, pass,
             true);

@@ -47,8 +47,6 @@ class RadixPasses {
   Value rest_bytes() const;
   uint32_t max_turns(const RadixTile& tile) const;
   Value workgroups(const RadixTile& tile, const Value& count) const;
-  uint32_t least_tile(const RadixTile& tile) const;
-  Value most_tiles(const RadixTile& tile, const Value& count) const;
   Value table_rows(std::span<const RadixTile> tiles) const;
 
   void plan_with(const RadixTile& tile);

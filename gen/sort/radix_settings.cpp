@@ -16,12 +16,8 @@ RadixTile read_shape(const Target& target, const Setting& setting, uint32_t invo
   const uint32_t chosen = target.invocations(setting["invocations"], invocations);
   const uint32_t each =
       setting["workgroups_per_multiprocessor"].number(std::min(1024 / chosen, 32U));
-  return {chosen,
-          setting["rows"].number(rows),
-          each,
-          setting["up_to"].number(UINT32_MAX),
-          setting["prefetch"].flag(),
-          setting["even_turns"].flag()};
+  return {chosen, setting["rows"].number(rows), each, setting["up_to"].number(UINT32_MAX),
+          setting["prefetch"].flag()};
 }
 
 std::vector<RadixTile> read_tiles(const Target& target, const Setting& list) {

@@ -1,7 +1,6 @@
 // The sample sort: splitters from a sample cut the input into buckets that fit a workgroup, and
 // each bucket is then sorted on its own. docs/partition-sort.md gives the method.
 #include <algorithm>
-#include <cstdlib>
 
 #include "gen/plan/by_count.h"
 #include "gen/sort/algorithms.h"
@@ -28,7 +27,7 @@ class TierPlanner {
         buckets_(min(min(tier.buckets, ceil_div(count, tier.bucket_keys)),
                      round_up(ceil_div(count, tier.safe_keys), wave(tier.finish)))),
         // Whole waves, of tiles that then need not be full.
-        tiles_(min(min(ceil_div(count, tile_granule()), tier.most_tiles()),
+        tiles_(min(min(ceil_div(count, least_tile()), tier.most_tiles()),
                    round_up(ceil_div(count, tier.split.tile.elements()), wave(tier.split)))),
         seed_(scratch.take(4)),
         spare_(target.element.has_records() ? Elements{scratch.take(count * 8)}
@@ -60,8 +59,15 @@ class TierPlanner {
     return multiprocessors(target_, plan_) * kernel.tile.workgroups_each;
   }
 
-  // Shorter tiles would make shorter pieces, and save little time.
-  uint32_t tile_granule() const { return tier_.split.tile.least_elements(target_); }
+  // As TILE_GRANULE in templates/block/tile.glsl.
+  uint32_t tile_granule() const {
+    const RadixTile& tile = tier_.split.tile;
+    return target_.device().emulated ? tile.elements() : target_.device().lanes * tile.rows;
+  }
+  // About a quarter. Shorter tiles would make shorter pieces, and save little time.
+  uint32_t least_tile() const {
+    return (tier_.split.tile.elements() / tile_granule() + 3) / 4 * tile_granule();
+  }
 
   // The kernels have one push block, and each step needs the one before it. So all of them declare
   // that they may write every table.
@@ -87,7 +93,7 @@ class TierPlanner {
                                          {"safe_keys", tier_.safe_keys},
                                          {"wave", wave(tier_.finish)},
                                          {"most_tiles", tiles_},
-                                         {"tile_granule", tier_.split.tile.granule(target_)},
+                                         {"tile_granule", tile_granule()},
                                          {"oversampling", tier_.oversampling},
                                          {"most_samples", tier_.sample.elements()}});
   }
@@ -102,20 +108,20 @@ class TierPlanner {
   const Array splitters_, pieces_;
 };
 
-uint64_t last_tier_end(const Target& target) {
-  return std::ranges::max(read_sample_tiers(target), {}, &SampleTier::up_to).up_to;
+SampleTier last_tier(const Target& target) {
+  return std::ranges::max(read_sample_tiers(target), {}, &SampleTier::up_to);
 }
 
 // Its time hardly follows the number of digits, as the radix sort's does. So with under four it
 // ends sooner.
 Value sample_max_count(const Target& target, const SortRequest& request) {
   const Value digits = ceil_div(request.key_bits(), 8) + ceil_div(request.value_bits(), 8);
-  return last_tier_end(target) * min(max(digits, 1), 4) / 4;
+  return last_tier(target).up_to * min(max(digits, 1), 4) / 4;
 }
 
 // A config that states bands gives it none but those.
 Range sample_band(const Target& target) {
-  return {1, target.settings("auto").present() ? 0 : last_tier_end(target)};
+  return {1, target.settings("auto").present() ? 0 : last_tier(target).up_to};
 }
 
 void plan_sample(const Target& target, PlanBuilder& plan, const SortRequest& request,
@@ -134,32 +140,25 @@ void plan_sample(const Target& target, PlanBuilder& plan, const SortRequest& req
   }
 }
 
-// Each guest costs the other counts a little, so there are three at most: the last tier, the first,
-// and for the least counts the radix sort of one tile.
+// Each guest costs the other counts a little, so there are only two: the last tier, and for the
+// least counts the radix sort of one tile.
 std::vector<Guest> sample_guests(const Target& target, PlanBuilder& plan,
                                  const SortRequest& request, Alternatives& scratch) {
   const Value& last = request.device_count.guest_up_to;
   const RadixTile tile = read_radix_settings(target).one_tiles.back();
-  const auto nothing = [] {};
-  std::vector<Guest> guests = {
-      {last != 0,
-       {[&, tile] { plan_one_tile(target, plan, request, tile, min(last, tile.elements())); },
-        nothing, nothing}}};
-  const std::vector<SampleTier> tiers = read_sample_tiers(target);
-  uint64_t taken = tile.elements();
-  for (const SampleTier& tier : {tiers.front(), std::ranges::max(tiers, {}, &SampleTier::up_to)}) {
-    if (tier.up_to <= taken) continue;
-    if (const char* from = std::getenv("GUESTS"); from && tier.up_to < 200000) continue;
-    scratch.add(last > taken, [&](Scratch& own) {
-      const TierPlanner planner(target, plan, request, tier, taken, min(last, tier.up_to), own);
-      guests.push_back({last > taken,
-                        {[=] { planner.plan_sample(); }, [=] { planner.plan_split(); },
-                         [=] { planner.plan_finish(); }}});
-    });
-    taken = tier.up_to;
-  }
-  // The largest first, so that a step that does nothing runs beside the longer one before it.
-  return {guests.rbegin(), guests.rend()};
+  const Value has_tier = last > tile.elements();
+  std::vector<Guest> guests;
+  scratch.add(has_tier, [&](Scratch& own) {
+    const TierPlanner planner(target, plan, request, last_tier(target), tile.elements(), last, own);
+    guests.push_back({has_tier,
+                      {[=] { planner.plan_sample(); }, [=] { planner.plan_split(); },
+                       [=] { planner.plan_finish(); }}});
+  });
+  const auto plan_tile = [&, tile] {
+    plan_one_tile(target, plan, request, tile, min(last, tile.elements()));
+  };
+  guests.push_back({last != 0, {plan_tile, [] {}, [] {}}});
+  return guests;
 }
 
 }  // namespace

@@ -36,7 +36,7 @@ uint32_t read_block_rows(const Target& target, const Setting& setting, uint32_t 
 
 // A narrow subgroup's device has few registers for each lane.
 uint32_t usual_block_rows(const Target& target) {
-  constexpr uint32_t kByWords[] = {13, 13, 9, 5};
+  constexpr uint32_t kByWords[] = {15, 15, 9, 5};
   return target.device().lanes < 32 ? 5 : kByWords[target.element.words() - 1];
 }
 

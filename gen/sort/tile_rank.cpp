@@ -6,14 +6,6 @@ namespace hotsort::gen {
 
 std::string RadixTile::name() const { return concat(invocations, "x", rows); }
 
-uint32_t RadixTile::granule(const Target& target) const {
-  return target.device().emulated ? elements() : target.device().lanes * rows;
-}
-
-uint32_t RadixTile::least_elements(const Target& target) const {
-  return (elements() / granule(target) + 3) / 4 * granule(target);
-}
-
 Value Ranking::passes(const SortRequest& request) const {
   return ceil_div(request.value_bits(), digit_bits) + ceil_div(request.key_bits(), digit_bits);
 }

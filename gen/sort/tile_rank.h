@@ -12,13 +12,8 @@ struct RadixTile {
   uint32_t workgroups_each = 0;  // As many as fill a multiprocessor.
   uint32_t up_to = 0;            // The largest expected count that it takes.
   bool prefetch = false;
-  bool even_turns = false;
 
   uint32_t elements() const { return invocations * rows; }
-  // As TILE_GRANULE in templates/block/tile.glsl.
-  uint32_t granule(const Target& target) const;
-  // Those to which it may shrink: about a quarter.
-  uint32_t least_elements(const Target& target) const;
   std::string name() const;
 };
 

@@ -10,8 +10,7 @@ struct Pass {
   Digit digit;
   Source from;
   Sink to;
-  uint end;          // Of the elements to take.
-  uint tile_length;  // Of all tiles but the last: a multiple of TILE_GRANULE.
+  uint end;  // Of the elements to take.
   KeyOrder order;
   bool maps_keys;    // As they are loaded,
   bool unmaps_keys;  // and as they are stored.
@@ -25,20 +24,16 @@ struct Pass {
 
 Pass pass_between(const Digit digit, const Source from, const Sink to, uint end, const KeyOrder order, bool maps_keys,
                   bool unmaps_keys, uint room) {
-  Records none = no_records(from.keys);
-  return Pass(digit, from, to, end, TILE_ELEMENTS, order, maps_keys, unmaps_keys, room, none, none);
+  return Pass(digit, from, to, end, order, maps_keys, unmaps_keys, room, no_records(from.keys), no_records(from.keys));
 }
-
-uint tile_elements(const Pass pass, uint first) { return min(pass.end - first, pass.tile_length); }
 
 // The tile that begins at element `first`, as load_tile() gives it.
 void load_pass_tile(const Pass pass, uint first, inout Tile tile) {
-  uint elements = tile_elements(pass, first);
   if (pass.from_records.used) {
     Address records = record_at(pass.from_records, first);
-    FOR_EACH_ROW(r) load_record(records, min(tile_place(r), elements - 1u), tile.key[r], tile.value[r]);
+    FOR_EACH_ROW(r) load_record(records, min(tile_place(r), pass.end - 1u - first), tile.key[r], tile.value[r]);
   } else {
-    load_tile(pass.from, first, first + elements, tile);
+    load_tile(pass.from, first, pass.end, tile);
   }
 }
 
@@ -86,7 +81,7 @@ void count_digits(const Pass pass, uint begin) {
 // The same for the whole tile that begins at `first`, in few registers and little code.
 void count_digits_slowly(const Pass pass, uint first) {
   clear_digit_words();
-  [[dont_unroll]] for (uint r = 0u; r < ROWS && works_on(pass.tile_length); ++r) {
+  [[dont_unroll]] for (uint r = 0u; r < ROWS; ++r) {
     uint index = first + tile_place(r);
     uint digit = pass.from_records.used ? digit_of_record(pass, record_at(pass.from_records, first), tile_place(r))
                  : counts_values(pass)  ? extract(pass.digit, load_or_make_value(pass.from, index))

@@ -30,13 +30,13 @@ struct Reordered {
 
 // Also maps the keys of the tile, which begins at element `first`.
 void rank_elements(const Pass pass, uint first, bool by_ballots, inout Tile tile, out Ranking ranking) {
-  ranking.elements = tile_elements(pass, first);
+  ranking.elements = min(pass.end - first, TILE_ELEMENTS);
   if (pass.maps_keys) FOR_EACH_ROW(r) tile.key[r] = map_key(pass.order, tile.key[r]);
   take_digits(tile, pass.digit, ranking.elements, ranking.digit);
   rank_tile(ranking.digit, ranking.elements, by_ballots, ranking.rank);
   FOR_EACH_OWNED(k) {
-    ranking.run_rank[k] = first_rank(owned_digit(k), ranking.elements);
-    ranking.run_length[k] = first_rank(owned_digit(k) + 1u, ranking.elements) - ranking.run_rank[k];
+    ranking.run_rank[k] = first_rank(owned_digit(k));
+    ranking.run_length[k] = first_rank(owned_digit(k) + 1u) - ranking.run_rank[k];
   }
 }
 
@@ -44,7 +44,7 @@ void rank_elements(const Pass pass, uint first, bool by_ballots, inout Tile tile
 // order of their digits so far. If such a key is one word, it serves as its own tag, and is checked as
 // it is stored.
 bool keys_are_tags(const Pass pass, uint elements) {
-  return ONE_WORD && all(bvec3(pass.order.field_bits == 32u, pass.digit.mask == RADIX - 1u, elements == pass.tile_length));
+  return ONE_WORD && all(bvec3(pass.order.field_bits == 32u, pass.digit.mask == RADIX - 1u, elements == TILE_ELEMENTS));
 }
 
 // It takes in a barrier.
@@ -113,11 +113,10 @@ void store_runs(const Pass pass, uint elements, bool by_ballots, Reordered reord
   // Most tiles are whole, are sorted by their keys, and store those as they are. Beside records, only
   // the last pass comes to that.
   bool keeps_keys = (!pass.unmaps_keys || pass.order.flip == Key(0u) || HAS_RECORDS) && pass.to.takes_keys;
-  bool plain = !ONE_WORD && elements == pass.tile_length && !pass.digit.of_value && keeps_keys && pass.to.takes_values;
-  if (!takes_part(elements)) return;
+  bool plain = !ONE_WORD && elements == TILE_ELEMENTS && !pass.digit.of_value && keeps_keys && pass.to.takes_values;
   if (keys_are_tags(pass, elements)) {
     store_and_check_keys(pass);
-  } else if (!must_repair(by_ballots)) {
+  } else if (!must_repair(by_ballots) && takes_part(elements)) {
     if (pass.to_records.used) {
       store_records(pass, elements, reordered);
     } else if (plain) {
@@ -132,20 +131,15 @@ void load_live_tile(const Pass pass, uint first, inout Tile tile) {
   if (first < pass.end && takes_part(pass.end - first)) load_pass_tile(pass, first, tile);
 }
 
-// A whole tile needs no bounds, and can come in two halves: first what the ranking wants first. A subgroup
-// that sits out loads what the first does.
+// A whole tile needs no bounds, and can come in two halves: first what the ranking wants first.
 void load_half_tile(const Pass pass, uint first, const bool second, inout Tile tile) {
-  uint place = mix(lane(), tile_place(0u), works_on(pass.tile_length));
-  Source own = advance(pass.from, first + place);
   if (pass.from_records.used) {
-    Address records = advance(record_at(pass.from_records, first), 2u * place);
-    FOR_EACH_ROW(r) if (r >= ROWS / 2u == second) load_record(records, r * LANES, tile.key[r], tile.value[r]);
-  } else if (!second) {
-    FOR_EACH_ROW(r) tile.key[r] = load_key(own, r * LANES);
-  } else if (own.makes_values) {
-    FOR_EACH_ROW(r) tile.value[r] = position_of(own, r * LANES);
+    Address own = advance(record_at(pass.from_records, first), 2u * tile_place(0u));
+    FOR_EACH_ROW(r) if (r >= ROWS / 2u == second) load_record(own, r * LANES, tile.key[r], tile.value[r]);
+  } else if (second) {
+    load_whole_values(pass.from, first, tile);
   } else {
-    FOR_EACH_ROW(r) tile.value[r] = load_value(own, r * LANES);
+    load_whole_keys(pass.from, first, tile);
   }
 }
 

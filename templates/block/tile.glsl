@@ -47,3 +47,18 @@ void load_tile(const Source from, uint first, uint end, inout Tile tile) {
     FOR_EACH_ROW(r) tile.value[r] = load_value(from, min(own + r * LANES, end - 1u));
   }
 }
+
+// A whole tile needs no bounds.
+void load_whole_keys(const Source from, uint first, inout Tile tile) {
+  Source own = advance(from, first + tile_place(0u));
+  FOR_EACH_ROW(r) tile.key[r] = load_key(own, r * LANES);
+}
+
+void load_whole_values(const Source from, uint first, inout Tile tile) {
+  Source own = advance(from, first + tile_place(0u));
+  if (from.makes_values) {
+    FOR_EACH_ROW(r) tile.value[r] = position_of(own, r * LANES);
+  } else {
+    FOR_EACH_ROW(r) tile.value[r] = load_value(own, r * LANES);
+  }
+}

@@ -91,12 +91,12 @@ void take_digits(Tile tile, const Digit digit, uint elements, out uint digits[RO
   } else {
     FOR_EACH_ROW(r) digits[r] = extract(digit, tile.key[r]);
   }
-  if ((subgroup() + 1u) * (LANES * ROWS) > elements) FOR_EACH_ROW(r) digits[r] = mix(RADIX - 1u, digits[r], tile_place(r) < elements);
+  if (elements < TILE_ELEMENTS) FOR_EACH_ROW(r) digits[r] = mix(RADIX - 1u, digits[r], tile_place(r) < elements);
 }
 
 // The first rank of a digit, up to RADIX. It holds from rank_tile() until words are scattered.
-uint first_rank(uint digit, uint elements) {
-  return mix(elements, tile_words[digit % RADIX * COUNTER_STRIDE], digit < RADIX);
+uint first_rank(uint digit) {
+  return mix(TILE_ELEMENTS, tile_words[digit % RADIX * COUNTER_STRIDE], digit < RADIX);
 }
 
 // Leaves each row's word in tile_words, at its rank. A barrier must come before, and after.

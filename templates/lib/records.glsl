@@ -26,7 +26,7 @@ struct Records {
 };
 
 // A part is a multiple of `granule`, and the rest at most two of those.
-Records records_in(bool used, Address first, Address second, Address rest, uint count, uint granule) {
+Records records_in(bool used, Address first, Address second, Address rest, uint count, const uint granule) {
   return Records(HAS_RECORDS && used, advance_bytes(first, misalignment(first, 8u)),
                  advance_bytes(second, misalignment(second, 8u)), rest, (count - 1u) / (2u * granule) * granule);
 }

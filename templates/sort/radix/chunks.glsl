@@ -7,8 +7,7 @@ uint chunk_elements(uint live, uint tile_elements) {
 
 // Cuts the pass off at the end of this workgroup's chunk, and says whether it runs and has elements.
 bool begin_chunk(out Pass pass, out uint begin) {
-  Turn turn;
-  if (!begin_pass(pass, turn)) return false;
+  if (!begin_pass(pass)) return false;
   uint each = chunk_elements(pass.end, TILE_ELEMENTS);
   begin = workgroup_index() * each;
   pass.end = min(begin + each, pass.end);

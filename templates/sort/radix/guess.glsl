@@ -29,5 +29,5 @@ bool passes_look_odd(uint request, const Source from, uint live, uint skipped) {
   }
   barrier();
   Survey sampled = Survey(guessed[0], skipped, guessed[1], ~guessed[2], reference, guessed[3], guessed[4], false);
-  return bitCount(least_schedule(request, sampled).running) % 2 == 1;
+  return bitCount(needed_passes(request, sampled)) % 2 == 1;
 }

@@ -22,8 +22,7 @@ layout(push_constant) uniform Push {
   Address summary;
   Address look_back;
   uint workgroups;
-  uint least_tile;  // Of the passes.
-  uint most_tiles;  // 0 if they do not look back.
+  uint look_back_tile_elements;  // 0 if the passes do not look back.
 };
 
 const uint TILE_ELEMENTS = INVOCATIONS * ROWS;
@@ -163,8 +162,10 @@ void main() {
   uint live = own_count();
   if (live == 0u) return;
   uint skipped = skipped_digits(summary), uncounted = MAY_SKIP ? load_word(summary, SUMMARY_UNCOUNTED) : 0u;
-  uint words = min(CEIL_DIV(live, least_tile), most_tiles) * RADIX, step = workgroups * INVOCATIONS;
-  for (uint i = workgroup_index() * INVOCATIONS + invocation(); i < words; i += step) store(look_back, i, 0u);
+  if (look_back_tile_elements != 0u) {
+    uint words = CEIL_DIV(live, look_back_tile_elements) * RADIX, step = workgroups * INVOCATIONS;
+    for (uint i = workgroup_index() * INVOCATIONS + invocation(); i < words; i += step) store(look_back, i, 0u);
+  }
   if (workgroup_index() * TILE_ELEMENTS >= live) return;
   bool copies = MAY_COPY != 0 && passes_look_odd(request, stored_source(keys_in, values_in), live, skipped);
   if (copies && workgroup_index() == 0u && invocation() == 0u) store(summary, SUMMARY_COPIED, 1u);

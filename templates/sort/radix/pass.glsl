@@ -24,41 +24,36 @@ layout(push_constant) uniform Push {
   uint workgroups;  // That share out the tiles.
 };
 
-// What a pass needs to know of the others.
-struct Turn {
-  uint passes_before;
-  Wrap wrap;
-};
+uint running_passes(const Survey survey) {
+  return running_passes(request, survey, some_in_place != 0u, all_in_place != 0u);
+}
+
+uint passes_before(const Survey survey) { return bitCount(running_passes(survey) & (1u << pass_index) - 1u); }
 
 // Says whether the pass runs.
-bool begin_pass(const Survey survey, uint live, uint tile_length, out Pass pass, out Turn turn) {
-  Schedule schedule = schedule_of(request, survey, some_in_place != 0u, all_in_place != 0u);
-  if ((schedule.running >> pass_index & 1u) == 0u) return false;
-  uint later = schedule.running >> pass_index + 1u;
-  turn.passes_before = bitCount(schedule.running & (1u << pass_index) - 1u);
-  bool is_first = turn.passes_before == 0u, is_last = later == 0u, to_output = bitCount(later) % 2 == 0;
+bool begin_pass(const Survey survey, uint live, out Pass pass) {
+  uint running = running_passes(survey), later = running >> pass_index + 1u;
+  bool is_first = passes_before(survey) == 0u, is_last = later == 0u, to_output = bitCount(later) % 2 == 0;
   bool from_input = is_first && !(survey.copied && to_output);
 
-  pass.digit = digit_of_pass(request, pass_index, schedule.folds);
+  pass.digit = digit_of_pass(request, pass_index, folds(request, survey));
   pass.from = Source(from_input ? keys_in : to_output ? keys_spare : keys_out,
                      from_input ? values_in : to_output ? values_spare : values_out, is_argsort(request) && from_input, 0u);
   pass.to = Sink(to_output ? keys_out : keys_spare, to_output ? values_out : values_spare,
                  has_key_output(request) || !is_last, true);
-  pass.from_records =
-      records_in(!is_first, pass.from.keys, pass.from.values, to_output ? rest_spare : rest_out, live, tile_length);
-  pass.to_records = records_in((schedule.running & ~(1u << RUNS_PASS)) >> pass_index > 1u, pass.to.keys, pass.to.values,
-                               to_output ? rest_out : rest_spare, live, tile_length);
+  pass.from_records = records_in(!is_first, pass.from.keys, pass.from.values,
+                                 to_output ? rest_spare : rest_out, live, TILE_ELEMENTS);
+  pass.to_records = records_in((running & ~(1u << RUNS_PASS)) >> pass_index > 1u, pass.to.keys, pass.to.values,
+                               to_output ? rest_out : rest_spare, live, TILE_ELEMENTS);
   pass.end = live;
-  pass.tile_length = tile_length;
   pass.order = key_order(request);
   pass.maps_keys = from_input;
   pass.unmaps_keys = is_last;
   pass.room = 0u;
-  turn.wrap = wrap_of(survey, schedule, pass_index, pass.digit);
-  return true;
+  return (running >> pass_index & 1u) != 0u;
 }
 
-bool begin_pass(out Pass pass, out Turn turn) {
+bool begin_pass(out Pass pass) {
   uint live = own_count();
-  return live != 0u && begin_pass(load_survey(summary), live, TILE_ELEMENTS, pass, turn);
+  return live != 0u && begin_pass(load_survey(summary), live, pass);
 }

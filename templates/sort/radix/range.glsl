@@ -19,8 +19,9 @@ Key highest_key(const Survey survey) { return add(survey.reference, Key(widen(su
 // That of the top digit. The prefix sort takes no range.
 uint top_pass(uint request, const Survey survey) {
   uint range = survey.below + survey.above, low_bit = key_order(request).low_bit;
-  if (survey.skipped != 0u || survey.above >= TOO_FAR - survey.below || low_bit >= 32u) return NO_TOP_PASS;
-  uint digit = (max(bit_width(range), low_bit + 1u) - low_bit - 1u) / DIGIT_BITS, shift = low_bit + digit * DIGIT_BITS;
-  uint low_bits = (1u << shift) - 1u, carry = (low_word(lowest_key(survey)) & low_bits) + (range & low_bits) >> shift;
-  return value_passes(request) + digit + uint((range >> shift) + carry >= RADIX);
+  uint digit = (max(bit_width(range), low_bit + 1u) - low_bit - 1u) / DIGIT_BITS;
+  uint shift = min(low_bit + digit * DIGIT_BITS, KEY_BITS - 1u);
+  digit += uint(bits_from(highest_key(survey), shift) - bits_from(lowest_key(survey), shift) >= RADIX);
+  bool known = survey.skipped == 0u && survey.above < TOO_FAR - survey.below && low_bit < 32u;
+  return mix(NO_TOP_PASS, value_passes(request) + digit, known);
 }

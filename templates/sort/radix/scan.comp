@@ -8,9 +8,9 @@
 
 void main() {
   Pass pass;
-  Turn turn;
-  if (!begin_pass(pass, turn)) return;
+  if (!begin_pass(pass)) return;
+  Wrap wrap = wrap_of(request, load_survey(summary), pass_index);
   uint digit = workgroup_index(), counted = counted_below(summary, pass_index, digit);
   scan_in_place(advance(table, table_index(digit, 0u)), CEIL_DIV(pass.end, chunk_elements(pass.end, TILE_ELEMENTS)),
-                first_index_of(summary, pass_index, turn.wrap, digit, counted, pass.end));
+                first_index_of(summary, pass_index, wrap, digit, counted, pass.end));
 }

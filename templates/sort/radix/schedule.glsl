@@ -5,34 +5,28 @@
 #include "sort/radix/fold.glsl"
 #include "sort/radix/range.glsl"
 
-struct Schedule {
-  uint running;  // A bit for each pass.
-  uint top_pass;
-  bool folds;
-};
+bool folds(uint request, const Survey survey) {
+  return may_fold(request, survey) && top_pass(request, survey) == NO_TOP_PASS;
+}
 
-// With just the passes that the order needs.
-Schedule least_schedule(uint request, const Survey survey) {
-  uint top = top_pass(request, survey), running = survey.varying_passes & (2u << top) - 1u;
-  bool folds = top == NO_TOP_PASS && may_fold(request, survey);
-  if (folds) running &= ~(1u << foldable_pass(request));
+// A bit for each pass that the order needs.
+uint needed_passes(uint request, const Survey survey) {
+  uint needed = survey.varying_passes & (2u << top_pass(request, survey)) - 1u;
+  if (folds(request, survey)) needed &= ~(1u << foldable_pass(request));
   // The prefix keeps one pass at least.
-  if (survey.skipped != 0u) running = max(running >> survey.skipped, 1u) << survey.skipped | 1u << RUNS_PASS;
-  return Schedule(running, top, folds);
+  return survey.skipped == 0u ? needed : max(needed >> survey.skipped, 1u) << survey.skipped | 1u << RUNS_PASS;
 }
 
 // Out of place there must be some pass. In place their number must be even, or the first would write its own
 // input, unless the histogram kernel has copied that. So one may run that is not needed: the lowest, or in the
 // prefix sort that of the highest skipped digit.
 //
-// If the second of four digits is constant, 0b1101 run, or in place with no copy 0b1111.
-Schedule schedule_of(uint request, const Survey survey, bool some_in_place, bool all_in_place) {
-  Schedule schedule = least_schedule(request, survey);
-  if (schedule.running == 0u && !all_in_place) schedule.running = 1u;
-  if (some_in_place && !survey.copied && bitCount(schedule.running) % 2 == 1) {
-    schedule.running |= survey.skipped == 0u ? schedule.running + 1u : 1u << survey.skipped - 1u;
-  }
-  return schedule;
+// If the second of four digits is constant, it is 0b1101, or in place with no copy 0b1111.
+uint running_passes(uint request, const Survey survey, bool some_in_place, bool all_in_place) {
+  uint running = needed_passes(request, survey);
+  if (running == 0u && !all_in_place) running = 1u;
+  if (!some_in_place || survey.copied || bitCount(running) % 2 == 0) return running;
+  return running | (survey.skipped == 0u ? running + 1u : 1u << survey.skipped - 1u);
 }
 
 // Among digits that differ only in the bits of `mask`, the order begins at `lowest`, and wraps round.
@@ -41,10 +35,11 @@ struct Wrap {
   uint lowest;
 };
 
-Wrap wrap_of(const Survey survey, const Schedule schedule, uint pass, const Digit digit) {
-  if (pass < schedule.top_pass) return Wrap(digit.folded_mask, survey.foldable_low);
+Wrap wrap_of(uint request, const Survey survey, uint pass) {
+  Digit digit = digit_of_pass(request, pass, folds(request, survey));
   uint lowest = extract(digit, lowest_key(survey));
-  return Wrap(mix(0u, RADIX - 1u, extract(digit, highest_key(survey)) < lowest), lowest);
+  bool wraps = pass >= top_pass(request, survey) && extract(digit, highest_key(survey)) < lowest;
+  return wraps ? Wrap(RADIX - 1u, lowest) : Wrap(digit.folded_mask, survey.foldable_low);
 }
 
 // Where the elements with `own` for their digit begin among `count`, if `counted` have a smaller one.

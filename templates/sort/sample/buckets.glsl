@@ -13,7 +13,7 @@ layout(push_constant) uniform Push {
   Address splitters;  // For each bucket but the first.
   Address pieces;     // For each tile and bucket: where its piece begins in the tile, and from bit 16 on its size.
   Address seed;       // Any word. It moves the sample, which never shows in the result.
-  uint others_up_to;  // Live counts up to this, or above the next, are another tier's or algorithm's.
+  uint others_up_to;  // Live counts up to this, or above the next, are another algorithm's.
   uint most_count;
   uint most_buckets;  // For each tile in `pieces`.
   uint bucket_keys;   // The least mean size of a bucket that is worth a workgroup,

@@ -48,7 +48,7 @@ void find_buckets(Tile tile, uint first, uint elements, uint levels, out uint bu
 
 void note_pieces(uint elements, uint buckets) {
   FOR_EACH_OWNED(k) {
-    uint bucket = owned_digit(k), start = first_rank(bucket, elements), end = first_rank(bucket + 1u, elements);
+    uint bucket = owned_digit(k), start = first_rank(bucket), end = min(first_rank(bucket + 1u), elements);
     if (bucket < buckets) store(pieces, workgroup_index() * most_buckets + bucket, start | end - start << 16);
   }
 }
