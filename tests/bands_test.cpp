@@ -16,7 +16,8 @@ namespace {
 using format::Input;
 using testing::HasSubstr;
 
-const char* const kEveryAlgorithm = R"({"extends": "generic/subgroup8", "auto": {"64": [
+const char* const kEveryAlgorithm =
+    R"({"extends": "generic/subgroup8", "rank": {"64": {"up_to": 0}}, "auto": {"64": [
     {"algorithm": "bitonic", "up_to": 100}, {"algorithm": "rank", "up_to": 500},
     {"algorithm": "sample", "up_to": 9000}, {"algorithm": "radix", "up_to": 12000},
     {"algorithm": "prefix"}]}, "partition": {"prefix": {}, "64": [{"up_to": 3000}]}})";

@@ -68,11 +68,11 @@ TEST(Multiprocessors, AreTheDriversThenTheAppsThenTheConfigs) {
   EXPECT_EQ(scratch(0, 1024, 3, offsetof(HotSortSorterInfo, multiprocessors)), three);
 }
 
-TEST(Multiprocessors, EndTheRankSortsBandOnASmallerDevice) {
-  const auto targets = gen::plan_targets({{gen::load_config("nvidia/turing")}, {"u32"}, {"sort"}});
-  const auto& plan = *std::ranges::find(targets.front().plans, "auto", &gen::PlanBuilder::name);
+TEST(Multiprocessors, MoveTheEndOfTheRankSortsBand) {
+  auto targets = gen::plan_targets({{gen::load_config("nvidia/turing")}, {"u32"}, {"sort"}});
   // Of the rank sort, or 0 if another runs.
   const auto slices = [&](uint64_t multiprocessors, uint64_t count) -> uint64_t {
+    const auto& plan = *std::ranges::find(targets.front().plans, "auto", &gen::PlanBuilder::name);
     format::Inputs inputs;
     inputs[Input::kMultiprocessors] = multiprocessors;
     inputs[Input::kCount] = count;
@@ -93,6 +93,12 @@ TEST(Multiprocessors, EndTheRankSortsBandOnASmallerDevice) {
   EXPECT_EQ(slices(68, 17408), 69);
   EXPECT_EQ(slices(128, 17408), 128);
   EXPECT_EQ(slices(128, 17409), 0);
+  targets = gen::plan_targets({{gen::load_config("generic/portable")}, {"u32"}, {"sort"}});
+  EXPECT_EQ(slices(0, 4064), 32);
+  EXPECT_EQ(slices(0, 4065), 0);
+  EXPECT_EQ(slices(100, 12700), 100);
+  EXPECT_EQ(slices(100, 12701), 0);
+  EXPECT_EQ(slices(1000, 16385), 0);
 }
 
 class MultiprocessorPlans : public testing::TestWithParam<std::string> {};

@@ -204,6 +204,7 @@ TEST(PartitionSettings, ThatAreWrongAreRefusedWithTheLegalRange) {
   EXPECT_THAT(error(R"({"finish": {"rows": 40}})"), HasSubstr("must be at most 31, not 40"));
   EXPECT_THAT(error(R"({"finish": {"rows": 1}})"), HasSubstr("must be at least 2"));
   EXPECT_THAT(error(R"({"split": {"invocations": 12}})"), HasSubstr("a multiple of device.lanes"));
+  EXPECT_EQ(error(R"({}, {"up_to": 9})"), "no error");
   EXPECT_THAT(error(R"({"up_to": 9}, {"up_to": 9})"), HasSubstr("above the tier before it, 9"));
 }
 

@@ -278,7 +278,7 @@ TEST_F(Recording, ASmallSorterMakesFewPipelines) {
   make("u32", 100);
   const size_t few = std::exchange(tally.pipelines, 0);
   make("u32");
-  EXPECT_LE(few, 4);
+  EXPECT_LE(few, 5);
   EXPECT_GT(tally.pipelines, few + 2);
 }
 

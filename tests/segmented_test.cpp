@@ -130,14 +130,14 @@ TEST(SegmentedSort, GivesNoWorkgroupMoreTilesThanTheDriverAllows) {
         R"(, "blocks": [{"rows": 2, "slabs": 2}], "tile": {"invocations": 32, "rows": 1}}}})");
   };
   EXPECT_THAT(
-      error_of([&] { gen::plan_targets({{test_config(config(9985))}, {"u32"}, {"segmented"}}); }),
-      HasSubstr("takes a segment of at most 9984 elements"));
-  const Rig rig(config(9984));
+      error_of([&] { gen::plan_targets({{test_config(config(145633))}, {"u32"}, {"segmented"}}); }),
+      HasSubstr("takes a segment of at most 145632 elements"));
+  const Rig rig(config(145632));
   const ReadySorter sorter = rig.sorter("u32", kSegmented);
-  check_segmented_sorts(rig.gpu(), sorter, {job_of(9984, {0, 9984})});
+  check_segmented_sorts(rig.gpu(), sorter, {job_of(145632, {0, 145632})});
 
   auto whole = sized<HotSortSort>();
-  whole.count = 1 << 28;
+  whole.count = (1 << 30) - 1;
   auto sort = sized<HotSortSegmentedSort>();
   sort.sort = &whole;
   sort.segment_count = 1;

@@ -316,9 +316,9 @@ TEST(TunerSearch, StatesOnlyTheLoansWhoseLendersChange) {
   Json::Value config = loans.stated();
   EXPECT_EQ(config_text(loans.without_needless(config)), config_text(start.root.json()));
 
-  config["radix"]["ranking"] = "checked_atomics";
+  config["radix"]["ranking"] = "ballots";
   config = loans.without_needless(config);
-  EXPECT_EQ(config_text(config["segmented"]), "{\n  \"ranking\": \"ballots\"\n}\n");
+  EXPECT_EQ(config_text(config["segmented"]), "{\n  \"ranking\": \"checked_atomics\"\n}\n");
   EXPECT_TRUE(kernels_of(as_config(config), "u32", "segmented") ==
               kernels_of(start, "u32", "segmented"));
   config.removeMember("segmented");

@@ -37,6 +37,13 @@ RadixTile read_runs_tile(const Target& target, const Setting& setting) {
   return tile;
 }
 
+// Its block radix sort takes a word of shared memory more than a pass does.
+RadixTile read_long_tile(const Target& target, const Setting& setting) {
+  RadixTile tile = read_radix_tile(target, setting);
+  if (tile.elements() == read_ranking(target).room_words(target, tile.invocations)) --tile.rows;
+  return tile;
+}
+
 RadixTile sample_shape(const Target& target) {
   RadixTile sample{};
   sample.invocations = target.invocations(512);
@@ -56,7 +63,7 @@ class PrefixPlanner {
         passes_(passes),
         sample_(sample_shape(target)),
         runs_tile_(read_runs_tile(target, setting)),
-        long_tile_(read_radix_tile(target, setting["long_tile"])),
+        long_tile_(read_long_tile(target, setting["long_tile"])),
         stride_(runs_tile_.elements() - runs_tile_.elements() / 8),
         longest_(std::min(256U, runs_tile_.elements() / 4)),
         // As many as show two pairs for each element of the mean run.

@@ -14,7 +14,7 @@ constexpr uint32_t kMostSlots = 256;
 
 // Its work grows with the square of the count.
 constexpr uint32_t kMostCount = 65536;
-constexpr uint32_t kUsualCount = 16384;
+constexpr uint32_t kGrowsTo = 16384;
 
 struct RankShape {
   uint32_t invocations;
@@ -27,8 +27,12 @@ struct RankShape {
   uint32_t slots() const { return std::min(std::bit_floor(invocations), kMostSlots); }
 };
 
-bool has_usual_band(const Target& target) {
-  return !target.settings("auto").present() && !target.settings("rank")["up_to"].present();
+// A band that ends where the slices fill the config's device ends later on a larger one.
+uint64_t farthest_end(const Target& target) {
+  const uint64_t stated = target.settings("rank")["up_to"].number();
+  const bool fills =
+      stated >= uint64_t{target.device().multiprocessors} * (RankShape(target).slots() - 1);
+  return fills ? std::max<uint64_t>(stated, kGrowsTo) : stated;
 }
 
 // It fills the device, so many sorts in one call are better off side by side.
@@ -36,22 +40,22 @@ Value rank_max_count(const Target& target, const SortRequest& request) {
   const RankShape shape(target);
   const uint64_t turns = target.device().loop_iterations / (std::bit_width(shape.slots()) + 2);
   const uint64_t stated = target.settings("rank")["up_to"].number();
-  const uint64_t configured =
-      std::min(stated > 0 ? stated : kMostCount, turns * shape.invocations * shape.rows);
-  // Every workgroup reads the whole input, so the time holds only while all run at once. A config
-  // that states the band answers for a device as large as its own.
+  const uint64_t sure = turns * shape.invocations * shape.rows;
+  const auto end = [&](uint64_t count) { return std::min(count > 0 ? count : kMostCount, sure); };
+  // Every workgroup reads the whole input, so the time holds only while all run at once. The config
+  // answers for a device as large as its own.
   const Value& known = request.known_multiprocessors;
-  const Value present = select(known, known, target.device().multiprocessors);
-  const Value most = select(has_usual_band(target) || present < target.device().multiprocessors,
-                            min(configured, present * (shape.slots() - 1)), configured);
+  const Value full_slices = known * (shape.slots() - 1);
+  const Value most =
+      select(known && known < target.device().multiprocessors, min(end(stated), full_slices),
+             max(end(stated), min(end(farthest_end(target)), full_slices)));
   // Ties by value give it more words to compare, and cost its rivals little.
   return request.alone * select(request.order.ties_by_value, most / 2, most);
 }
 
 Range rank_band(const Target& target) {
   const Setting setting = target.settings("rank");
-  return {setting["above"].number() + uint64_t{1},
-          setting["up_to"].number(has_usual_band(target) ? kUsualCount : 0)};
+  return {setting["above"].number() + uint64_t{1}, farthest_end(target)};
 }
 
 void plan_rank(const Target& target, PlanBuilder& plan, const SortRequest& request,

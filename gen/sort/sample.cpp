@@ -6,7 +6,6 @@
 #include "gen/sort/algorithms.h"
 #include "gen/sort/radix_passes.h"
 #include "gen/sort/sample_settings.h"
-#include "gen/support/error.h"
 
 namespace hotsort::gen {
 namespace {

@@ -112,10 +112,14 @@ SampleTier read_tier(const Target& target, const Setting& setting) {
   const uint32_t samples = tier.sample.elements();
   tier.buckets = std::min({buckets, tier.split.ranking.radix(), samples});
   tier.oversampling = setting["oversampling"].number(std::min(samples / tier.buckets, 16U));
-  const uint32_t block = tier.finish.tile.elements();
-  tier.safe_keys = std::max(static_cast<uint32_t>(block / headroom(tier.oversampling)), 1U);
+  const auto safe_keys = [&](uint32_t oversampling) {
+    return std::max(static_cast<uint32_t>(tier.finish.tile.elements() / headroom(oversampling)),
+                    1U);
+  };
+  tier.safe_keys = safe_keys(tier.oversampling);
   tier.bucket_keys = setting["bucket_keys"].number(std::clamp(tier.safe_keys, 16U, 256U));
-  tier.up_to = setting["up_to"].number(tier.buckets * tier.safe_keys);
+  tier.up_to = setting["up_to"].number(
+      tier.buckets * safe_keys(std::min(tier.oversampling, samples / tier.buckets)));
   return tier;
 }
 
@@ -126,12 +130,12 @@ std::vector<SampleTier> read_sample_tiers(const Target& target) {
   std::vector<Setting> stated = section.items();
   if (stated.empty()) stated.push_back(section);
   std::vector<SampleTier> tiers;
+  uint32_t stated_end = 0;
   for (const Setting& setting : stated) {
-    const SampleTier tier = read_tier(target, setting);
-    if (!tiers.empty() && tier.up_to <= tiers.back().up_to && setting["up_to"].present()) {
-      setting["up_to"].fail(concat("must be above the tier before it, ", tiers.back().up_to));
-    }
-    tiers.push_back(tier);
+    if (setting["up_to"].number(UINT32_MAX) <= stated_end)
+      setting["up_to"].fail(concat("must be above the tier before it, ", stated_end));
+    stated_end = setting["up_to"].number(stated_end);
+    tiers.push_back(read_tier(target, setting));
   }
   // Other counts are left to the next tier, or band.
   for (SampleTier& tier : tiers) {

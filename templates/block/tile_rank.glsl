@@ -66,7 +66,8 @@ void rank_tile(uint digits[ROWS], uint elements, bool by_ballots, out uint ranks
   if (RANK_BY_ATOMICS != 0 && invocation() == 0u) ranks_are_unstable = 0u;
   // All subgroups take part in ballots: lanes part there, and are promised to meet again only in a
   // branch of the whole workgroup.
-  bool ballots = RANK_BY_ATOMICS == 0 || by_ballots, counts = ballots || takes_part(elements);
+  bool ballots = RANK_BY_ATOMICS == 0 || by_ballots;
+  bool counts = SERVE_LANES_BACKWARDS != 0 ? true : ballots || takes_part(elements);
   if (RANK_BY_ATOMICS == 0) {
     FOR_EACH_ROW(r) ranks[r] = count_by_ballots(digits[r]);
   } else if (ballots) {

@@ -94,7 +94,7 @@ void sort_tile(inout Tile tile, uint elements, uint request) {
   if (invocation() == 0u) bins_failed = 0u;
   find_bounds(tile, elements, request);
   Key range = subtract(highest_field(), lowest_field());
-  // For what one round takes, the radix sort is about as fast, whatever the keys are.
+  // For two digits the radix sort is about as fast, whatever the keys are.
   bool sorted = bit_width(range) > key_order(request).low_bit + 2u * DIGIT_BITS;
   if (sorted) {
     uint ranks[ROWS];

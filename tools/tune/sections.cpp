@@ -15,11 +15,14 @@ namespace {
 Json::Value default_entry(const gen::Target& target, const std::string& path) {
   if (rule_at(path).json()["type"] == "object") return Json::objectValue;
   Json::Value list;
+  uint64_t taken = 0;
   for (const Algorithm* algorithm : gen::sort_algorithms()) {
     if (!path.starts_with("auto.") || !is_rung(*algorithm) || !algorithm->own_band) continue;
+    const uint64_t end = algorithm->own_band(target).high;
+    if (end <= taken) continue;
     Json::Value& band = list.append(Json::objectValue);
     band["algorithm"] = algorithm->name;
-    band["up_to"] = Json::UInt64{algorithm->own_band(target).high};
+    band["up_to"] = Json::UInt64{taken = end};
   }
   if (list.empty()) list.append(Json::objectValue);
   return list;
