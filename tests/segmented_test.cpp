@@ -127,14 +127,14 @@ TEST(SegmentedSort, GivesNoWorkgroupMoreTilesThanTheDriverAllows) {
   const auto config = [](uint32_t whole_up_to) {
     return concat(
         R"({"extends": "generic/subgroup8", "segmented": {"32": {"whole_up_to": )", whole_up_to,
-        R"(, "blocks": [{"rows": 2, "slabs": 2}], "tile": {"invocations": 32, "rows": 1}}}})");
+        R"(, "blocks": [{"rows": 2, "slabs": 2}], "tile": {"invocations": 8, "rows": 1}}}})");
   };
   EXPECT_THAT(
-      error_of([&] { gen::plan_targets({{test_config(config(145633))}, {"u32"}, {"segmented"}}); }),
-      HasSubstr("takes a segment of at most 145632 elements"));
-  const Rig rig(config(145632));
+      error_of([&] { gen::plan_targets({{test_config(config(36409))}, {"u32"}, {"segmented"}}); }),
+      HasSubstr("takes a segment of at most 36408 elements"));
+  const Rig rig(config(36408));
   const ReadySorter sorter = rig.sorter("u32", kSegmented);
-  check_segmented_sorts(rig.gpu(), sorter, {job_of(145632, {0, 145632})});
+  check_segmented_sorts(rig.gpu(), sorter, {job_of(36408, {0, 36408})});
 
   auto whole = sized<HotSortSort>();
   whole.count = (1 << 30) - 1;
