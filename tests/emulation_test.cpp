@@ -1,5 +1,6 @@
 // The shapes of the shipped configs, on lavapipe. Subgroups of a size that it lacks are acted out
-// in shared memory.
+// in shared memory. NVIDIA's many large shapes are very slow to compile so, and run on the strict
+// device instead unless the run is thorough.
 #include <json/writer.h>
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
@@ -168,8 +169,11 @@ class Emulated : public testing::TestWithParam<std::string> {
     emulated["format"] = 1;
     emulated["name"] = "emulated";
     Json::Value& device = emulated["device"] = shipped.root["device"].json();
-    if (shipped.device.lanes != kLavapipeLanes) device["subgroups"] = "emulated";
-    device["shared_bytes"] = std::min(shipped.device.shared_bytes, kLavapipeSharedBytes);
+    const bool strict = GetParam() == "nvidia" && !thorough();
+    if (!strict) {
+      if (shipped.device.lanes != kLavapipeLanes) device["subgroups"] = "emulated";
+      device["shared_bytes"] = std::min(shipped.device.shared_bytes, kLavapipeSharedBytes);
+    }
     device["multiprocessors"] = 2;
     if (shipped.root[section].present()) emulated[section] = shipped.root[section].json();
 
@@ -192,7 +196,7 @@ class Emulated : public testing::TestWithParam<std::string> {
       shrink_to_fit(config, order);
       std::cout << shipped.name << ", " << section << ", " << spec.type.name() << ", tier " << tier
                 << std::endl;
-      const Rig rig(text_of(config));
+      const Rig rig(text_of(config), strict ? Rig::kStrictDevice : Rig::kLavapipe);
       if (is_sort) {
         check_each_set_of_steps(rig.gpu(), rig.sorter(spec.type.name(), spec.algorithm));
       } else {
