@@ -92,12 +92,59 @@ same('out.npy', np.r_[stable(keys[:5000]), 5000:len(keys)].astype('u4'))
 )");
 }
 
+// Every bit pattern of each type, against the order map as the manual gives it.
+TEST_F(Command, SortsNarrowTypesInTheirOwnOrder) {
+  numpy(R"(
+for kind, flag, mantissa in (('?', '', 0), ('u1', '', 0), ('i1', '', 0), ('u2', '', 0), ('i2', '', 0),
+                             ('f2', '', 0x3FF), ('V2', '', 0x7F), ('u2', '--bf16', 0x7F)):
+  width = np.dtype(kind).itemsize * 8
+  sign = 1 << width - 1
+  bits = (random.permutation(70000) % (2 if kind == '?' else 2 * sign)).astype(f'u{width // 8}')
+  mapped = bits ^ np.where(bits >= sign, 2 * sign - 1, sign) if mantissa else bits ^ sign * (kind[0] == 'i')
+  whole = (mapped.astype('i4') - mantissa) % (2 * sign)
+  values = random.integers(-128, 128, len(bits)).astype('i1' if width == 8 else 'f2')
+  np.save('keys.npy', bits.view(kind))
+  np.save('values.npy', values)
+  for flags, order in (('', whole), (f'--bits=0:{width} --descending', -whole),
+                       (f'--bits=3:{width}', mapped >> 3), ('--bits=0:5', mapped & 31)):
+    run(f'sort keys.npy -o out.npy --values values.npy --values-out out2.npy --algorithm=radix {flag} {flags}')
+    same('out.npy', bits[np.argsort(order, kind='stable')].view(kind))
+    same('out2.npy', values[np.argsort(order, kind='stable')])
+)");
+}
+
+TEST_F(Command, WorksAlongAnyAxisAsNumPyDoes) {
+  numpy(R"(
+keys, values = random.integers(-9, 9, (5, 3, 4)).astype('i1'), random.random((5, 3, 4), 'f4')
+np.save('keys.npy', keys)
+np.save('values.npy', np.asfortranarray(values))
+for axis in 0, 1, -1, -3:
+  run(f'sort keys.npy -o out.npy --values values.npy --values-out out2.npy --axis={axis}')
+  order = np.argsort(keys, axis, 'stable')
+  same('out.npy', np.sort(keys, axis))
+  same('out2.npy', np.take_along_axis(values, order, axis))
+  run(f'sort keys.npy -o out.npy --argsort --axis={axis}')
+  same('out.npy', order.astype('u4'))
+  run(f'top-k keys.npy -k 2 -o out.npy --indices-out=out2.npy --axis={axis}')
+  order = np.argsort(-keys, axis, 'stable').take(range(2), axis)
+  same('out.npy', np.take_along_axis(keys, order, axis))
+  same('out2.npy', order.astype('u4'))
+np.save('keys.npy', keys[:, :0])
+for axis in 0, 1:
+  run(f'sort keys.npy -o out.npy --argsort --axis={axis}')
+  same('out.npy', np.zeros((5, 0, 4), 'u4'))
+run('top-k keys.npy -k 2 -o out.npy --axis=1')
+same('out.npy', np.zeros((5, 2, 4), 'i1'))
+)");
+}
+
 TEST_F(Command, RefusesBadInputInOneSentence) {
   numpy(R"(
 np.save('keys.npy', np.arange(10, dtype='u4'))
 np.save('short.npy', np.arange(9, dtype='u4'))
 np.save('bytes.npy', np.arange(10, dtype='u1'))
-for name in 'bool complex64 complex128 float16 int16'.split(): np.save(name, np.zeros(3, name))
+np.save('rows.npy', np.zeros((2, 3), 'u4'))
+for name in 'complex64', 'complex128': np.save(name, np.zeros(3, name))
 np.save('text.npy', np.array(['a']))
 np.save('records.npy', np.zeros(3, 'u4,f4'))
 np.savez('archive.npz', np.arange(3))
@@ -117,16 +164,16 @@ open('huge.npy', 'wb').write(whole.replace(b'(10,), }' + b' ' * 18, b'(184467440
        "cut.npy is cut short: it has 39 bytes of data, but uint32 of shape (10,) takes 40"},
       {"header.npy", "cut short within its header"},
       {"huge.npy", "is cut short"},
-      {"bytes.npy", "bytes.npy holds uint8, but keys must be one of uint32, int32, float32,"},
-      {"bool.npy", "bool.npy holds bool, but"},
-      {"complex64.npy", "holds complex64, but"},
+      {"complex64.npy", "holds complex64, but keys must be bool, integers or floats"},
       {"complex128.npy", "holds complex128, which has more than 8 bytes"},
-      {"float16.npy", "holds float16, but"},
-      {"int16.npy", "holds int16, but"},
+      {"bytes.npy --bf16", "--bf16 takes uint16 or 2-byte void, but bytes.npy holds uint8"},
+      {"bytes.npy --bits=0:9", "[0, 9) is not within the keys' 8 bits"},
+      {"keys.npy --axis=1", "--axis=1 is out of range: keys.npy has shape (10,)"},
+      {"rows.npy --axis=-3", "--axis=-3 is out of range: rows.npy has shape (2, 3)"},
+      {"rows.npy --axis=0 --device-count=2", "takes no other --axis"},
       {"text.npy", "does not hold plain numbers"},
       {"records.npy", "does not hold plain numbers"},
       {"keys.npy --values short.npy --values-out v.npy", "has shape (9,), but the keys have (10,)"},
-      {"keys.npy --values bytes.npy --values-out v.npy", "must have 4 or 8 bytes"},
       {"keys.npy --values keys.npy --values-out v.npy --ties=value --value-bits=3", "Value 8 is 8"},
       {"keys.npy --values keys.npy", "needs --values-out"},
       {"keys.npy --argsort --values-out absent/v.npy", "Cannot write absent/v.npy"},

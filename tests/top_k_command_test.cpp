@@ -65,6 +65,19 @@ TEST_F(TopKCommand, TakesHalvesAndImages) {
   }
 }
 
+TEST_F(TopKCommand, TakesNarrowIntegers) {
+  write("row.npy", 'i', 2, {3}, {0x8000, 0x7FFF, 0xFFFF});
+  shell_.ok("hotsort top-k row.npy -k 4 -o v.npy");
+  expect("v.npy", 'i', 2, {4}, {0x7FFF, 0xFFFF, 0x8000, 0});
+  write("row.npy", 'u', 2, {3}, {0x8000, 0x7FFF, 0xFFFF});
+  shell_.ok("hotsort top-k row.npy -k 2 -o v.npy");
+  expect("v.npy", 'u', 2, {2}, {0xFFFF, 0x8000});
+  write("row.npy", 'b', 1, {3}, {0, 1, 0});
+  shell_.ok("hotsort top-k row.npy -k 2 -o v.npy --indices-out=i.npy");
+  expect("v.npy", 'b', 1, {2}, {1, 0});
+  expect("i.npy", 'u', 4, {2}, {1, 0});
+}
+
 TEST_F(TopKCommand, RefusesBadInput) {
   write("rows.npy", 'u', 4, {2, 2}, {1, 2, 3, 4});
   write("halves.npy", 'u', 2, {1}, {1});
@@ -76,7 +89,7 @@ TEST_F(TopKCommand, RefusesBadInput) {
   };
   EXPECT_THAT(refused("rows.npy -k=-1"), HasSubstr("not a whole number"));
   EXPECT_THAT(refused("rows.npy -k 4000000000"), HasSubstr("under 4 GiB"));
-  EXPECT_THAT(refused("halves.npy -k 1"), HasSubstr("add --bf16"));
+  EXPECT_THAT(refused("rows.npy -k 1 --axis=2"), HasSubstr("--axis=2 is out of range"));
   EXPECT_THAT(refused("rows.npy -k 1 --bf16"), HasSubstr("holds uint32"));
   EXPECT_THAT(refused("scalar.npy -k 1"), HasSubstr("must have an axis"));
   EXPECT_THAT(refused("rows.npy -k 1 --image"),

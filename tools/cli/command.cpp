@@ -73,6 +73,11 @@ std::vector<std::pair<std::string, SorterSource>> DeviceFlags::sources(const Gpu
   return sources;
 }
 
+KeyFlags::KeyFlags(Command& command)
+    : axis_("axis", cl::sub(command), cl::init(-1), cl::value_desc("N"),
+            cl::desc("The axis to work along, as NumPy counts (default: -1, the last)")),
+      bf16_("bf16", cl::sub(command), cl::desc("Read uint16 as bf16, as 2-byte void always is")) {}
+
 OrderFlags::OrderFlags(Command& command)
     : descending_("descending", cl::sub(command), cl::desc("Largest key first")),
       argsort_("argsort", cl::sub(command), cl::desc("The values are the keys' input positions")),

@@ -4,6 +4,8 @@
 
 #include <llvm/Support/CommandLine.h>
 
+#include "tools/harness/axis.h"
+#include "tools/harness/file_keys.h"
 #include "tools/harness/flag_values.h"
 #include "tools/harness/sorter_source.h"
 
@@ -40,6 +42,21 @@ class DeviceFlags {
   cl::list<std::string> targets_;
   cl::list<std::string> configs_;
   cl::opt<bool> source_lines_;
+};
+
+// The flags that say how to read a file of keys.
+class KeyFlags {
+ public:
+  explicit KeyFlags(Command& command);
+
+  Axis axis(const std::string& name, const NpyArray& array) const { return {name, array, axis_}; }
+  FileKeys keys(const std::string& name, const NpyArray& array, uint32_t least_float_bits) const {
+    return {name, array, bf16_, least_float_bits};
+  }
+
+ private:
+  cl::opt<int> axis_;
+  cl::opt<bool> bf16_;
 };
 
 // The flags that choose a sort's order.

@@ -55,6 +55,11 @@ struct Column {
   bool operator==(const Column& other) const { return bytes == other.bytes; }
 };
 
+// Rows of `from` bytes as rows of `to`: cut short, or filled with zeros.
+std::string with_row_bytes(std::string bytes, uint64_t from, uint64_t to);
+// The same for elements.
+Column with_width(Column column, uint32_t width);
+
 // Throws, naming the first element that differs.
 void expect_same(const char* what, const Column& got, const Column& wanted);
 

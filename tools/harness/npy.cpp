@@ -150,11 +150,10 @@ void write_npy(const std::vector<NpyOutput>& outputs) {
 // Our names begin with NumPy's letters.
 std::string numpy_name(const runtime::KeyType& type) { return dtype_name(type.name[0], type.bits); }
 
-const runtime::KeyType& key_type_of(const std::string& name, const NpyArray& array,
-                                    uint32_t least_bits) {
+const runtime::KeyType& key_type_of(const std::string& name, const NpyArray& array) {
   std::vector<std::string> known;
   for (const runtime::KeyType& type : runtime::kKeyTypes) {
-    if (type.bits < least_bits || type.kind == format::KeyKind::kBrainFloat) continue;
+    if (type.bits < 32) continue;
     if (known.emplace_back(numpy_name(type)) == array.type_name()) return type;
   }
   throw Error(name, " holds ", array.type_name(), ", but keys must be one of ", join(known), ".");

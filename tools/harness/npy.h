@@ -33,9 +33,8 @@ void write_npy(const std::vector<NpyOutput>& outputs);
 // NumPy's name for a key type other than bf16, which it lacks.
 std::string numpy_name(const runtime::KeyType& type);
 
-// Throws if the elements of the file `name` are no keys of at least `least_bits`.
-const runtime::KeyType& key_type_of(const std::string& name, const NpyArray& array,
-                                    uint32_t least_bits = 32);
+// Throws if the elements of the file `name` are no keys of 32 or 64 bits.
+const runtime::KeyType& key_type_of(const std::string& name, const NpyArray& array);
 
 // The elements of any integer type. Throws, naming the first that is negative or above `limit`.
 std::vector<uint32_t> offsets_of(const std::string& name, const NpyArray& array, uint32_t limit);

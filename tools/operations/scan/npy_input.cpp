@@ -22,19 +22,6 @@ void require_one_dimension(const std::string& name, const NpyArray& array) {
   throw Error(name, " has shape ", array.shape_name(), ", but must have one dimension.");
 }
 
-std::string with_row_bytes(std::string bytes, uint64_t from, uint64_t to) {
-  if (from == to) return bytes;
-  const uint64_t rows = bytes.size() / from;
-  std::string changed(rows * to, 0);
-  for (uint64_t row = 0; row < rows; ++row)
-    bytes.copy(&changed[row * to], std::min(from, to), row * from);
-  return changed;
-}
-
-Column with_width(Column column, uint32_t width) {
-  return {width, with_row_bytes(std::move(column.bytes), column.width, width)};
-}
-
 std::optional<uint32_t> parse_device_count(const std::string& text) {
   if (text.empty()) return std::nullopt;
   return parse_number("--device-count", text, UINT32_MAX);

@@ -11,11 +11,6 @@ void require_integers(const std::string& name, const NpyArray& array, const char
                       bool or_bools);
 void require_one_dimension(const std::string& name, const NpyArray& array);
 
-// Rows of `from` bytes as rows of `to`: cut short, or filled with zeros.
-std::string with_row_bytes(std::string bytes, uint64_t from, uint64_t to);
-// The same for elements.
-Column with_width(Column column, uint32_t width);
-
 // The count that --device-count gives, if its text is not empty.
 std::optional<uint32_t> parse_device_count(const std::string& text);
 

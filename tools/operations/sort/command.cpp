@@ -10,8 +10,9 @@ namespace {
 
 void run();
 
-Command command("sort", "Sort a .npy file, along its last axis or by segments", run);
+Command command("sort", "Sort a .npy file, along an axis or by segments", run);
 DeviceFlags device_flags(command);
+KeyFlags key_flags(command);
 OrderFlags order_flags(command);
 cl::opt<std::string> keys_path(cl::Positional, cl::Required, cl::sub(command),
                                cl::desc("KEYS.npy"));
@@ -19,7 +20,7 @@ cl::opt<std::string> output(
     "o", cl::Required, cl::sub(command), cl::value_desc("OUT.npy"),
     cl::desc("The sorted keys; or the positions, for --argsort without --values-out"));
 cl::opt<std::string> values_path("values", cl::sub(command), cl::value_desc("V.npy"),
-                                 cl::desc("Values of 4 or 8 bytes, which follow their keys"));
+                                 cl::desc("Values of up to 8 bytes, which follow their keys"));
 cl::opt<std::string> values_output("values-out", cl::sub(command), cl::value_desc("OUT2.npy"),
                                    cl::desc("The sorted values, or the positions"));
 cl::opt<bool> in_place(
@@ -45,9 +46,6 @@ void check_flags(bool argsort) {
 
 NpyArray read_values(const NpyArray& keys, uint32_t value_bits) {
   NpyArray values = read_npy(values_path);
-  if (values.elements.width < 4) {
-    throw Error(values_path, " holds ", values.type_name(), ", but values must have 4 or 8 bytes.");
-  }
   if (values.shape != keys.shape) {
     throw Error(values_path, " has shape ", values.shape_name(), ", but the keys have ",
                 keys.shape_name(), ".");
@@ -60,20 +58,13 @@ NpyArray read_values(const NpyArray& keys, uint32_t value_bits) {
   return values;
 }
 
-// It takes the files' elements.
-SortCase make_sort_case(const HotSortSort& request, NpyArray& keys, NpyArray& values) {
+SortCase make_sort_case(const HotSortSort& request, uint32_t key_type, Column keys, Column values) {
   // Both ways give the same bits, and a second array of this size would matter.
   constexpr size_t kMostOutOfPlace = 1 << 20;
-  const bool overwrites = in_place || keys.elements.size() > kMostOutOfPlace;
-  SortCase job{key_type_of(keys_path, keys).id,
-               std::move(keys.elements),
-               std::move(values.elements),
-               request.flags,
-               request.low_bit,
-               request.high_bit,
-               request.value_bits,
-               overwrites,
-               overwrites};
+  const bool overwrites = in_place || keys.size() > kMostOutOfPlace;
+  SortCase job{key_type,           std::move(keys), std::move(values),
+               request.flags,      request.low_bit, request.high_bit,
+               request.value_bits, overwrites,      overwrites};
   // Keys that may be overwritten spare an argsort as much scratch.
   const bool uses_keys = overwrites && !job.has(HOTSORT_SORT_NO_SCRATCH);
   if (job.has(HOTSORT_SORT_ARGSORT) && values_output.empty() && !uses_keys)
@@ -136,14 +127,26 @@ SortResult sort_on_device(C job, const SorterSpec& spec, const HotSortSort& requ
 }
 
 void run() {
-  const HotSortSort request = order_flags.request();
+  HotSortSort request = order_flags.request();
   const bool argsort = request.flags & HOTSORT_SORT_ARGSORT;
   check_flags(argsort);
   NpyArray keys = read_npy(keys_path);
-  if (keys.shape.empty()) throw Error(keys_path, " has shape (), so it has no axis to sort along.");
+  const FileKeys file_keys = key_flags.keys(keys_path, keys, 32);
+  file_keys.widen_bit_range(request);
+  const Axis axis = key_flags.axis(keys_path, keys);
+  if (axis.is_strided() && device_count.getNumOccurrences() > 0) {
+    throw Error("--device-count counts along the last axis, so it takes no other --axis.");
+  }
   NpyArray values =
       values_path.empty() ? NpyArray{'u', keys.shape} : read_values(keys, request.value_bits);
-  SortCase job = make_sort_case(request, keys, values);
+  axis.move_last(keys);
+  axis.move_last(values);
+  const uint32_t value_width = values.elements.width;
+  const bool has_narrow_values = value_width == 1 || value_width == 2;
+  if (has_narrow_values) values.elements = with_width(std::move(values.elements), 4);
+  SortCase job =
+      make_sort_case(request, file_keys.type().id, file_keys.widen(std::move(keys.elements)),
+                     std::move(values.elements));
   check_writable(output);
   if (!values_output.empty()) check_writable(values_output);
 
@@ -160,8 +163,11 @@ void run() {
   SortResult result =
       segmented ? sort_on_device(make_segmented_case(std::move(job), keys), spec, whole, period)
                 : sort_on_device(std::move(job), spec, whole, period);
-  keys.elements = std::move(result.keys);
+  keys.elements = file_keys.narrow(std::move(result.keys));
   values.elements = std::move(result.values);
+  if (has_narrow_values) values.elements = with_width(std::move(values.elements), value_width);
+  axis.move_back(keys);
+  axis.move_back(values);
   write_npy({{output, argsort && values_output.empty() ? values : keys}, {values_output, values}});
 }
 

@@ -13,10 +13,11 @@ void run();
 
 Command command("top-k", "Take the best k of each row of a .npy file", run);
 DeviceFlags device_flags(command);
+KeyFlags key_flags(command);
 cl::opt<std::string> rows_path(cl::Positional, cl::Required, cl::sub(command),
                                cl::desc("ROWS.npy"));
 cl::opt<std::string> k_text("k", cl::Required, cl::sub(command), cl::value_desc("K"),
-                            cl::desc("How many to take along the last axis"));
+                            cl::desc("How many to take along the axis"));
 cl::opt<std::string> output("o", cl::sub(command), cl::value_desc("VALUES.npy"),
                             cl::desc("The best keys, best first"));
 cl::opt<std::string> indices_output("indices-out", cl::sub(command), cl::value_desc("I.npy"),
@@ -27,21 +28,8 @@ cl::opt<std::string> lengths_path(
     cl::desc("The length of each row, or its begin and end, given only to the device"));
 cl::opt<bool> unsorted("unsorted", cl::sub(command), cl::desc("By rising index, not best first"));
 cl::opt<bool> image("image", cl::sub(command), cl::desc("Work on images, for float32 or float16"));
-cl::opt<bool> brain_floats("bf16", cl::sub(command),
-                           cl::desc("Read uint16 as bf16, as 2-byte void always is"));
-
-uint32_t find_key_type(const NpyArray& rows) {
-  const std::string name = rows.type_name();
-  if (name == "void16" || (brain_floats && name == "uint16")) return HOTSORT_KEY_BF16;
-  if (brain_floats)
-    throw Error("--bf16 takes uint16 or 2-byte void, but ", rows_path, " holds ", name, ".");
-  if (name == "uint16")
-    throw Error(rows_path, " holds uint16, which is no key type; for bf16, add --bf16.");
-  return key_type_of(rows_path, rows, 16).id;
-}
 
 uint32_t count_rows(const NpyArray& rows) {
-  if (rows.shape.empty()) throw Error(rows_path, " holds a single number, but must have an axis.");
   uint64_t count = 1;
   for (size_t axis = 0; axis < rows.shape.size(); ++axis) {
     const uint64_t extent = rows.shape[axis];
@@ -83,9 +71,12 @@ void run() {
   if (output.empty() && indices_output.empty()) throw Error("Give -o, --indices-out or both.");
   const auto k = static_cast<uint32_t>(parse_number("-k", k_text, UINT32_MAX));
   NpyArray rows = read_npy(rows_path);
-  TopKCase job{find_key_type(rows), {}, count_rows(rows)};
+  const FileKeys keys = key_flags.keys(rows_path, rows, 16);
+  const Axis axis = key_flags.axis(rows_path, rows);
+  axis.move_last(rows);
+  TopKCase job{keys.type().id, {}, count_rows(rows)};
   const std::string type_name = rows.type_name();
-  job.keys = std::move(rows.elements);
+  job.keys = keys.widen(std::move(rows.elements));
   job.row_length = static_cast<uint32_t>(rows.shape.back());
   job.k = k;
   job.flags = (unsorted ? HOTSORT_TOP_K_UNSORTED : 0) | (smallest ? HOTSORT_TOP_K_SMALLEST : 0) |
@@ -108,8 +99,11 @@ void run() {
   TopKResult best = read_top_k(run.consume(), k);
 
   rows.shape.back() = k;
-  write_npy({{output, {rows.kind, rows.shape, std::move(best.keys)}},
-             {indices_output, {'u', rows.shape, std::move(best.indices)}}});
+  rows.elements = keys.narrow(std::move(best.keys));
+  NpyArray indices{'u', rows.shape, std::move(best.indices)};
+  axis.move_back(rows);
+  axis.move_back(indices);
+  write_npy({{output, rows}, {indices_output, indices}});
 }
 
 }  // namespace
