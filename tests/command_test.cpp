@@ -176,6 +176,7 @@ open('huge.npy', 'wb').write(whole.replace(b'(10,), }' + b' ' * 18, b'(184467440
       {"keys.npy --values short.npy --values-out v.npy", "has shape (9,), but the keys have (10,)"},
       {"keys.npy --values keys.npy --values-out v.npy --ties=value --value-bits=3", "Value 8 is 8"},
       {"keys.npy --values keys.npy", "needs --values-out"},
+      {"keys.npy --argsort --values-out ''", "--values-out has an empty path"},
       {"keys.npy --argsort --values-out absent/v.npy", "Cannot write absent/v.npy"},
       {"keys.npy --argsort --values-out out.npy", "named for two outputs"},
       {"keys.npy --argsort --values-out ./out.npy", "named for two outputs"},

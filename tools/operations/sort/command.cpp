@@ -36,6 +36,10 @@ cl::opt<std::string> algorithm("algorithm", cl::init("auto"), cl::sub(command),
                                cl::desc("auto (default), or one that `hotsort inspect` lists"));
 
 void check_flags(bool argsort) {
+  for (const cl::opt<std::string>* flag : {&values_path, &values_output}) {
+    if (flag->getNumOccurrences() > 0 && flag->empty())
+      throw Error("--", flag->ArgStr.str(), " has an empty path.");
+  }
   if (argsort && !values_path.empty())
     throw Error("--argsort makes its own values, so it takes no --values.");
   if (!values_path.empty() && values_output.empty()) throw Error("--values needs --values-out.");
