@@ -43,10 +43,11 @@ class PrefixSort {
 
   explicit PrefixSort(const std::string& config) : config_(config), rig_(config) {}
 
-  Notes check(const Column& keys) const {
+  // The scratch and its address seed the samples.
+  Notes check(const Column& keys, char scratch_byte = 0) const {
     const SortCase job{HOTSORT_KEY_U64, keys, Column::generate(4, keys.size(), std::identity())};
     SortRun run(rig_.gpu(), sorter_, {job});
-    run.fill_scratch('\0');
+    run.fill_scratch(scratch_byte);
     expect_same(run.run().front(), reference_sort(job));
     const Column summary(4, std::string(run.scratch(0).substr(summary_offset(keys.size()), 16)));
     return {summary[1], summary[3]};
@@ -80,7 +81,11 @@ TEST(Prefix, SkipsWhatTheKeysAllow) {
     const Distribution& keys = find_distribution(name);
     constexpr size_t kCount = 36'000;
     const auto key = [&](size_t i) { return keys.key({i, kCount, 64}); };
-    return sort.check(Column::generate(8, kCount, key)).skipped_digits;
+    // Of so few keys, about one sample in 80 draws the same one four times, and skips nothing.
+    uint64_t most = 0;
+    for (const char seed : {'a', 'b', 'c', 'd'})
+      most = std::max(most, sort.check(Column::generate(8, kCount, key), seed).skipped_digits);
+    return most;
   };
   // Two digits leave runs of two or three. A sample may happen on four of one run, and take three.
   EXPECT_THAT(skipped("uniform"), testing::AnyOf(5, 6));

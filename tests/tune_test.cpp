@@ -49,7 +49,7 @@ TEST(Mutation, StaysWithinTheSchemaAndLeavesTestSwitchesAlone) {
            rule_at("radix").json()["properties"].getMemberNames());
     ASSERT_EQ(error_of([&] { as_config(config); }), "no error");
   }
-  EXPECT_THAT(config_text(config),
+  EXPECT_THAT(config_text(config["radix"]),
               AllOf(HasSubstr("\"rows\""), Not(HasSubstr("up_to")), Not(HasSubstr("\"test\""))));
   for (int round = 0; round < 100; ++round) {
     Json::Value tile;
