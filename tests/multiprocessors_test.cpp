@@ -42,7 +42,7 @@ TEST(Multiprocessors, ComeFromEachExtension) {
 
 // Without look-back, the scratch has a row for each workgroup.
 TEST(Multiprocessors, AreTheDriversThenTheAppsThenTheConfigs) {
-  const auto scratch = [](uint32_t drivers, uint64_t apps, uint32_t configs,
+  const auto scratch = [](uint32_t drivers, uint32_t apps, uint32_t configs,
                           uint32_t info_size = sizeof(HotSortSorterInfo)) {
     gen::Config config = gen::load_config("generic/subgroup8");
     config.device.multiprocessors = configs;
@@ -64,7 +64,7 @@ TEST(Multiprocessors, AreTheDriversThenTheAppsThenTheConfigs) {
   ASSERT_LT(three, most);
   EXPECT_EQ(scratch(3, 1024, 1024), three);
   EXPECT_EQ(scratch(0, 3, 1024), three);
-  EXPECT_EQ(scratch(0, uint64_t{1} << 32, 3), most);
+  EXPECT_EQ(scratch(0, UINT32_MAX, 3), most);
   EXPECT_EQ(scratch(0, 1024, 3, offsetof(HotSortSorterInfo, multiprocessors)), three);
 }
 

@@ -143,10 +143,11 @@ TEST_F(Recording, RefusesBadRequestsAndRecordsNothing) {
   }
 }
 
-TEST_F(Recording, NamesTheGeneratorFlagForWhatTheBundleLacks) {
+TEST_F(Recording, NamesTheGeneratorFlagOnlyForWhatTheBundleLacks) {
   const ReadySorter sorter = make("u64", 1000);
   HotSortSort sort = sound_sort(10);
-  EXPECT_THAT(record(sorter, {sort}), HasSubstr("--types=u64+u32"));
+  EXPECT_THAT(record(sorter, {sort}),
+              HasSubstr("values_out needs a sorter with value_bytes 4 or 8"));
   sort.values_out = {};
   EXPECT_EQ(record(sorter, {sort}), "no error");
   sort.count = 1001;
@@ -155,7 +156,8 @@ TEST_F(Recording, NamesTheGeneratorFlagForWhatTheBundleLacks) {
   sort.count = 1 << 29;
   EXPECT_THAT(record(sorter, {sort}), HasSubstr("under 4 GiB"));
   sort.flags = HOTSORT_SORT_ARGSORT;
-  EXPECT_THAT(record(sorter, {sort}), HasSubstr("--types=u64+u32"));
+  EXPECT_THAT(record(sorter, {sort}),
+              HasSubstr("HOTSORT_SORT_ARGSORT needs a sorter with value_bytes 4"));
 
   const auto refusal = [&](const SorterSpec& spec) {
     return error_of(

@@ -370,7 +370,7 @@ TEST_F(FrameRequests, ForSelectsAreRefusedWithTheCause) {
        {[](auto& s) { s.keys_out = s.keys_in; }, "keys_out overlaps keys_in"},
        {[](auto& s) { s.flags = HOTSORT_SELECT_POSITIONS; }, "positions_out is missing"},
        {[&](auto& s) { s.positions_out = memory(); }, "without HOTSORT_SELECT_POSITIONS"},
-       {[&](auto& s) { s.values_out = memory(); }, "--types=u32+u32"}});
+       {[&](auto& s) { s.values_out = memory(); }, "value_bytes 4 or 8"}});
 }
 
 TEST_F(FrameRequests, ForUniqueAreRefusedWithTheCause) {

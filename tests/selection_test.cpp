@@ -188,6 +188,33 @@ TEST(Selection, PrefersTheDeviceThenTheVendorThenGenericThenPortable) {
   }
 }
 
+TEST(Selection, SaysWhyItPickedThePortableTarget) {
+  const auto reason = [](
+                          const char* device, const std::vector<std::string>& configs,
+                          const std::function<void(HotSortTargetInfo&)>& adjust = [](auto&) {}) {
+    MockVulkan vulkan(device_named(device));
+    const std::string bundle = bundle_of_limits(configs);
+    HotSortTargetInfo info = vulkan.target_info(bundle);
+    adjust(info);
+    auto target = sized<HotSortTarget>();
+    EXPECT_EQ(hotsort_pick_target(&info, &target), HOTSORT_SUCCESS);
+    return std::string(target.portable_reason);
+  };
+  const std::vector<std::string> all = gen::shipped_config_names();
+  EXPECT_EQ(reason("RTX 3080", all), "");
+  EXPECT_EQ(reason("RTX 3080", all, [](auto& info) { info.enabled_features = 1; }),
+            "nvidia/turing needs computeFullSubgroups, which was not enabled.");
+  EXPECT_EQ(reason("RTX 3080", all, [](auto& info) { info.flags = HOTSORT_TARGET_PORTABLE; }),
+            "HOTSORT_TARGET_PORTABLE is set.");
+  EXPECT_EQ(reason("RTX 3080", all, [](auto& info) { info.config_name = "generic/portable"; }),
+            "config_name asks for it.");
+  EXPECT_THAT(reason("Adreno 610", all), HasSubstr("generic/subgroup64 needs subgroup "));
+  EXPECT_THAT(reason("lavapipe at 1,024 bits", all),
+              HasSubstr("generic/subgroup32 needs subgroups of 32 lanes, but"));
+  EXPECT_EQ(reason("Apple M1", {"nvidia/hopper", "generic/subgroup8", "generic/portable"}),
+            "The bundle has no target for this GPU, nor a generic one for subgroups of 32 lanes.");
+}
+
 TEST(Selection, KeepsToWhatTheAppEnabledOrAskedFor) {
   const std::string bundle = bundle_of_limits(gen::shipped_config_names());
   const MockDevice device = device_named("Steam Deck");

@@ -18,6 +18,25 @@ bool has_indirect(format::LiveDispatches live) {
   return false;
 }
 
+const char* constant_of(format::Operation operation) {
+  using format::Operation;
+  switch (operation) {
+    case Operation::kSort: return "HOTSORT_OPERATION_SORT";
+    case Operation::kSegmentedSort: return "HOTSORT_OPERATION_SEGMENTED_SORT";
+    case Operation::kRunTable: return "HOTSORT_OPERATION_RUN_TABLE";
+    case Operation::kTopK: return "HOTSORT_OPERATION_TOP_K";
+    case Operation::kTopKImages: return "HOTSORT_OPERATION_TOP_K_IMAGES";
+    case Operation::kJobs: return "HOTSORT_OPERATION_JOBS";
+    case Operation::kScan: return "HOTSORT_OPERATION_SCAN";
+    case Operation::kSelect: return "HOTSORT_OPERATION_SELECT";
+    case Operation::kGather: return "HOTSORT_OPERATION_GATHER";
+    case Operation::kUnique: return "HOTSORT_OPERATION_UNIQUE";
+    case Operation::kSelfTest:
+    case Operation::kEnd: break;
+  }
+  return "the self-test";
+}
+
 }  // namespace
 
 Batch::Batch(const Sorter& sorter, const Translator& translator, const Backend& backend,
@@ -62,8 +81,8 @@ HotSortResult Batch::check_understood(const Reporter& reporter, const Call& call
 HotSortResult Batch::size(uint32_t index, VkDeviceSize& bytes) {
   const Reporter reporter = reporter_for(index);
   if (ready_.plan.words.size() == 0) {
-    return reporter.fail(kInvalid, "The sorter was made without the %s operation.",
-                         format::name_of(translator_.operation));
+    return reporter.fail(kInvalid, "The sorter was made without %s among its operations.",
+                         constant_of(translator_.operation));
   }
   held_ = kNone;
   HOTSORT_TRY(translate(reporter, index, call_ = Call()));

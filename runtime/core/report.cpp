@@ -55,6 +55,24 @@ HotSortResult read_sized(const Reporter& reporter, const char* type, const void*
   return HOTSORT_SUCCESS;
 }
 
+HotSortResult check_given(const Reporter& reporter, bool given, const char* argument) {
+  return given ? HOTSORT_SUCCESS : reporter.fail(kInvalid, "%s is null.", argument);
+}
+
+const char* result_name(HotSortResult result) {
+  switch (result) {
+    case HOTSORT_SUCCESS: return "HOTSORT_SUCCESS";
+    case HOTSORT_ERROR_INVALID_ARGUMENT: return "HOTSORT_ERROR_INVALID_ARGUMENT";
+    case HOTSORT_ERROR_DAMAGED_BUNDLE: return "HOTSORT_ERROR_DAMAGED_BUNDLE";
+    case HOTSORT_ERROR_NEWER_BUNDLE: return "HOTSORT_ERROR_NEWER_BUNDLE";
+    case HOTSORT_ERROR_NOT_IN_BUNDLE: return "HOTSORT_ERROR_NOT_IN_BUNDLE";
+    case HOTSORT_ERROR_DEVICE_UNFIT: return "HOTSORT_ERROR_DEVICE_UNFIT";
+    case HOTSORT_ERROR_OUT_OF_MEMORY: return "HOTSORT_ERROR_OUT_OF_MEMORY";
+    case HOTSORT_ERROR_VULKAN: return "HOTSORT_ERROR_VULKAN";
+    default: return "an unknown HotSortResult";
+  }
+}
+
 HotSortResult check_reserved(const Reporter& reporter, const char* type, uint32_t reserved) {
   if (reserved == 0) return HOTSORT_SUCCESS;
   return reporter.fail(kInvalid, "%s::reserved is %u, but must be 0.", type, reserved);

@@ -51,6 +51,12 @@ struct Reporter {
 HotSortResult read_sized(const Reporter& reporter, const char* type, const void* from,
                          size_t first_bytes, void* copy, size_t copy_bytes);
 
+// Fails, naming `argument`, unless it is given.
+HotSortResult check_given(const Reporter& reporter, bool given, const char* argument);
+
+// The API's constant for a result.
+const char* result_name(HotSortResult result);
+
 // A later release may give the member a meaning.
 HotSortResult check_reserved(const Reporter& reporter, const char* type, uint32_t reserved);
 

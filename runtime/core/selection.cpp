@@ -1,5 +1,7 @@
 #include "runtime/core/selection.h"
 
+#include <cstdio>
+
 namespace hotsort::runtime {
 
 using format::Operation;
@@ -8,6 +10,17 @@ static_assert(operation_bit(Operation::kSort) == HOTSORT_OPERATION_SORT);
 static_assert(operation_bit(Operation::kJobs) == HOTSORT_OPERATION_JOBS);
 static_assert(operation_bit(Operation::kUnique) == HOTSORT_OPERATION_UNIQUE);
 static_assert(format::kMaxNameBytes == HOTSORT_MAX_NAME_BYTES);
+
+namespace {
+
+HotSortResult open_bundle(const Reporter& reporter, const HotSortTargetInfo& info,
+                          format::Bundle& bundle) {
+  HOTSORT_TRY(check_given(reporter, info.bundle != nullptr, "bundle"));
+  const format::Fault fault = bundle.open(info.bundle, info.bundle_bytes);
+  return fault ? reporter.fail(fault) : HOTSORT_SUCCESS;
+}
+
+}  // namespace
 
 uint32_t closeness(const format::Target& target, const Abilities& device) {
   enum Tier : uint32_t { kForeign, kPortable, kGeneric, kSibling, kVendor, kDevice };
@@ -25,12 +38,34 @@ uint32_t closeness(const format::Target& target, const Abilities& device) {
   return tier << 8 | (lanes != 0 && lanes < 256 ? 256 - lanes : 0);
 }
 
+HotSortResult take_bundle_types(const Reporter& reporter, HotSortTargetInfo& info) {
+  format::Bundle bundle;
+  HOTSORT_TRY(open_bundle(reporter, info, bundle));
+  const format::Target first = *bundle.targets();
+  for (const format::Target target : bundle.targets()) {
+    if (target.key_bits != first.key_bits || target.value_bytes != first.value_bytes) {
+      return reporter.fail(kInvalid,
+                           "The bundle holds several widths of elements; choose one with "
+                           "hotsort_create_sorter.");
+    }
+    for (const format::Plan plan : target.plans()) {
+      if (plan.operation < Operation::kEnd) info.operations |= operation_bit(plan.operation);
+    }
+  }
+  info.key_type = first.key_bits == 64   ? HOTSORT_KEY_U64
+                  : first.key_bits == 16 ? HOTSORT_KEY_F16
+                                         : HOTSORT_KEY_U32;
+  info.value_bytes = first.value_bytes;
+  // A sorter for images is one for floats, and the app must ask for that.
+  info.operations &= ~uint32_t{HOTSORT_OPERATION_TOP_K_IMAGES};
+  return HOTSORT_SUCCESS;
+}
+
 HotSortResult Selection::read(const HotSortTargetInfo* asked) {
   if (asked == nullptr) return kInvalid;
   reporter = {asked->on_error, asked->user};
   HOTSORT_TRY(read_sized(reporter, "HotSortTargetInfo", asked,
                          HOTSORT_SIZE_THROUGH(HotSortTargetInfo, user), &info, sizeof info));
-  if (info.bundle == nullptr) return reporter.fail(kInvalid, "The bundle is null.");
   HOTSORT_TRY(check_reserved(reporter, "HotSortTargetInfo", info.reserved));
   if (info.flags & ~uint32_t{HOTSORT_TARGET_PORTABLE}) {
     return reporter.fail(kInvalid, "The target flags 0x%X are unknown.", info.flags);
@@ -44,8 +79,7 @@ HotSortResult Selection::read(const HotSortTargetInfo* asked) {
   if (info.value_bytes != 0 && info.value_bytes != 4 && info.value_bytes != 8) {
     return reporter.fail(kInvalid, "Values have 0, 4 or 8 bytes, not %u.", info.value_bytes);
   }
-  const format::Fault fault = bundle.open(info.bundle, info.bundle_bytes);
-  return fault ? reporter.fail(fault) : HOTSORT_SUCCESS;
+  return open_bundle(reporter, info, bundle);
 }
 
 bool Selection::serves(const format::Target& candidate) const {
@@ -105,9 +139,34 @@ HotSortResult Selection::pick(const Abilities& device) {
                        refusals.text());
 }
 
+void Selection::explain_portable(Sentence& reason) const {
+  if (info.flags & HOTSORT_TARGET_PORTABLE) return reason.add("HOTSORT_TARGET_PORTABLE is set.");
+  if (info.config_name != nullptr) return reason.add("config_name asks for it.");
+  // Every target that is closer was refused. One of another subgroup size was never a candidate.
+  format::Target missed = target;
+  for (const format::Target other : bundle.targets()) {
+    const uint32_t lanes = other.requirements.lanes;
+    const bool could_run = lanes == abilities.lanes || abilities.can_require(lanes);
+    if (could_run && serves(other) && closeness(other, abilities) > closeness(missed, abilities)) {
+      missed = other;
+    }
+  }
+  if (Sentence why; !abilities.meets(missed.requirements, why)) {
+    return reason.add("%s %s.", missed.name, why.text());
+  }
+  reason.add("The bundle has no target for this GPU, nor a generic one for subgroups of %u lanes.",
+             abilities.lanes);
+}
+
 HotSortTarget Selection::describe() const {
   HotSortTarget described = {sizeof described, target.requirements.lanes};
   std::memcpy(described.config_name, target.name, std::strlen(target.name));
+
+  if (Sentence reason; target.requirements.lanes == 0) {
+    explain_portable(reason);
+    std::snprintf(described.portable_reason, sizeof described.portable_reason, "%.255s",
+                  reason.text());
+  }
 
   described.features = abilities.features_for(target.requirements);
   format::Target fallback;

@@ -15,6 +15,10 @@ constexpr uint32_t operation_bit(format::Operation operation) {
 // registers.
 uint32_t closeness(const format::Target& target, const Abilities& device);
 
+// Fills in the key type, value bytes and operations of `info` from its bundle, which must hold one
+// width of elements.
+HotSortResult take_bundle_types(const Reporter& reporter, HotSortTargetInfo& info);
+
 struct Selection {
   HotSortTargetInfo info = {};  // With its defaults filled in.
   Reporter reporter;
@@ -43,6 +47,7 @@ struct Selection {
   bool serves(const format::Target& candidate) const;
   bool find_best(bool portable, format::Target& best, Sentence& refusals) const;
   HotSortResult report_absent() const;
+  void explain_portable(Sentence& reason) const;
 };
 
 }  // namespace hotsort::runtime

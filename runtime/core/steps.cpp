@@ -46,7 +46,7 @@ Barrier give_phase(Batch& batch, const ReadyPlan& ready, const Backend& backend,
 HotSortResult scratch_bytes(const Sorter* sorter, const Translator& translator, const void* problem,
                             VkDeviceSize* bytes) {
   if (sorter == nullptr) return kInvalid;
-  if (bytes == nullptr) return sorter->reporter.fail(kInvalid, "The place for the size is null.");
+  HOTSORT_TRY(check_given(sorter->reporter, bytes != nullptr, "The argument bytes"));
   return Batch(*sorter, translator, {}, 1, problem).size(0, *bytes);
 }
 

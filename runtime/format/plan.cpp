@@ -106,6 +106,14 @@ Fault Plan::check_step(StepKind kind, Words operands) const {
   return {};
 }
 
+bool Plan::has_indirect_step() const {
+  for (Cursor cursor(steps); !cursor.done();) {
+    const Step step(cursor);
+    if (step.dispatches() && step.kind != StepKind::kDispatch) return true;
+  }
+  return false;
+}
+
 Input Plan::misunderstood(const Inputs& inputs) const {
   for (uint32_t id = 0; id < static_cast<uint32_t>(Input::kEnd); ++id) {
     const auto input = static_cast<Input>(id);

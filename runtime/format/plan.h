@@ -91,6 +91,8 @@ struct Plan {
   uint32_t property(Property which) const { return properties[static_cast<uint32_t>(which)]; }
   uint64_t limit(Input input) const { return input_limits.wide(static_cast<size_t>(input) * 2); }
 
+  // Whether any request may read a grid from its scratch.
+  bool has_indirect_step() const;
   // The first input that is past its limit, or Input::kEnd.
   Input misunderstood(const Inputs& inputs) const;
   void evaluate(const Inputs& inputs, Values& values) const;

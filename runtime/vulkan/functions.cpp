@@ -58,6 +58,13 @@ HotSortResult Device::load_addresses(const Reporter& reporter, PFN_vkGetDevicePr
   return take(reporter, found, name, vkGetBufferDeviceAddress);
 }
 
+// They belong to an extension of the instance, whose functions are null unless it is on.
+void Device::load_debug_utils(PFN_vkGetInstanceProcAddr find, VkInstance instance){
+#define HOTSORT_TRY_LOAD(name) name = reinterpret_cast<PFN_##name>(find(instance, #name));
+    HOTSORT_DEBUG_FUNCTIONS(HOTSORT_TRY_LOAD)
+#undef HOTSORT_TRY_LOAD
+}
+
 HotSortResult HostBlock::allocate(const Reporter& reporter, size_t bytes,
                                   VkSystemAllocationScope scope) {
   bytes += bytes == 0;  // An allocator may answer null to 0.

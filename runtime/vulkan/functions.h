@@ -28,6 +28,11 @@
   F(vkCmdDispatchIndirect)          \
   F(vkCmdPipelineBarrier)
 
+#define HOTSORT_DEBUG_FUNCTIONS(F) \
+  F(vkSetDebugUtilsObjectNameEXT)  \
+  F(vkCmdBeginDebugUtilsLabelEXT)  \
+  F(vkCmdEndDebugUtilsLabelEXT)
+
 namespace hotsort::runtime {
 
 // Success if `result` is.
@@ -51,10 +56,12 @@ struct Device {
   VkAllocationCallbacks callbacks = {};
   HOTSORT_DEVICE_FUNCTIONS(HOTSORT_DECLARE)
   HOTSORT_DECLARE(vkGetBufferDeviceAddress)
+  HOTSORT_DEBUG_FUNCTIONS(HOTSORT_DECLARE)  // Null unless wanted and there.
 
   HotSortResult load(const Reporter& reporter, PFN_vkGetDeviceProcAddr find);
   HotSortResult load_addresses(const Reporter& reporter, PFN_vkGetDeviceProcAddr find,
                                uint32_t api_version);
+  void load_debug_utils(PFN_vkGetInstanceProcAddr find, VkInstance instance);
 
   const VkAllocationCallbacks* allocator() const {
     return callbacks.pfnAllocation != nullptr ? &callbacks : nullptr;

@@ -12,11 +12,12 @@ HotSortResult record(const HotSortSorter* sorter, const Translator& translator,
                      VkCommandBuffer commands, uint32_t problem_count, const void* problems,
                      uint32_t rounds = 1) {
   if (sorter == nullptr) return kInvalid;
-  if (commands == VK_NULL_HANDLE) {
-    return sorter->reporter.fail(kInvalid, "The command buffer is null.");
-  }
+  HOTSORT_TRY(check_given(sorter->reporter, commands != VK_NULL_HANDLE, "The argument commands"));
   Recorder recorder(sorter->device, sorter->program(translator.operation), commands);
-  return give_steps(*sorter, translator, recorder.backend(), problem_count, problems, rounds);
+  const HotSortResult result =
+      give_steps(*sorter, translator, recorder.backend(), problem_count, problems, rounds);
+  recorder.finish();
+  return result;
 }
 
 }  // namespace
@@ -25,6 +26,11 @@ HotSortResult hotsort_record_self_test(const HotSortSorter* sorter, VkCommandBuf
                                        const HotSortMemory* verdict) {
   const SelfTest problem{sizeof problem, verdict};
   return record(sorter, kSelfTest, commands, 1, &problem);
+}
+
+HotSortSort hotsort_sort_in_place(uint32_t key_type, uint32_t count, HotSortMemory keys,
+                                  HotSortMemory values) {
+  return {sizeof(HotSortSort), 0, count, key_type, keys, keys, values, values};
 }
 
 HotSortResult hotsort_sort_scratch_bytes(const HotSortSorter* sorter, const HotSortSort* sort,

@@ -141,12 +141,10 @@ uint32_t smaller(uint32_t a, uint32_t b) { return a < b ? a : b; }
 
 HotSortResult PhysicalDevice::query(const Reporter& reporter, const HotSortTargetInfo& info,
                                     const VkAllocationCallbacks* allocator) {
-  if (info.get_instance_proc_addr == nullptr || info.instance == VK_NULL_HANDLE ||
-      info.physical_device == VK_NULL_HANDLE) {
-    return reporter.fail(kInvalid,
-                         "A HotSortTargetInfo needs its get_instance_proc_addr, instance and "
-                         "physical_device, and one is null.");
-  }
+  HOTSORT_TRY(
+      check_given(reporter, info.get_instance_proc_addr != nullptr, "get_instance_proc_addr"));
+  HOTSORT_TRY(check_given(reporter, info.instance != VK_NULL_HANDLE, "instance"));
+  HOTSORT_TRY(check_given(reporter, info.physical_device != VK_NULL_HANDLE, "physical_device"));
   VkPhysicalDeviceProperties2 all{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2};
   HOTSORT_TRY(vulkan.load_1_0(reporter, info.get_instance_proc_addr, info.instance));
   vulkan.vkGetPhysicalDeviceProperties(info.physical_device, &all.properties);

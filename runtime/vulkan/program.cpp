@@ -1,5 +1,7 @@
 #include "runtime/vulkan/program.h"
 
+#include <bit>
+
 #include "runtime/format/spirv.h"
 
 namespace hotsort::runtime {
@@ -20,6 +22,16 @@ HotSortResult create_module(const Reporter& reporter, const Device& device,
                     "vkCreateShaderModule"));
   module = made;
   return HOTSORT_SUCCESS;
+}
+
+void name_pipeline(const Device& device, VkPipeline pipeline, const char* kernel) {
+  if (device.vkSetDebugUtilsObjectNameEXT == nullptr) return;
+  Sentence name;
+  name.add("HotSort %s", kernel);
+  VkDebugUtilsObjectNameInfoEXT info{VK_STRUCTURE_TYPE_DEBUG_UTILS_OBJECT_NAME_INFO_EXT, nullptr,
+                                     VK_OBJECT_TYPE_PIPELINE, std::bit_cast<uint64_t>(pipeline),
+                                     name.text()};
+  device.vkSetDebugUtilsObjectNameEXT(device.handle, &info);
 }
 
 struct PipelineBatch {
@@ -142,6 +154,8 @@ HotSortResult Program::create_pipelines(const Reporter& reporter, const Device& 
   }
   for (uint32_t slot = 0; slot < count; ++slot) {
     device.vkDestroyShaderModule(device.handle, infos[slot].stage.module, device.allocator());
+    if (result == HOTSORT_SUCCESS)
+      name_pipeline(device, pipeline(slot), bundle.kernel(plan_.kernel_id(slot)).name);
   }
   return result;
 }
@@ -177,6 +191,14 @@ void Recorder::barrier(format::Barrier barrier) {
 
 void Recorder::dispatch(const format::Dispatch& dispatch, const HotSortMemory& scratch,
                         const Kinds& kinds) {
+  // Only now, since a call that fails must record nothing.
+  if (!labelled_ && device_.vkCmdBeginDebugUtilsLabelEXT != nullptr) {
+    Sentence name;
+    name.add("HotSort %s", format::name_of(program_.plan().operation));
+    const VkDebugUtilsLabelEXT label{VK_STRUCTURE_TYPE_DEBUG_UTILS_LABEL_EXT, nullptr, name.text()};
+    device_.vkCmdBeginDebugUtilsLabelEXT(commands_, &label);
+    labelled_ = true;
+  }
   if (dispatch.by_app) {
     kinds.bind(kinds.user, commands_, dispatch.kernel_slot);
     bound_ = VK_NULL_HANDLE;
@@ -194,6 +216,11 @@ void Recorder::dispatch(const format::Dispatch& dispatch, const HotSortMemory& s
                           static_cast<uint32_t>(dispatch.grid[1]),
                           static_cast<uint32_t>(dispatch.grid[2]));
   }
+}
+
+void Recorder::finish() {
+  if (labelled_) device_.vkCmdEndDebugUtilsLabelEXT(commands_);
+  labelled_ = false;
 }
 
 Backend Recorder::backend() {

@@ -55,12 +55,15 @@ class Recorder {
   void dispatch(const format::Dispatch& dispatch, const HotSortMemory& scratch, const Kinds& kinds);
   // The same, as runtime/core calls for it.
   Backend backend();
+  // Ends the debug label, if a dispatch began one.
+  void finish();
 
  private:
   const Device& device_;
   const Program& program_;
   VkCommandBuffer commands_;
   VkPipeline bound_ = VK_NULL_HANDLE;
+  bool labelled_ = false;
 };
 
 }  // namespace hotsort::runtime

@@ -25,6 +25,9 @@ HotSortResult create_programs(HotSortSorter& sorter, const PhysicalDevice& physi
   if (info.allocator != nullptr) sorter.device.callbacks = *info.allocator;
   HOTSORT_TRY(sorter.device.load(reporter, find));
   HOTSORT_TRY(sorter.device.load_addresses(reporter, find, physical.api_version));
+  if (info.flags & HOTSORT_SORTER_DEBUG_LABELS) {
+    sorter.device.load_debug_utils(selection.info.get_instance_proc_addr, selection.info.instance);
+  }
 
   const uint32_t lanes = selection.target.requirements.lanes;
   const PipelineOptions options{
@@ -43,22 +46,35 @@ HotSortResult create_programs(HotSortSorter& sorter, const PhysicalDevice& physi
   return HOTSORT_SUCCESS;
 }
 
+HotSortTarget describe_pick(const PhysicalDevice& device, const Selection& selection) {
+  HotSortTarget target = selection.describe();
+  target.extension_count = device.list_extensions(target.features, target.extensions);
+  return target;
+}
+
+HotSortResult give_target(const Reporter& reporter, HotSortTarget described,
+                          HotSortTarget* target) {
+  HOTSORT_TRY(check_given(reporter, target != nullptr, "The argument target"));
+  if (target->size < HOTSORT_SIZE_THROUGH(HotSortTarget, reserved)) {
+    return reporter.fail(kInvalid,
+                         "HotSortTarget::size is %u; set it to the struct's sizeof, %llu.",
+                         target->size, Long(sizeof described));
+  }
+  described.size = target->size;
+  std::memcpy(target, &described,
+              target->size < sizeof described ? target->size : sizeof described);
+  return HOTSORT_SUCCESS;
+}
+
 }  // namespace
+
+const char* hotsort_result_name(HotSortResult result) { return result_name(result); }
 
 HotSortResult hotsort_pick_target(const HotSortTargetInfo* info, HotSortTarget* target) {
   PhysicalDevice device;
   Selection selection;
   HOTSORT_TRY(select(info, nullptr, device, selection));
-  if (target == nullptr || target->size < HOTSORT_SIZE_THROUGH(HotSortTarget, reserved)) {
-    return selection.reporter.fail(kInvalid,
-                                   "The HotSortTarget is null, or its size is not its sizeof.");
-  }
-  HotSortTarget described = selection.describe();
-  described.size = target->size;
-  described.extension_count = device.list_extensions(described.features, described.extensions);
-  std::memcpy(target, &described,
-              target->size < sizeof described ? target->size : sizeof described);
-  return HOTSORT_SUCCESS;
+  return give_target(selection.reporter, describe_pick(device, selection), target);
 }
 
 HotSortResult hotsort_create_sorter(const HotSortSorterInfo* info, HotSortSorter** sorter) {
@@ -69,8 +85,10 @@ HotSortResult hotsort_create_sorter(const HotSortSorterInfo* info, HotSortSorter
   HOTSORT_TRY(read_sized(reporter, "HotSortSorterInfo", info,
                          offsetof(HotSortSorterInfo, parallel_for) + sizeof(void*), &asked,
                          sizeof asked));
-  if (sorter == nullptr || asked.device == VK_NULL_HANDLE) {
-    return reporter.fail(kInvalid, "The device, or the place for the sorter, is null.");
+  HOTSORT_TRY(check_given(reporter, sorter != nullptr, "The argument sorter"));
+  HOTSORT_TRY(check_given(reporter, asked.device != VK_NULL_HANDLE, "device"));
+  if (asked.flags & ~uint32_t{HOTSORT_SORTER_DEBUG_LABELS}) {
+    return reporter.fail(kInvalid, "The sorter flags 0x%X are unknown.", asked.flags);
   }
   PhysicalDevice physical;
   Selection selection;
@@ -78,7 +96,8 @@ HotSortResult hotsort_create_sorter(const HotSortSorterInfo* info, HotSortSorter
 
   HostBlock block(asked.allocator);
   HOTSORT_TRY(block.allocate(reporter, sizeof(HotSortSorter), VK_SYSTEM_ALLOCATION_SCOPE_OBJECT));
-  auto* made = new (block.release()) HotSortSorter{selection.sorter(asked.max_count)};
+  auto* made = new (block.release())
+      HotSortSorter{selection.sorter(asked.max_count), describe_pick(physical, selection)};
   made->abilities.offer_multiprocessors(asked.multiprocessors, "the app");
   const HotSortResult result = create_programs(*made, physical, selection, asked);
   if (result == HOTSORT_SUCCESS) {
@@ -87,6 +106,48 @@ HotSortResult hotsort_create_sorter(const HotSortSorterInfo* info, HotSortSorter
     hotsort_destroy_sorter(made);
   }
   return result;
+}
+
+HotSortResult hotsort_open_sorter(const HotSortDevice* device, const void* bundle,
+                                  size_t bundle_bytes, HotSortSorter** sorter) {
+  if (sorter != nullptr) *sorter = nullptr;
+  if (device == nullptr) return kInvalid;
+  const Reporter reporter{device->on_error, device->user};
+  HotSortDevice given;
+  HOTSORT_TRY(read_sized(reporter, "HotSortDevice", device,
+                         HOTSORT_SIZE_THROUGH(HotSortDevice, user), &given, sizeof given));
+  HotSortTargetInfo target_info = {sizeof target_info,
+                                   0,
+                                   bundle,
+                                   bundle_bytes,
+                                   given.get_instance_proc_addr,
+                                   given.instance,
+                                   given.physical_device,
+                                   given.api_version};
+  // There 0 would mean every feature, so a bit that is no feature's keeps it from that.
+  target_info.enabled_features = given.enabled_features | 1U << 31;
+  target_info.on_error = given.on_error;
+  target_info.user = given.user;
+  HOTSORT_TRY(take_bundle_types(reporter, target_info));
+  HotSortSorterInfo info = {sizeof info, 0, &target_info, given.device, given.pipeline_cache};
+  info.flags = given.sorter_flags;
+  return hotsort_create_sorter(&info, sorter);
+}
+
+HotSortResult hotsort_sorter_target(const HotSortSorter* sorter, HotSortTarget* target) {
+  return sorter == nullptr ? kInvalid : give_target(sorter->reporter, sorter->target, target);
+}
+
+VkBufferUsageFlags hotsort_buffer_usage(const HotSortSorter* sorter, uint32_t operations) {
+  VkBufferUsageFlags usage = VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT;
+  for (uint32_t id = 0; sorter != nullptr && id < kOperationCount; ++id) {
+    const auto operation = static_cast<hotsort::format::Operation>(id);
+    const bool asked = operations == 0 || (operations & operation_bit(operation));
+    if (asked && sorter->ready(operation).plan.has_indirect_step()) {
+      usage |= VK_BUFFER_USAGE_INDIRECT_BUFFER_BIT;
+    }
+  }
+  return usage;
 }
 
 void hotsort_destroy_sorter(HotSortSorter* sorter) {

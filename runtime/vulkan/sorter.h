@@ -3,6 +3,7 @@
 #include "runtime/vulkan/program.h"
 
 struct HotSortSorter : hotsort::runtime::Sorter {
+  HotSortTarget target;
   hotsort::runtime::Device device;
   hotsort::runtime::Program programs[hotsort::runtime::kOperationCount];
 

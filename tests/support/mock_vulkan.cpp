@@ -1,6 +1,7 @@
 #include "tests/support/mock_vulkan.h"
 
 #include <algorithm>
+#include <bit>
 #include <cstdlib>
 #include <map>
 
@@ -202,6 +203,19 @@ void dispatch_indirect(VkCommandBuffer commands, VkBuffer buffer, VkDeviceSize /
   ++mock_of(commands).recorded_commands;
 }
 
+VkResult name_object(VkDevice device, const VkDebugUtilsObjectNameInfoEXT* info) {
+  require(mock_of(device).live.contains(std::bit_cast<void*>(info->objectHandle)),
+          "What is named was made.");
+  mock_of(device).object_names.emplace_back(info->pObjectName);
+  return VK_SUCCESS;
+}
+
+void begin_label(VkCommandBuffer commands, const VkDebugUtilsLabelEXT* label) {
+  mock_of(commands).labels.emplace_back(label->pLabelName);
+}
+
+void end_label(VkCommandBuffer commands) { mock_of(commands).labels.emplace_back("end"); }
+
 template <class Function>
 PFN_vkVoidFunction erased(Function* function) {
   return reinterpret_cast<PFN_vkVoidFunction>(function);
@@ -233,6 +247,9 @@ PFN_vkVoidFunction find_function(Handle handle, const char* name) {
       {"vkDestroyPipelineLayout", erased(destroy<VkPipelineLayout>)},
       {"vkDestroyShaderModule", erased(destroy<VkShaderModule>)},
       {"vkDestroyPipeline", erased(destroy<VkPipeline>)},
+      {"vkSetDebugUtilsObjectNameEXT", erased(name_object)},
+      {"vkCmdBeginDebugUtilsLabelEXT", erased(begin_label)},
+      {"vkCmdEndDebugUtilsLabelEXT", erased(end_label)},
       {"vkCmdBindPipeline", erased(bind_pipeline)},
       {"vkCmdBindDescriptorSets", counted(PFN_vkCmdBindDescriptorSets{})},
       {"vkCmdPushConstants", erased(push)},
@@ -260,6 +277,19 @@ HotSortTargetInfo MockVulkan::target_info(std::string_view bundle) {
   };
   info.user = this;
   return info;
+}
+
+HotSortDevice MockVulkan::made_device() {
+  const HotSortTargetInfo info = target_info("");
+  return {.size = sizeof(HotSortDevice),
+          .api_version = info.api_version,
+          .get_instance_proc_addr = info.get_instance_proc_addr,
+          .instance = info.instance,
+          .physical_device = info.physical_device,
+          .device = reinterpret_cast<VkDevice>(this),
+          .enabled_features = ~0U,
+          .on_error = info.on_error,
+          .user = this};
 }
 
 HotSortSorterInfo MockVulkan::sorter_info(const HotSortTargetInfo& target_info) {

@@ -53,6 +53,8 @@ class MockVulkan {
   HotSortTargetInfo target_info(std::string_view bundle);
   // With an allocator whose blocks count among `live`.
   HotSortSorterInfo sorter_info(const HotSortTargetInfo& target_info);
+  // With every feature on.
+  HotSortDevice made_device();
   VkCommandBuffer commands() { return reinterpret_cast<VkCommandBuffer>(this); }
 
   MockDevice device;
@@ -67,6 +69,8 @@ class MockVulkan {
   size_t recorded_commands = 0;
   size_t addresses_asked = 0;
   std::vector<std::string> messages;
+  std::vector<std::string> object_names;
+  std::vector<std::string> labels;  // Each that began, and "end" for each end.
 
   using Words = std::vector<uint32_t>;
   std::map<void*, Words> spirv;  // Of each module and pipeline.

@@ -36,8 +36,8 @@ HotSortResult translate_tests(const Reporter& reporter, const HotSortRunTable& t
   return HOTSORT_SUCCESS;
 }
 
-HotSortResult translate(const Sorter& sorter, const Reporter& reporter, const void* problem,
-                        Call& call) {
+HotSortResult translate_run_table(const Sorter& sorter, const Reporter& reporter,
+                                  const void* problem, Call& call) {
   HotSortRunTable table;
   HOTSORT_TRY(read_sized(reporter, "HotSortRunTable", problem,
                          HOTSORT_SIZE_THROUGH(HotSortRunTable, differ_mask), &table, sizeof table));
@@ -64,6 +64,6 @@ HotSortResult translate(const Sorter& sorter, const Reporter& reporter, const vo
 
 }  // namespace
 
-const Translator kRunTable{format::Operation::kRunTable, translate};
+const Translator kRunTable{format::Operation::kRunTable, translate_run_table};
 
 }  // namespace hotsort::runtime

@@ -57,9 +57,7 @@ HotSortResult check_select(const Sorter& sorter, const Reporter& reporter,
   if (sorter.value_bytes == 0 && !(select.flags & HOTSORT_SELECT_NO_VALUES) &&
       select.values_out.bytes != 0) {
     return reporter.fail(HOTSORT_ERROR_NOT_IN_BUNDLE,
-                         "Values need a sorter with value_bytes, from hotsort-gen --types=%s+u32 "
-                         "or %s+u64.",
-                         sorter.key_type->name, sorter.key_type->name);
+                         "values_out needs a sorter with value_bytes 4 or 8, not 0.");
   }
   return HOTSORT_SUCCESS;
 }

@@ -38,8 +38,8 @@ HotSortResult translate_offsets(const Reporter& reporter, const HotSortSegmented
   return HOTSORT_SUCCESS;
 }
 
-HotSortResult translate(const Sorter& sorter, const Reporter& reporter, const void* problem,
-                        Call& call) {
+HotSortResult translate_segmented_sort(const Sorter& sorter, const Reporter& reporter,
+                                       const void* problem, Call& call) {
   HotSortSegmentedSort sort;
   HOTSORT_TRY(read_sized(reporter, "HotSortSegmentedSort", problem,
                          HOTSORT_SIZE_THROUGH(HotSortSegmentedSort, device_segment_count), &sort,
@@ -76,6 +76,6 @@ HotSortResult translate(const Sorter& sorter, const Reporter& reporter, const vo
 
 }  // namespace
 
-const Translator kSegmentedSort{format::Operation::kSegmentedSort, translate};
+const Translator kSegmentedSort{format::Operation::kSegmentedSort, translate_segmented_sort};
 
 }  // namespace hotsort::runtime

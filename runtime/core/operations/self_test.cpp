@@ -3,8 +3,8 @@
 namespace hotsort::runtime {
 namespace {
 
-HotSortResult translate(const Sorter& /*sorter*/, const Reporter& /*reporter*/, const void* problem,
-                        Call& call) {
+HotSortResult translate_self_test(const Sorter& /*sorter*/, const Reporter& /*reporter*/,
+                                  const void* problem, Call& call) {
   const HotSortMemory* verdict = static_cast<const SelfTest*>(problem)->verdict;
   call.add({"verdict", verdict != nullptr ? *verdict : HotSortMemory{}, Input::kKeysOut, 4, 4,
             Use::kWritten});
@@ -13,6 +13,6 @@ HotSortResult translate(const Sorter& /*sorter*/, const Reporter& /*reporter*/, 
 
 }  // namespace
 
-const Translator kSelfTest{format::Operation::kSelfTest, translate};
+const Translator kSelfTest{format::Operation::kSelfTest, translate_self_test};
 
 }  // namespace hotsort::runtime

@@ -9,9 +9,8 @@ HotSortResult check_flags(const Sorter& sorter, const Reporter& reporter, uint32
   }
   if ((flags & HOTSORT_SORT_ARGSORT) && sorter.value_bytes != 4) {
     return reporter.fail(HOTSORT_ERROR_NOT_IN_BUNDLE,
-                         "An argsort needs a sorter with 4-byte values, from hotsort-gen "
-                         "--types=%s+u32.",
-                         sorter.key_type->name);
+                         "HOTSORT_SORT_ARGSORT needs a sorter with value_bytes 4, not %u.",
+                         sorter.value_bytes);
   }
   if ((flags & HOTSORT_SORT_NO_KEY_OUTPUT) && !(flags & HOTSORT_SORT_ARGSORT)) {
     return reporter.fail(kInvalid, "Only an argsort may leave out the key output.");
@@ -85,9 +84,7 @@ HotSortResult translate_sort(const Sorter& sorter, const Reporter& reporter, con
   // A forgotten flag or a sorter of the wrong type would otherwise give a quietly wrong result.
   if (sorter.value_bytes == 0 && sort.values_out.bytes != 0) {
     return reporter.fail(HOTSORT_ERROR_NOT_IN_BUNDLE,
-                         "Values need a sorter with value_bytes, from hotsort-gen --types=%s+u32 "
-                         "or %s+u64.",
-                         sorter.key_type->name, sorter.key_type->name);
+                         "values_out needs a sorter with value_bytes 4 or 8, not 0.");
   }
   if (sort.flags & HOTSORT_SORT_COUNT_ON_DEVICE) {
     call.inputs[Input::kCountOnDevice] = 1;

@@ -7,6 +7,7 @@
  *   4. hotsort_record_self_test  optional: do the driver's subgroups work as it says?
  *   5. hotsort_sort_scratch_bytes
  *   6. hotsort_record_sort
+ * For a device that exists already, hotsort_open_sorter takes the place of 1 to 3.
  * The other operations follow the sort below, each with a call for its size and one to record it.
  *
  * Every struct that begins with `size` is set up alike: zero it, set `size` to its sizeof, and fill
@@ -45,6 +46,9 @@ enum {
   HOTSORT_ERROR_OUT_OF_MEMORY = 6,
   HOTSORT_ERROR_VULKAN = 7 /* A Vulkan function is missing, or failed. */
 };
+
+/* A static string, such as "HOTSORT_ERROR_DEVICE_UNFIT". It is never null. */
+HOTSORT_API const char* hotsort_result_name(HotSortResult result);
 
 /* Called once by a call that fails, on its thread, with one sentence for a person. `message` lives
  * until the callback returns. */
@@ -122,7 +126,7 @@ typedef struct HotSortTargetInfo {
   void* user;
 } HotSortTargetInfo;
 
-enum { HOTSORT_MAX_NAME_BYTES = 64, HOTSORT_MAX_EXTENSIONS = 8 };
+enum { HOTSORT_MAX_NAME_BYTES = 64, HOTSORT_MAX_EXTENSIONS = 8, HOTSORT_MAX_REASON_BYTES = 256 };
 
 /* A picked target. Set `size`; the library fills in the rest. */
 typedef struct HotSortTarget {
@@ -141,6 +145,9 @@ typedef struct HotSortTarget {
   /* Up to this count, an "auto" or a "bitonic" sorter serves every sort without scratch. */
   uint32_t block_count;
   uint32_t reserved;
+
+  /* If it is portable, which is slow, one sentence that says why. Otherwise empty. */
+  char portable_reason[HOTSORT_MAX_REASON_BYTES];
 } HotSortTarget;
 
 /* Picks, among the targets whose requirements the device meets, the one made for the most similar
@@ -169,6 +176,12 @@ typedef struct HotSortSorter HotSortSorter;
 typedef void (*HotSortParallelFor)(void* user, uint32_t count, void (*task)(void* work, uint32_t i),
                                    void* work);
 
+enum {
+  /* Names the pipelines, and puts a label around the work of each record call, for RenderDoc and
+   * Nsight. It does nothing unless the instance has VK_EXT_debug_utils on. */
+  HOTSORT_SORTER_DEBUG_LABELS = 1 << 0
+};
+
 typedef struct HotSortSorterInfo {
   uint32_t size;
   /* The largest count that it must serve; a small one makes fewer pipelines. 0 means any. */
@@ -185,13 +198,45 @@ typedef struct HotSortSorterInfo {
   /* The device's multiprocessors (SMs, compute units or shader cores), for a driver that has no
    * extension to tell them. It sizes grids and scratch, and any value sorts correctly. 0 means the
    * config's number; above 1,024 means 1,024. */
-  uint64_t multiprocessors;
+  uint32_t multiprocessors;
+  uint32_t flags; /* HOTSORT_SORTER_* */
 } HotSortSorterInfo;
 
 /* Makes the pipelines of the target that `info->target_info` picks. The bundle's bytes may be freed
  * afterwards. On failure `*sorter` is null. */
 HOTSORT_API HotSortResult hotsort_create_sorter(const HotSortSorterInfo* info,
                                                 HotSortSorter** sorter);
+
+/* A device that the app has made. Any number of sorters can be opened on it. */
+typedef struct HotSortDevice {
+  uint32_t size;
+  uint32_t api_version; /* The instance's VkApplicationInfo::apiVersion; 0 means 1.1. */
+  PFN_vkGetInstanceProcAddr get_instance_proc_addr;
+  VkInstance instance;
+  VkPhysicalDevice physical_device;
+  VkDevice device;
+  /* The HOTSORT_FEATURE_* bits that it has on. The fast targets need COMPUTE_FULL_SUBGROUPS, and on
+   * some GPUs SUBGROUP_SIZE_CONTROL. */
+  uint32_t enabled_features;
+  uint32_t sorter_flags;          /* HOTSORT_SORTER_* */
+  VkPipelineCache pipeline_cache; /* May be null. */
+  HotSortErrorCallback on_error;  /* May be null. A sorter keeps it, and `user`. */
+  void* user;
+} HotSortDevice;
+
+/* Picks a target and makes its sorter, for any count and every operation of the bundle. The bundle
+ * must hold one width of keys and values, as the ready ones do. The sorter's own key type is the
+ * unsigned one, or f16. On failure `*sorter` is null. */
+HOTSORT_API HotSortResult hotsort_open_sorter(const HotSortDevice* device, const void* bundle,
+                                              size_t bundle_bytes, HotSortSorter** sorter);
+
+/* Describes the sorter's target, as hotsort_pick_target does. */
+HOTSORT_API HotSortResult hotsort_sorter_target(const HotSortSorter* sorter, HotSortTarget* target);
+
+/* The usage that serves every array and the scratch of those HOTSORT_OPERATION_* bits; 0 means all
+ * of the sorter's. A buffer that your own shaders bind needs their usage too. */
+HOTSORT_API VkBufferUsageFlags hotsort_buffer_usage(const HotSortSorter* sorter,
+                                                    uint32_t operations);
 
 /* The work that it recorded must have ended. Null is allowed. */
 HOTSORT_API void hotsort_destroy_sorter(HotSortSorter* sorter);
@@ -267,8 +312,12 @@ typedef struct HotSortSort {
   uint32_t value_bits;
 } HotSortSort;
 
+/* A stable, ascending sort in place. `values` is zeroed for keys alone. */
+HOTSORT_API HotSortSort hotsort_sort_in_place(uint32_t key_type, uint32_t count, HotSortMemory keys,
+                                              HotSortMemory values);
+
 /* The scratch that `sort` needs. It reads none of the HotSortMemory members, and the answer also
- * serves every smaller count. */
+ * serves every smaller count. If it is 0, make no buffer, and leave `scratch` zeroed. */
 HOTSORT_API HotSortResult hotsort_sort_scratch_bytes(const HotSortSorter* sorter,
                                                      const HotSortSort* sort, VkDeviceSize* bytes);
 

@@ -25,7 +25,21 @@ class Sorter {
     return result;
   }
 
+  HotSortResult open(const HotSortDevice& device, const void* bundle, size_t bundle_bytes) {
+    HotSortSorter* made = nullptr;
+    const HotSortResult result = hotsort_open_sorter(&device, bundle, bundle_bytes, &made);
+    handle_.reset(made);
+    return result;
+  }
+
   const HotSortSorter* get() const { return handle_.get(); }
+
+  HotSortResult target(HotSortTarget& target) const {
+    return hotsort_sorter_target(get(), &target);
+  }
+  VkBufferUsageFlags buffer_usage(uint32_t operations = 0) const {
+    return hotsort_buffer_usage(get(), operations);
+  }
 
   HotSortResult record_self_test(VkCommandBuffer commands, const HotSortMemory& verdict) const {
     return hotsort_record_self_test(get(), commands, &verdict);
