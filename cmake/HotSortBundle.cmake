@@ -1,16 +1,19 @@
-# hotsort_add_bundle(<name> CONFIGS <config>... [TYPES <type>...] [OPS <operation>...]
+# hotsort_add_bundle(<name> [CONFIGS <config>...] [TYPES <type>...] [OPS <operation>...]
 #                    [ALGORITHMS <algorithm>...] [OUTPUT <file>] [EMBED]
 #                    [GLSL_HEADER <file> [HEADER_ROWS <n>] [HEADER_SUBGROUPS <n>]])
+# hotsort_add_bundle(<name> FROM <file> EMBED)
 #
-# Adds the target <name>, which runs hotsort-gen, and runs it again when a config, a config that
-# one extends, or the generator changes. A config is a path, or a shipped name such as nvidia/hopper.
+# The first adds the target <name>, which runs hotsort-gen, and runs it again when a config, a config
+# that one extends, or the generator changes. A config is a path, a shipped name such as nvidia/hopper,
+# or `all`. The default is `all`, or HOTSORT_DEFAULT_CONFIGS if you set that for a quicker build.
+# The second embeds a bundle that exists, such as a ready one of HOTSORT_BUNDLE_DIR, with no generator.
 #
 # By default it writes <name>.hsb in the current binary folder, or OUTPUT; the target's HOTSORT_FILE
-# property holds the path. With EMBED, <name> is a static library instead, which defines
+# property holds the path. With EMBED, <name> is a static library instead, whose header <name>.h declares
 #
 #   const unsigned char <name>[];  const size_t <name>_bytes;
 #
-# with C linkage. There <name> has `_` for any character that C does not allow, and `bundle_` in
+# for C and C++. There <name> has `_` for any character that C does not allow, and `bundle_` in
 # front unless it begins with a letter.
 #
 # GLSL_HEADER also writes the header for your own shaders, for the first config and the first type.
@@ -21,6 +24,8 @@
 
 # Whatever policies the app has.
 cmake_policy(VERSION 3.22)
+
+include("${CMAKE_CURRENT_LIST_DIR}/HotSortBundleSource.cmake")
 
 set(HOTSORT_GENERATOR "" CACHE FILEPATH "A hotsort-gen that runs on the build machine")
 if(HOTSORT_GENERATOR AND NOT TARGET HotSort::hotsort-gen)
@@ -57,12 +62,28 @@ function(_hotsort_generate output depfile configs)
     VERBATIM)
 endfunction()
 
+# _hotsort_add_embedded(<name> <bundle> <further source>...)
+function(_hotsort_add_embedded name bundle)
+  set(folder "${CMAKE_CURRENT_BINARY_DIR}/${name}-source")
+  _hotsort_bundle_source("${bundle}" "${folder}" ${name})
+  set(source "${folder}/${name}.c")
+  add_library(${name} STATIC "${source}" ${ARGN})
+  target_include_directories(${name} INTERFACE "$<BUILD_INTERFACE:${folder}>")
+  # Hidden, so that bundles of one name in two shared libraries stay apart.
+  set_target_properties(${name} PROPERTIES HOTSORT_FILE "${source}"
+    POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden CXX_VISIBILITY_PRESET hidden)
+  # Not ENABLED_LANGUAGES, which has C if only HotSort's own folder does.
+  if(NOT CMAKE_C_COMPILER_LOADED)
+    set_source_files_properties("${source}" PROPERTIES LANGUAGE CXX)
+  endif()
+endfunction()
+
 function(hotsort_add_bundle name)
-  cmake_parse_arguments(PARSE_ARGV 1 bundle "EMBED" "OUTPUT;GLSL_HEADER;HEADER_ROWS;HEADER_SUBGROUPS"
-    "CONFIGS;TYPES;OPS;ALGORITHMS")
-  if(bundle_UNPARSED_ARGUMENTS OR NOT bundle_CONFIGS OR (bundle_EMBED AND bundle_OUTPUT))
-    message(FATAL_ERROR "hotsort_add_bundle(${name}) takes CONFIGS, and optionally TYPES, OPS, "
-                        "ALGORITHMS, GLSL_HEADER, and one of OUTPUT and EMBED.")
+  cmake_parse_arguments(PARSE_ARGV 1 bundle "EMBED"
+    "FROM;OUTPUT;GLSL_HEADER;HEADER_ROWS;HEADER_SUBGROUPS" "CONFIGS;TYPES;OPS;ALGORITHMS")
+  if(bundle_UNPARSED_ARGUMENTS OR (bundle_EMBED AND bundle_OUTPUT))
+    message(FATAL_ERROR "hotsort_add_bundle(${name}) takes CONFIGS, TYPES, OPS, ALGORITHMS, "
+                        "GLSL_HEADER, and one of OUTPUT and EMBED.")
   endif()
   if(bundle_KEYWORDS_MISSING_VALUES)
     list(JOIN bundle_KEYWORDS_MISSING_VALUES " and " keywords)
@@ -73,6 +94,20 @@ function(hotsort_add_bundle name)
                         "GLSL_HEADER.")
   endif()
 
+  if(bundle_FROM)
+    if(NOT bundle_EMBED OR NOT ARGC EQUAL 4)
+      message(FATAL_ERROR "hotsort_add_bundle(${name}): FROM goes with EMBED, and nothing else.")
+    endif()
+    cmake_path(ABSOLUTE_PATH bundle_FROM)
+    _hotsort_add_embedded(${name} "${bundle_FROM}")
+    return()
+  endif()
+
+  if(NOT bundle_CONFIGS AND HOTSORT_DEFAULT_CONFIGS)
+    set(bundle_CONFIGS ${HOTSORT_DEFAULT_CONFIGS})
+  elseif(NOT bundle_CONFIGS)
+    set(bundle_CONFIGS all)
+  endif()
   if(NOT TARGET HotSort::hotsort-gen)
     message(FATAL_ERROR "hotsort_add_bundle(${name}) has no generator that runs on this machine. "
                         "Set HOTSORT_GENERATOR to the path of the host's hotsort-gen.")
@@ -89,8 +124,7 @@ function(hotsort_add_bundle name)
 
   set(output "${name}.hsb")
   if(bundle_EMBED)
-    set(output "${name}.c")
-    list(APPEND arguments --emit=c)
+    set(output "${name}-source/${name}.hsb")
   elseif(bundle_OUTPUT)
     set(output "${bundle_OUTPUT}")
   endif()
@@ -120,16 +154,10 @@ function(hotsort_add_bundle name)
   endif()
 
   if(bundle_EMBED)
-    add_library(${name} STATIC "${output}" ${header})
-    # Hidden, so that bundles of one name in two shared libraries stay apart.
-    set_target_properties(${name} PROPERTIES
-      POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden CXX_VISIBILITY_PRESET hidden)
-    # Not ENABLED_LANGUAGES, which has C if only HotSort's own folder does.
-    if(NOT CMAKE_C_COMPILER_LOADED)
-      set_source_files_properties("${output}" PROPERTIES LANGUAGE CXX)
-    endif()
+    _hotsort_add_embedded(${name} "${output}" ${header})
   else()
     add_custom_target(${name} ALL DEPENDS "${output}" ${header})
+    set_target_properties(${name} PROPERTIES HOTSORT_FILE "${output}")
   endif()
-  set_target_properties(${name} PROPERTIES HOTSORT_FILE "${output}" HOTSORT_GLSL_HEADER "${header}")
+  set_target_properties(${name} PROPERTIES HOTSORT_GLSL_HEADER "${header}")
 endfunction()

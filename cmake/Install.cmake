@@ -26,10 +26,15 @@ if(HOTSORT_BUILD_TOOLS)
   install(TARGETS hotsort_command)
 endif()
 
+# They take minutes, so they are installed only once `ready-bundles` is built. cpack builds it.
+install(FILES ${ready_bundles} DESTINATION "${CMAKE_INSTALL_DATADIR}/hotsort/bundles" OPTIONAL)
+file(RELATIVE_PATH package_to_bundles "${CMAKE_INSTALL_FULL_LIBDIR}/cmake/HotSort"
+  "${CMAKE_INSTALL_FULL_DATADIR}/hotsort/bundles")
+
 configure_package_config_file(cmake/HotSortConfig.cmake.in package/HotSortConfig.cmake
   INSTALL_DESTINATION "${package_folder}" NO_SET_AND_CHECK_MACRO)
 write_basic_package_version_file(package/HotSortConfigVersion.cmake COMPATIBILITY SameMajorVersion)
-install(FILES cmake/HotSortBundle.cmake cmake/HotSortVulkan.cmake
+install(FILES cmake/HotSortBundle.cmake cmake/HotSortBundleSource.cmake cmake/HotSortVulkan.cmake
   "${PROJECT_BINARY_DIR}/package/HotSortConfig.cmake"
   "${PROJECT_BINARY_DIR}/package/HotSortConfigVersion.cmake"
   DESTINATION "${package_folder}")

@@ -16,6 +16,14 @@ set(CPACK_SYSTEM_NAME "${CMAKE_SYSTEM_NAME}-${CMAKE_SYSTEM_PROCESSOR}")
 set(CPACK_STRIP_FILES ON)
 set(CPACK_VERBATIM_VARIABLES ON)
 
+if(TARGET ready-bundles)
+  set(CPACK_INSTALL_SCRIPTS "${PROJECT_BINARY_DIR}/package/build-ready-bundles.cmake")
+  file(CONFIGURE OUTPUT "${CPACK_INSTALL_SCRIPTS}" CONTENT [[
+execute_process(COMMAND "@CMAKE_COMMAND@" --build "@PROJECT_BINARY_DIR@" --target ready-bundles
+  COMMAND_ERROR_IS_FATAL ANY)
+]] @ONLY)
+endif()
+
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION libdevel)
 # The programs' libraries are read from the programs. The headers need Vulkan's.

@@ -1,4 +1,9 @@
-# Each folder is also a project of its own.
+# Each folder is also a project of its own, whose bundle is then for every GPU. Here that would add
+# minutes to HotSort's build.
+if(NOT HOTSORT_DEFAULT_CONFIGS)
+  set(HOTSORT_DEFAULT_CONFIGS nvidia/hopper generic/portable)
+endif()
+
 file(GLOB examples CONFIGURE_DEPENDS */CMakeLists.txt)
 foreach(example IN LISTS examples)
   cmake_path(GET example PARENT_PATH folder)

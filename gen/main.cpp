@@ -109,8 +109,7 @@ void check_output(const std::string& path, const Order& order) {
 }
 
 void generate() {
-  Order order;
-  for (const std::string& name : configs) order.configs.push_back(load_config(name));
+  Order order{load_configs(configs)};
   const std::string rule = depfile.empty() ? "" : make_rule(order);
   check_output(output, order);
   if (!depfile.empty()) check_output(depfile, order);
@@ -131,6 +130,6 @@ int main(int argc, char** argv) {
   return hotsort::run_program(
       argc, argv, "hotsort-gen",
       "Generates sorting kernels, and packs them into a bundle.\n\n"
-      "A CONFIG is the path of a JSON file, or a shipped name such as nvidia/hopper.\n",
+      "A CONFIG is the path of a JSON file, a shipped name such as nvidia/hopper, or all.\n",
       hotsort::gen::generate);
 }

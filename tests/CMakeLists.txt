@@ -24,7 +24,10 @@ add_dependencies(hotsort-tests hotsort-gen hotsort_command)
 set(discovery DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES PROPERTIES TIMEOUT 1200)
 # tools/test.sh runs those that are labelled slow only with --all. They start first, so that no core
 # waits for them at the end.
-set(slow "Shipped/Emulated.*:Shipped/Mesa.*:Slow/*")
+string(JOIN : slow Shipped/Emulated.* Shipped/Mesa.* Slow/* Shipped/Strict.*/amd_* ShippedBundle.*
+  Configs/PartitionSort.*/Emulated64Lanes Configs/TopKSuite.*/PortableWide Configs/TopKSuite.*/Lanes4
+  Prefix.HasNoRaceAtAnySubgroupSize Radix.SortsWithDigitsOfAnyWidth TopKHardCases.*
+  Tuner.WritesAConfigThatSortsEvenIfInterrupted)
 gtest_discover_tests(hotsort-tests TEST_FILTER "${slow}" ${discovery} COST 100 LABELS slow)
 gtest_discover_tests(hotsort-tests TEST_FILTER "-${slow}" ${discovery})
 

@@ -1,6 +1,7 @@
 // hotsort-gen, as a build uses it.
 #include <gmock/gmock.h>
 
+#include "gen/config/document.h"
 #include "gen/support/error.h"
 #include "tests/support/lavapipe.h"
 #include "tests/support/shell.h"
@@ -28,6 +29,20 @@ TEST_F(Generator, GivesTheSameBytesWhateverTheThreads) {
   EXPECT_EQ(shell_.ok("hotsort-gen tiny.json --types=u32,f32 -j 1 -o one.hsb 2>&1"), "");
   shell_.ok("mkdir other && cd other && hotsort-gen ../tiny.json --types=i32 -j8 -o eight.hsb");
   EXPECT_TRUE(shell_.read("one.hsb") == shell_.read("other/eight.hsb"));
+}
+
+TEST_F(Generator, TakesAllForEveryShippedConfig) {
+  shell_.write("mine.json",
+               R"({"extends": "amd/rdna", "description": "In the shipped one's place."})");
+  shell_.ok("hotsort-gen all tiny.json mine.json generic/portable --ops=gather -o all.hsb");
+  const std::string bytes = shell_.read("all.hsb");
+  format::Bundle bundle;
+  ASSERT_FALSE(bundle.open(bytes.data(), bytes.size()));
+  std::vector<std::string> names, wanted = gen::shipped_config_names();
+  for (const format::Target target : bundle.targets()) names.emplace_back(target.name);
+  wanted.emplace_back("tiny");
+  EXPECT_THAT(names, testing::UnorderedElementsAreArray(wanted));
+  EXPECT_EQ(names.front(), "tiny");
 }
 
 TEST_F(Generator, EmitsCAndGlslAndADepfile) {

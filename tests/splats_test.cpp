@@ -179,9 +179,8 @@ TEST_F(Splats, DrawNearOverFarFromFilesAsPeopleSaveThem) {
   EXPECT_EQ(render("one.obj").colour_at(32, 32), 'r');
 }
 
-// The driver claims the 32 lanes of the bundle's other target, so render() sees the portable one
-// only if the self-test fails. At this width the driver crashes on any drawing, so both points are
-// out of view.
+// The driver claims the 32 lanes of the bundle's other target. At this width it crashes on any
+// drawing, so both points are out of view.
 TEST_F(Splats, TakeThePortableTargetOnALyingDriverAndCullAll) {
   use_lavapipe(32);
   shell_.write("ends.obj", "v -1 0 0\nv 1 0 0\n");

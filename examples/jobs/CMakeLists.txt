@@ -6,7 +6,7 @@ if(NOT TARGET HotSort::hotsort)
   find_package(HotSort 1 REQUIRED)
 endif()
 
-hotsort_add_bundle(jobs_bundle CONFIGS nvidia/hopper generic/portable TYPES f32+u32 OPS jobs EMBED)
+hotsort_add_bundle(jobs_bundle TYPES f32+u32 OPS jobs EMBED)
 
 add_executable(example-jobs main.c ../common/start.c ../minimal/vulkan_setup.c)
 include(../shaders.cmake)

@@ -6,9 +6,7 @@
 #include <stdlib.h>
 
 #include "../common/start.h"
-
-extern const unsigned char jobs_bundle[];
-extern const size_t jobs_bundle_bytes;
+#include "jobs_bundle.h"
 static const uint32_t split_spirv[] = {
 #include "split.comp.h"
 };

@@ -11,8 +11,8 @@ elseif(NOT TARGET HotSort::hotsort)
   find_package(HotSort 1 REQUIRED)
 endif()
 
-# List the GPUs that you want to be fast on. The portable config serves all others.
-hotsort_add_bundle(minimal-bundle CONFIGS nvidia/hopper generic/portable TYPES f32)
+# For every GPU. With CONFIGS nvidia/hopper generic/portable, say, it would be smaller.
+hotsort_add_bundle(minimal-bundle TYPES f32)
 
 add_executable(example-minimal main.c vulkan_setup.c)
 target_link_libraries(example-minimal PRIVATE HotSort::hotsort Vulkan::Vulkan)

@@ -6,7 +6,7 @@ if(NOT TARGET HotSort::hotsort)
   find_package(HotSort 1 REQUIRED)
 endif()
 
-hotsort_add_bundle(sampling-bundle CONFIGS nvidia/hopper generic/portable TYPES f32 OPS top-k)
+hotsort_add_bundle(sampling-bundle TYPES f32 OPS top-k)
 
 add_executable(example-sampling main.c ../common/start.c ../minimal/vulkan_setup.c)
 target_link_libraries(example-sampling PRIVATE

@@ -17,9 +17,8 @@ if(NOT TARGET HotSort::hotsort)
   find_package(HotSort 1 REQUIRED)
 endif()
 
-# This bundle is quick to build. For speed, list your GPUs' own configs and leave ALGORITHMS out.
-hotsort_add_bundle(splats_bundle CONFIGS generic/subgroup32 generic/portable TYPES f32+u32
-  ALGORITHMS radix EMBED)
+# The radix sort alone, which is quick to generate. For speed at small counts, leave ALGORITHMS out.
+hotsort_add_bundle(splats_bundle TYPES f32+u32 ALGORITHMS radix EMBED)
 
 add_executable(example-splats
   cloud.cpp depth_sort.cpp gpu.cpp main.cpp renderer.cpp scene.cpp "${VOLK_FOLDER}/volk.c")

@@ -3,10 +3,7 @@
 #include <bit>
 #include <stdexcept>
 #include <string>
-
-// From hotsort_add_bundle(splats_bundle ... EMBED).
-extern "C" const unsigned char splats_bundle[];
-extern "C" const size_t splats_bundle_bytes;
+#include "splats_bundle.h"
 
 namespace {
 

@@ -6,7 +6,7 @@ if(NOT TARGET HotSort::hotsort)
   find_package(HotSort 1 REQUIRED)
 endif()
 
-hotsort_add_bundle(tiles_bundle CONFIGS nvidia/hopper generic/portable TYPES u32+u32
+hotsort_add_bundle(tiles_bundle TYPES u32+u32
   OPS select scan sort runs gather EMBED)
 
 add_executable(example-tiles main.c scene.c ../common/start.c ../minimal/vulkan_setup.c)

@@ -3,9 +3,11 @@
  *   cull.comp     flags the visible splats, and counts each one's tiles
  *   select        lists those splats, with their counts
  *   scan          turns the counts into offsets
- *   expand.comp   writes a pair for each splat and tile: a key of tile and depth, and the splat's
- * id sort          orders the pairs run table     says where each tile's pairs lie gather brings
- * the shapes and the colors into that order blend.comp    makes the image
+ *   expand.comp   writes a pair for each splat and tile: tile and depth, and the splat's id
+ *   sort          orders the pairs
+ *   run table     says where each tile's pairs lie
+ *   gather        brings the shapes and the colors into that order
+ *   blend.comp    makes the image
  *
  * The host then makes the same image without tiles, and compares. */
 #include <hotsort/hotsort.h>
@@ -15,9 +17,7 @@
 
 #include "../common/start.h"
 #include "scene.h"
-
-extern const unsigned char tiles_bundle[];
-extern const size_t tiles_bundle_bytes;
+#include "tiles_bundle.h"
 static const uint32_t cull_spirv[] = {
 #include "cull.comp.h"
 };

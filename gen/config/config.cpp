@@ -1,5 +1,7 @@
 #include "gen/config/config.h"
 
+#include <algorithm>
+
 #include "gen/config/document.h"
 #include "gen/support/error.h"
 
@@ -62,6 +64,23 @@ Config load_config(const ConfigText& source) {
 
 Config load_config(const std::string& path_or_name) {
   return load_config(find_config(path_or_name));
+}
+
+std::vector<Config> load_configs(const std::vector<std::string>& paths_or_names) {
+  std::vector<Config> configs;
+  bool all = false;
+  for (const std::string& name : paths_or_names) {
+    if (name == "all" && !names_a_file(name)) {
+      all = true;
+    } else {
+      configs.push_back(load_config(name));
+    }
+  }
+  if (!all) return configs;
+  for (const std::string& name : shipped_config_names()) {
+    if (std::ranges::count(configs, name, &Config::name) == 0) configs.push_back(load_config(name));
+  }
+  return configs;
 }
 
 Config config_from_text(const std::string& json) { return load_config(ConfigText{"<text>", json}); }

@@ -110,11 +110,15 @@ std::vector<std::string> shipped_config_names() {
   return names;
 }
 
-ConfigText find_config(const std::string& path_or_name) {
+bool names_a_file(const std::string& path_or_name) {
   const Place place(path_or_name, Direction::kRead);
-  const bool is_file = !place.failure && !llvm::sys::fs::is_directory(place.status);
+  return !place.failure && !llvm::sys::fs::is_directory(place.status);
+}
+
+ConfigText find_config(const std::string& path_or_name) {
+  if (names_a_file(path_or_name))
+    return {path_or_name, read_file(path_or_name, kMaxConfigBytes), true};
   const std::vector<std::string> names = shipped_config_names();
-  if (is_file) return {path_or_name, read_file(path_or_name, kMaxConfigBytes), true};
   if (std::count(names.begin(), names.end(), path_or_name) == 0) {
     throw Error(path_or_name, " is neither a file nor a shipped config (", join(names), ").");
   }

@@ -1,9 +1,15 @@
 # HotSort as other projects get it. Each script builds some in a temporary folder.
 
-foreach(script IN ITEMS moved_install old_versions deb fetch_content shared_runtime sources aarch64 mingw)
+foreach(script IN ITEMS moved_install old_versions deb drop_in fetch_content shared_runtime sources aarch64 mingw)
   add_script_test(Package.${script} ${script}.sh)
 endforeach()
-set_tests_properties(Package.deb Package.fetch_content Package.shared_runtime Package.aarch64
+# The ready bundles take minutes.
+add_test(NAME Package.build_drop_in
+  COMMAND "${CMAKE_COMMAND}" --build "${PROJECT_BINARY_DIR}" --target drop-in)
+set_tests_properties(Package.build_drop_in PROPERTIES LABELS slow TIMEOUT 1200 RUN_SERIAL ON COST 300
+  FIXTURES_SETUP drop_in)
+set_tests_properties(Package.deb Package.drop_in PROPERTIES FIXTURES_REQUIRED drop_in)
+set_tests_properties(Package.deb Package.drop_in Package.fetch_content Package.shared_runtime Package.aarch64
   Package.mingw PROPERTIES LABELS slow)
 
 # Both bundles get the symbol plugin_sorts, so a plug-in that saw the other's would report its name.
@@ -30,3 +36,5 @@ set_tests_properties(Package.two_copies PROPERTIES TIMEOUT 600 ENVIRONMENT "${on
 # The scripts build it; this is for the linter.
 add_library(no_loader_app OBJECT EXCLUDE_FROM_ALL no_loader.c)
 target_link_libraries(no_loader_app PRIVATE hotsort)
+_hotsort_bundle_source(absent.hsb "${CMAKE_CURRENT_BINARY_DIR}/lint" sorts)
+target_include_directories(no_loader_app PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/lint")

@@ -39,10 +39,10 @@ refused() {
 
 expect_sorts() { expect '^Sorted 100000 keys correctly with tiny\.$' "$1"; }
 
-# Swaps the shipped configs, which take ten seconds to generate, for tiny.json.
+# Swaps the shipped configs, which take half a minute to generate, for tiny.json.
 with_tiny_config() {
-  sed -E -e "s|CONFIGS nvidia/hopper generic/portable|CONFIGS \"$work/tiny.json\" ALGORITHMS bitonic|" \
-    -e "s|hotsort-gen nvidia/hopper generic/portable|hotsort-gen '$work/tiny.json' --algorithms=bitonic|"
+  sed -E -e "s|^(hotsort_add_bundle\([^ ]+) TYPES|\1 CONFIGS \"$work/tiny.json\" ALGORITHMS bitonic TYPES|" \
+    -e "s|hotsort-gen all|hotsort-gen '$work/tiny.json' --algorithms=bitonic|"
 }
 
 # manual_code <heading> <language>: the code in that section of docs/building.md.
@@ -66,6 +66,16 @@ write_manual_app() {
   mkdir "$1"
   manual_code find_package cmake >"$1/CMakeLists.txt"
   cat "$SOURCE_FOLDER/tests/package/no_loader.c" <(manual_code find_package c) >"$1/main.c"
+}
+
+# build_drop_in <CMake argument>...: drop-in-build/example, from the archive and the Vulkan headers.
+build_drop_in() {
+  [[ -d hotsort-drop-in ]] || tar -xzf "$BUILD_FOLDER/hotsort-drop-in.tar.gz"
+  rm -rf drop-in-build
+  local warnings='-Wall -Wextra -Werror'
+  CFLAGS=$warnings CXXFLAGS=$warnings cmake -S hotsort-drop-in -B drop-in-build \
+    -DVulkan_INCLUDE_DIR="$work/vulkan-headers" "$@"
+  cmake --build drop-in-build
 }
 
 # The functions that hotsort.h declares, sorted.

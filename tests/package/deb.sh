@@ -22,3 +22,14 @@ copy_minimal root/usr/share/doc/hotsort/examples app
 cmake -S app -B build -G 'Unix Makefiles' -DCMAKE_PREFIX_PATH="$work/root"
 expect 'root/usr/bin/hotsort-gen' cmake --build build --verbose
 expect_sorts build/example-minimal
+
+# A ready bundle needs no generator.
+for bundle in "$BUILD_FOLDER"/hotsort-drop-in/*.hsb; do
+  cmp "$bundle" "root/usr/share/hotsort/bundles/${bundle##*/}"
+done
+rm root/usr/bin/hotsort-gen root/usr/lib/cmake/HotSort/HotSortGenerator*.cmake
+write_manual_app ready
+sed -i "s|^hotsort_add_bundle.*|$(manual_code 'Ready bundles' cmake)|" ready/CMakeLists.txt
+cmake -S ready -B ready-build -DCMAKE_PREFIX_PATH="$work/root"
+cmake --build ready-build
+ready-build/app

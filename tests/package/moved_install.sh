@@ -86,6 +86,7 @@ reconfigure() { cmake old-build -DWANTED= -DKEYWORDS= "$@"; }
 refused 'compatible with requested version "2"' reconfigure -DWANTED=2
 refused 'has no value after TYPES' reconfigure -DKEYWORDS=TYPES
 refused 'go with GLSL_HEADER' reconfigure '-DKEYWORDS=HEADER_ROWS;4'
+refused 'FROM goes with EMBED, and nothing else' reconfigure '-DKEYWORDS=FROM;a.hsb;EMBED'
 refused 'one of OUTPUT and EMBED' reconfigure '-DKEYWORDS=EMBED;OUTPUT;a.hsb'
 refused "not the path of a program: $work/absent" reconfigure -DHOTSORT_GENERATOR=absent
 refused 'HotSort needs the Vulkan headers' reconfigure -DVulkan_INCLUDE_DIR="$work" \

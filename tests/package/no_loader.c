@@ -3,8 +3,7 @@
 #define VK_NO_PROTOTYPES
 #include <hotsort/hotsort.h>
 
-extern const unsigned char sorts[];
-extern const size_t sorts_bytes;
+#include "sorts.h"
 
 static VKAPI_ATTR PFN_vkVoidFunction VKAPI_CALL find_nothing(VkInstance instance,
                                                              const char* name) {
