@@ -1,5 +1,5 @@
 # hotsort_add_bundle(<name> [CONFIGS <config>...] [TYPES <type>...] [OPS <operation>...]
-#                    [ALGORITHMS <algorithm>...] [OUTPUT <file>] [EMBED]
+#                    [ALGORITHMS <algorithm>...] [ADDRESSING <way>...] [OUTPUT <file>] [EMBED]
 #                    [GLSL_HEADER <file> [HEADER_ROWS <n>] [HEADER_SUBGROUPS <n>]])
 # hotsort_add_bundle(<name> FROM <file> EMBED)
 #
@@ -80,10 +80,10 @@ endfunction()
 
 function(hotsort_add_bundle name)
   cmake_parse_arguments(PARSE_ARGV 1 bundle "EMBED"
-    "FROM;OUTPUT;GLSL_HEADER;HEADER_ROWS;HEADER_SUBGROUPS" "CONFIGS;TYPES;OPS;ALGORITHMS")
+    "FROM;OUTPUT;GLSL_HEADER;HEADER_ROWS;HEADER_SUBGROUPS" "CONFIGS;TYPES;OPS;ALGORITHMS;ADDRESSING")
   if(bundle_UNPARSED_ARGUMENTS OR (bundle_EMBED AND bundle_OUTPUT))
     message(FATAL_ERROR "hotsort_add_bundle(${name}) takes CONFIGS, TYPES, OPS, ALGORITHMS, "
-                        "GLSL_HEADER, and one of OUTPUT and EMBED.")
+                        "ADDRESSING, GLSL_HEADER, and one of OUTPUT and EMBED.")
   endif()
   if(bundle_KEYWORDS_MISSING_VALUES)
     list(JOIN bundle_KEYWORDS_MISSING_VALUES " and " keywords)
@@ -114,7 +114,7 @@ function(hotsort_add_bundle name)
   endif()
 
   set(arguments "")
-  foreach(keyword IN ITEMS TYPES OPS ALGORITHMS)
+  foreach(keyword IN ITEMS TYPES OPS ALGORITHMS ADDRESSING)
     if(bundle_${keyword})
       string(TOLOWER "${keyword}" flag)
       list(JOIN bundle_${keyword} "," joined)

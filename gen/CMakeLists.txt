@@ -29,9 +29,9 @@ target_compile_definitions(hotsort_generator PUBLIC
   HOTSORT_VERSION="${PROJECT_VERSION}"
   "HOTSORT_VERSION_WORD=(${PROJECT_VERSION_MAJOR}<<16|${PROJECT_VERSION_MINOR}<<8|${PROJECT_VERSION_PATCH})")
 target_link_libraries(hotsort_generator
-  PUBLIC LLVMSupport JsonCpp::JsonCpp Threads::Threads
+  PUBLIC LLVMSupport JsonCpp::JsonCpp SPIRV-Headers::SPIRV-Headers Threads::Threads
   PRIVATE glslang::glslang glslang::SPIRV glslang::glslang-default-resource-limits SPIRV-Tools-opt
-          SPIRV-Headers::SPIRV-Headers Vulkan::Headers)
+          Vulkan::Headers)
 if(NOT PROJECT_IS_TOP_LEVEL)
   # The app may have turned them off.
   target_compile_options(hotsort_generator PUBLIC

@@ -1,10 +1,12 @@
 #include "gen/generate.h"
 
 #include <algorithm>
+#include <bit>
 #include <set>
 
 #include "gen/operations/operations.h"
 #include "gen/plan/encode.h"
+#include "gen/plan/slot_rules.h"
 #include "gen/support/error.h"
 #include "gen/support/parallel.h"
 #include "gen/support/progress.h"
@@ -15,13 +17,23 @@ namespace {
 struct Use {
   const Target* target;
   const KernelSource* source;
+  std::optional<SlotRules> slots;
+
+  Use(const Target& target, const PlanBuilder& plan, uint32_t kernel)
+      : target(&target), source(&plan.kernels()[kernel]) {
+    if (target.binds()) slots = slot_rules(target, plan, kernel);
+  }
 
   std::string label() const {
     return concat(source->name, " (", target->config.name, ", ", target->element.name(), " bits)");
   }
+  std::string identity() const {
+    std::string text = source->path + source->macros.text();
+    if (!slots) return text;
+    for (const auto& [member, slot] : slots->pinned) text += concat(member, " ", slot, " ");
+    return concat(text, slots->most, " ", slots->set, " ", slots->exclusive);
+  }
 };
-
-std::string identity_of(const KernelSource& source) { return source.path + source.macros.text(); }
 
 // The first use of each distinct kernel.
 std::vector<Use> distinct_kernels(const std::deque<Target>& targets) {
@@ -29,8 +41,9 @@ std::vector<Use> distinct_kernels(const std::deque<Target>& targets) {
   std::set<std::string> seen;
   for (const Target& target : targets) {
     for (const PlanBuilder& plan : target.plans) {
-      for (const KernelSource& source : plan.kernels()) {
-        if (seen.insert(identity_of(source)).second) uses.push_back({&target, &source});
+      for (uint32_t kernel = 0; kernel < plan.kernels().size(); ++kernel) {
+        const Use use(target, plan, kernel);
+        if (seen.insert(use.identity()).second) uses.push_back(use);
       }
     }
   }
@@ -40,13 +53,13 @@ std::vector<Use> distinct_kernels(const std::deque<Target>& targets) {
 std::map<std::string, CompiledKernel> compile_all(const std::vector<Use>& uses,
                                                   const BuildOptions& options) {
   std::map<std::string, CompiledKernel> compiled;
-  for (const Use& use : uses) compiled[identity_of(*use.source)];
+  for (const Use& use : uses) compiled[use.identity()];
   Progress progress("Compiling", uses.size());
   parallel_for(uses.size(), options.threads, [&](size_t index) {
     const Use& use = uses[index];
     if (!options.quiet) progress.advance(use.label());
     try {
-      compiled.at(identity_of(*use.source)) = compile_kernel(*use.source, options);
+      compiled.at(use.identity()) = compile_kernel(*use.source, options, use.slots);
     } catch (const Error& error) {
       throw Error("Cannot compile ", use.label(), ": ", error.what());
     }
@@ -75,19 +88,25 @@ void pack_target(const Target& target, const std::map<std::string, CompiledKerne
                  BundleWriter& writer) {
   format::Requirements all{target.device().emulated ? 0 : target.device().lanes};
   if (target.device().outlasts_lavapipe) all.features |= format::kLongLoops;
+  if (target.binds()) all.features |= format::kBindings;
   std::vector<WordWriter> plans;
   for (const PlanBuilder& plan : target.plans) {
     std::vector<KernelSlot> slots;
-    for (const KernelSource& source : plan.kernels()) {
-      const CompiledKernel& kernel = compiled.at(identity_of(source));
-      check_fits({&target, &source}, kernel.needs);
-      slots.push_back({writer.add_kernel(source.name, kernel), kernel.needs.push});
+    uint32_t used_slots = 0;
+    for (uint32_t index = 0; index < plan.kernels().size(); ++index) {
+      const Use use(target, plan, index);
+      const CompiledKernel& kernel = compiled.at(use.identity());
+      check_fits(use, kernel.needs);
+      slots.push_back({writer.add_kernel(use.source->name, kernel), kernel.needs.push});
+      if (target.own_slots.empty()) {
+        for (const uint32_t mask : kernel.slot_masks) used_slots |= mask;
+      }
       all.subgroup_operations |= kernel.needs.subgroup_operations;
       all.features |= kernel.needs.features;
       all.invocations = std::max(all.invocations, kernel.needs.invocations);
       all.shared_bytes = std::max(all.shared_bytes, kernel.needs.shared_bytes);
     }
-    plans.push_back(encode_plan(plan, slots));
+    plans.push_back(encode_plan(plan, slots, std::bit_width(used_slots)));
   }
   writer.add_target(target.config, target.element, all, plans);
 }
@@ -107,9 +126,13 @@ std::deque<Target> plan_targets(const Order& order) {
       config.root["name"].fail(concat("another config of this bundle is also named ", config.name));
     }
     for (const ElementWidth width : widths) {
-      Target& target = targets.emplace_back(Target{config, width, order.algorithms, {}});
-      plan_operations(target, order.operations);
-      for (PlanBuilder& plan : target.plans) plan.finish();
+      for (const Addressing addressing :
+           std::set(order.addressings.begin(), order.addressings.end())) {
+        Target& target =
+            targets.emplace_back(Target{config, width, order.algorithms, {}, addressing});
+        plan_operations(target, order.operations);
+        for (PlanBuilder& plan : target.plans) plan.finish();
+      }
     }
   }
   return targets;
@@ -131,11 +154,20 @@ std::string list_kernels(const std::deque<Target>& targets, const BuildOptions& 
   return text;
 }
 
-CompiledKernel compile_kernel(const KernelSource& source, const BuildOptions& options) {
+CompiledKernel compile_kernel(const KernelSource& source, const BuildOptions& options,
+                              const std::optional<SlotRules>& slots) {
   const std::string glsl =
       shader_text(source, *options.templates) + (options.keep_lines ? kKeepLines : "");
-  const Spirv named = compile_shader_cached(glsl, options.cache_folder);
-  return {options.keep_lines ? named : strip_names(named), reflect(named)};
+  CompiledKernel kernel{compile_shader_cached(glsl, options.cache_folder)};
+  kernel.needs = reflect(kernel.spirv);
+  if (slots) {
+    const Module module(kernel.spirv);
+    const SlotMasks masks = assign_slots(module, kernel.needs.push, *slots);
+    kernel.slot_masks = masks.of_push_word;
+    kernel.spirv = branch_on_slots(module, masks, slots->set);
+  }
+  if (!options.keep_lines) kernel.spirv = strip_names(kernel.spirv);
+  return kernel;
 }
 
 }  // namespace hotsort::gen

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "gen/compile/slots.h"
 #include "gen/pack.h"
 #include "gen/target.h"
 
@@ -15,6 +16,7 @@ struct Order {
   std::vector<std::string> types = {"u32"};
   std::vector<std::string> operations = {"sort"};
   std::vector<std::string> algorithms;  // None means all.
+  std::vector<Addressing> addressings = {Addressing::kAddresses};
 };
 
 struct BuildOptions {
@@ -25,7 +27,8 @@ struct BuildOptions {
   bool keep_lines = false;  // Kernels then carry their names and source lines.
 };
 
-// A target for each config and element width, with its plans finished. Nothing is compiled yet.
+// A target for each config, element width and addressing, with its plans finished. Nothing is
+// compiled yet.
 std::deque<Target> plan_targets(const Order& order);
 
 // Compiles the targets' kernels and packs them. The same targets give the same bytes.
@@ -34,6 +37,8 @@ std::string build_bundle(const std::deque<Target>& targets, const BuildOptions& 
 // Every kernel's GLSL, one after another.
 std::string list_kernels(const std::deque<Target>& targets, const BuildOptions& options = {});
 
-CompiledKernel compile_kernel(const KernelSource& source, const BuildOptions& options = {});
+// `slots` is for a kernel with bindings.
+CompiledKernel compile_kernel(const KernelSource& source, const BuildOptions& options = {},
+                              const std::optional<SlotRules>& slots = {});
 
 }  // namespace hotsort::gen

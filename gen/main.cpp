@@ -26,6 +26,10 @@ cl::list<std::string> operations("ops", cl::CommaSeparated, cl::value_desc("sort
                                  cl::desc("Operations (default: sort)"));
 cl::list<std::string> algorithms("algorithms", cl::CommaSeparated, cl::value_desc("bitonic,..."),
                                  cl::desc("Sort algorithms (default: all)"));
+cl::list<Addressing> addressings(
+    "addressing", cl::CommaSeparated, cl::desc("How kernels reach memory; one or both"),
+    cl::values(clEnumValN(Addressing::kAddresses, "addresses", "By device addresses (default)"),
+               clEnumValN(Addressing::kBindings, "bindings", "Through storage-buffer bindings")));
 cl::opt<Emit> emit(
     "emit", cl::init(Emit::kBundle), cl::desc("What to write"),
     cl::values(clEnumValN(Emit::kBundle, "bundle", "A bundle (default)"),
@@ -115,6 +119,7 @@ void generate() {
   if (!depfile.empty()) check_output(depfile, order);
   if (!types.empty()) order.types = types;
   if (!operations.empty()) order.operations = operations;
+  if (!addressings.empty()) order.addressings = addressings;
   order.algorithms = algorithms;
 
   const std::string bytes = emit == Emit::kHeader ? header_for(order) : kernels_for(order);

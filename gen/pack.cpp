@@ -22,7 +22,10 @@ std::string pack_spirv(const Spirv& spirv) {
 }  // namespace
 
 uint32_t BundleWriter::add_kernel(const std::string& name, const CompiledKernel& kernel) {
-  const auto [place, fresh] = kernel_ids_.try_emplace(kernel.spirv, kernel_ids_.size());
+  WordWriter code;
+  code.word(static_cast<uint32_t>(kernel.spirv.size())).text(pack_spirv(kernel.spirv));
+  if (!kernel.slot_masks.empty()) code.list(kernel.slot_masks);
+  const auto [place, fresh] = kernel_ids_.try_emplace(code.words(), kernel_ids_.size());
   if (fresh) {
     add_section(kernels_, format::Tag::kKernel,
                 WordWriter()
@@ -31,8 +34,7 @@ uint32_t BundleWriter::add_kernel(const std::string& name, const CompiledKernel&
                     .word(kernel.needs.invocations)
                     .word(kernel.needs.shared_bytes)
                     .word(kernel.needs.push_bytes())
-                    .word(static_cast<uint32_t>(kernel.spirv.size()))
-                    .text(pack_spirv(kernel.spirv)));
+                    .append(code.words()));
   }
   return place->second;
 }

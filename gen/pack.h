@@ -14,6 +14,7 @@ namespace hotsort::gen {
 struct CompiledKernel {
   Spirv spirv;
   Reflection needs;
+  std::vector<uint32_t> slot_masks;  // With bindings: for each push word.
 };
 
 class BundleWriter {
@@ -27,7 +28,7 @@ class BundleWriter {
   std::string bytes() const;
 
  private:
-  std::map<Spirv, uint32_t> kernel_ids_;
+  std::map<std::vector<uint32_t>, uint32_t> kernel_ids_;
   WordWriter kernels_;
   WordWriter targets_;
 };

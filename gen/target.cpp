@@ -29,12 +29,6 @@ ElementWidth parse_element_type(const std::string& type) {
   return width;
 }
 
-Macros Descriptors::macros(const std::string& path) const {
-  return Macros()
-      .choice("LOAD_BINDING", input_readers.contains(path) ? kInputBinding : kOutputBinding)
-      .choice("STORE_BINDING", kOutputBinding);
-}
-
 Setting Target::settings(const std::string& section, uint32_t words) const {
   return config.root[section][concat(words * 32)];
 }
@@ -61,7 +55,7 @@ KernelSource Target::kernel(const std::string& path, const std::string& variant,
               .choice("KEY_BITS", element.key_bits)
               .choice("STORED_BITS", element.key_bits)
               .choice("VALUE_WORDS", element.value_words())
-              .add(descriptors ? descriptors->macros(path) : Macros())
+              .add(binds() ? Macros().choice("BINDINGS", 1) : Macros())
               .add(more_macros)
               .add(macros)};
 }

@@ -33,26 +33,20 @@ struct ElementWidth {
 // From "u32", "f32+u32" and the like.
 ElementWidth parse_element_type(const std::string& type);
 
-// For devices with no addresses: kernels reach an input buffer and an output buffer by descriptor,
-// and an address is an offset in one of them. Every store goes to the output.
-struct Descriptors {
-  static constexpr uint32_t kInputBinding = 0;
-  static constexpr uint32_t kOutputBinding = 1;
-
-  // The templates that load from the input. The others load from the output.
-  std::set<std::string> input_readers;
-
-  Macros macros(const std::string& path) const;
-};
+// How kernels reach memory.
+enum class Addressing { kAddresses, kBindings };
 
 struct Target {
   Config config;
   ElementWidth element;
   std::vector<std::string> algorithms;  // The sort algorithms to include; none means all.
   std::deque<PlanBuilder> plans;
-  std::optional<Descriptors> descriptors;  // Without them, kernels use device addresses.
-  Macros more_macros;                      // For every kernel.
+  Addressing addressing = Addressing::kAddresses;
+  Macros more_macros;  // For every kernel.
+  // For a plan whose caller binds the buffers itself: the array in each slot.
+  std::vector<format::Input> own_slots;
 
+  bool binds() const { return addressing == Addressing::kBindings; }
   const DeviceLimits& device() const { return config.device; }
 
   // The part of a config section for elements of `words` 32-bit words: section["64"], say.

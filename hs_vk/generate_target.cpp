@@ -85,7 +85,8 @@ void generate() {
   if (type != "u32" && type != "u64") throw Error("The type must be u32 or u64, not ", type, ".");
   std::deque<Target> targets;
   Target& target = targets.emplace_back(Target{load_config(config), parse_element_type(type)});
-  target.descriptors = Descriptors{{"sort/bitonic/block_sort.comp", "sort/rank/rank_sort.comp"}};
+  target.addressing = Addressing::kBindings;
+  target.own_slots = {format::Input::kKeysIn, format::Input::kKeysOut};
   add_plan(target);
 
   const std::string bundle_symbol = symbol + "_bundle";

@@ -39,6 +39,9 @@ void plan_operations(Target& target, const std::vector<std::string>& names) {
   for (const Planner& planner : kPlanners) {
     const bool wanted =
         std::count(names.begin(), names.end(), format::name_of(planner.operation)) > 0;
+    if (wanted && target.binds() && planner.operation == format::Operation::kJobs) {
+      throw Error("The job queue stores addresses, so it cannot go with bindings.");
+    }
     if (wanted && target.element.key_bits >= planner.least_key_bits) planner.plan(target);
   }
   if (target.plans.size() == 1) throw Error("Only top-k takes f16 and bf16 keys.");

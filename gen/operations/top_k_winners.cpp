@@ -14,8 +14,8 @@ constexpr uint32_t kMostCopiedWinners = 32768;
 // Every sorter for top-k makes the pipelines of these sorts, though few calls reach them. So there
 // is only the one family that serves every count.
 Target winner_target(const TopKRequest& request) {
-  return {request.target.config,      {request.key_bytes * 8, 4}, {"radix"}, {},
-          request.target.descriptors, request.target.more_macros};
+  return {request.target.config,     {request.key_bytes * 8, 4}, {"radix"}, {},
+          request.target.addressing, request.target.more_macros};
 }
 
 // Returns where the sorted winners lie.

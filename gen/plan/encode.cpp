@@ -63,7 +63,8 @@ std::vector<uint32_t> push_nodes(const PlanBuilder::Step& step, const std::strin
 
 }  // namespace
 
-WordWriter encode_plan(const PlanBuilder& plan, const std::vector<KernelSlot>& slots) try {
+WordWriter encode_plan(const PlanBuilder& plan, const std::vector<KernelSlot>& slots,
+                       uint32_t buffer_slots) try {
   InstructionWriter instructions(plan.graph());
   const uint32_t scratch_value = instructions.value_of(plan.scratch_bytes());
   WordWriter steps;
@@ -87,6 +88,11 @@ WordWriter encode_plan(const PlanBuilder& plan, const std::vector<KernelSlot>& s
     steps.list(operands.words());
   }
 
+  std::vector<uint32_t> properties = plan.properties();
+  if (buffer_slots > 0) {
+    properties.resize(static_cast<size_t>(format::Property::kSlots));
+    properties.push_back(buffer_slots);
+  }
   WordWriter limits;
   for (const uint64_t limit : plan.input_limits()) limits.wide(limit);
   WordWriter kernels;
@@ -98,7 +104,7 @@ WordWriter encode_plan(const PlanBuilder& plan, const std::vector<KernelSlot>& s
       .text(plan.name())
       .word(scratch_value)
       .list(plan.bindings())
-      .list(plan.properties())
+      .list(properties)
       .list(limits.words())
       .list(kernels.words())
       .list(instructions.words())

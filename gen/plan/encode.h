@@ -13,6 +13,7 @@ struct KernelSlot {
 
 // A finished plan as the runtime reads it, with the same steps in the same order. `slots` has an
 // entry for each of its kernels. Arguments are matched to push members by name.
-WordWriter encode_plan(const PlanBuilder& plan, const std::vector<KernelSlot>& slots);
+WordWriter encode_plan(const PlanBuilder& plan, const std::vector<KernelSlot>& slots,
+                       uint32_t buffer_slots = 0);
 
 }  // namespace hotsort::gen

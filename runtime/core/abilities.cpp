@@ -43,14 +43,16 @@ bool Abilities::can_require(uint32_t wanted_lanes) const {
 }
 
 uint32_t Abilities::features_for(const format::Requirements& needs) const {
-  return (needs.features & ~format::kLongLoops) |
+  return (needs.features & ~format::kKinds) |
          (needs.lanes != 0 ? HOTSORT_FEATURE_COMPUTE_FULL_SUBGROUPS : 0) |
          (can_require(needs.lanes) ? HOTSORT_FEATURE_SUBGROUP_SIZE_CONTROL : 0);
 }
 
 bool Abilities::meets(const format::Requirements& needs, Sentence& why, bool named) const {
   const uint32_t missing = features_for(needs) & ~features;
-  if (needs.lanes != 0 && needs.lanes != lanes && !can_require(needs.lanes)) {
+  if (((needs.features & format::kWgsl) != 0) != takes_wgsl) {
+    why.add("is for %s", takes_wgsl ? "Vulkan" : "WebGPU");
+  } else if (needs.lanes != 0 && needs.lanes != lanes && !can_require(needs.lanes)) {
     why.add("needs subgroups of %u lanes, but the device has ", needs.lanes);
     min_lanes < max_lanes ? why.add("%u to %u", min_lanes, max_lanes) : why.add("%u", lanes);
   } else if (missing != 0) {
@@ -70,6 +72,8 @@ bool Abilities::meets(const format::Requirements& needs, Sentence& why, bool nam
   } else if (needs.shared_bytes > shared_bytes) {
     why.add("needs %u bytes of shared memory, but maxComputeSharedMemorySize is %u",
             needs.shared_bytes, shared_bytes);
+  } else if (needs.slots > slots) {
+    why.add("needs %u storage buffers in a stage, but the device has %u", needs.slots, slots);
   } else if (can_require(needs.lanes) && needs.invocations / needs.lanes > max_subgroups) {
     why.add("needs %u subgroups a workgroup, but maxComputeWorkgroupSubgroups is %u",
             needs.invocations / needs.lanes, max_subgroups);

@@ -30,6 +30,9 @@ struct Abilities {
   uint32_t max_subgroups = 0;
   Trust trust;
   bool cuts_loops = false;
+  uint32_t slots = 0;            // Storage buffers of one kernel.
+  uint32_t binding_bytes = 0;    // Of one of those.
+  bool takes_wgsl = false;       // It is a WebGPU device, where bindings must not overlap.
   uint32_t multiprocessors = 0;  // 0 if unknown.
   const char* multiprocessors_source = "";
 

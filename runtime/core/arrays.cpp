@@ -5,11 +5,14 @@
 namespace hotsort::runtime {
 namespace {
 
-HotSortResult check_memory(const Reporter& reporter, const Array& array) {
+HotSortResult check_memory(const Reporter& reporter, const Array& array, bool binds) {
   const HotSortMemory& memory = array.memory;
   if (memory.buffer == VK_NULL_HANDLE && memory.offset == 0) {
     return reporter.fail(kInvalid, "%s is missing; it needs %llu bytes.", array.name,
                          Long(array.bytes));
+  }
+  if (binds && memory.buffer == VK_NULL_HANDLE) {
+    return reporter.fail(kInvalid, "With bindings, %s must name its buffer.", array.name);
   }
   if (memory.bytes == VK_WHOLE_SIZE) {
     return reporter.fail(kInvalid, "%s must state its bytes, not VK_WHOLE_SIZE.", array.name);
@@ -19,8 +22,9 @@ HotSortResult check_memory(const Reporter& reporter, const Array& array) {
                          array.name, Long(memory.bytes), Long(array.bytes));
   }
   if (array.address % array.alignment != 0) {
-    return reporter.fail(kInvalid, "%s is at address 0x%llX, which is not aligned to %u bytes.",
-                         array.name, Long(array.address), array.alignment);
+    return reporter.fail(kInvalid, "%s is at %s 0x%llX, which is not aligned to %u bytes.",
+                         array.name, binds ? "offset" : "address", Long(array.address),
+                         array.alignment);
   }
   return HOTSORT_SUCCESS;
 }
@@ -37,14 +41,14 @@ HotSortResult check_array_sizes(const Reporter& reporter, const Call& call) {
 }
 
 bool collide(const Array& a, const Array& b) {
-  return (a.use == Use::kWritten || b.use == Use::kWritten) && a.address < b.end() &&
-         b.address < a.end();
+  return (a.use == Use::kWritten || b.use == Use::kWritten) && a.buffer == b.buffer &&
+         a.address < b.end() && b.address < a.end();
 }
 
-HotSortResult check_arrays(const Reporter& reporter, const Call& call) {
+HotSortResult check_arrays(const Reporter& reporter, const Call& call, bool binds) {
   for (const Array& array : call.arrays()) {
-    HOTSORT_TRY(check_memory(reporter, array));
-    for (const Array* earlier = call.slots; earlier != &array; ++earlier) {
+    HOTSORT_TRY(check_memory(reporter, array, binds));
+    for (const Array* earlier = call.list; earlier != &array; ++earlier) {
       const bool partners = array.in_place_of == earlier->input;
       if (!collide(array, *earlier) || (partners && array.address == earlier->address)) continue;
       return reporter.fail(kInvalid, "%s overlaps %s%s.", array.name, earlier->name,

@@ -9,7 +9,7 @@ namespace hotsort::runtime {
 HotSortResult check_array_sizes(const Reporter& reporter, const Call& call);
 
 // Refuses an array that is absent, short, misaligned or overlapping.
-HotSortResult check_arrays(const Reporter& reporter, const Call& call);
+HotSortResult check_arrays(const Reporter& reporter, const Call& call, bool binds);
 
 // Whether they overlap although one of them is written.
 bool collide(const Array& a, const Array& b);

@@ -1,6 +1,9 @@
 #include "runtime/core/batch.h"
 
+#include <bit>
+
 #include "runtime/core/arrays.h"
+#include "runtime/core/slots.h"
 
 namespace hotsort::runtime {
 namespace {
@@ -106,7 +109,7 @@ HotSortResult Batch::check(uint32_t index) {
   HOTSORT_TRY(size(index, asked_bytes));
   // Recording holds it too, so the steps that are checked are those that are recorded.
   hold(index);
-  HOTSORT_TRY(check_arrays(reporter, call_));
+  HOTSORT_TRY(check_arrays(reporter, call_, sorter_.binds));
   if (scratch_bytes() > 0 && call_.scratch.buffer == VK_NULL_HANDLE &&
       (call_.scratch_names_buffer || has_indirect(dispatches()))) {
     return reporter.fail(kInvalid, "This request's %s must name its buffer.", call_.scratch_name);
@@ -125,6 +128,7 @@ HotSortResult Batch::check_dispatches(const Reporter& reporter) const {
         (dispatch.indirect && !grid_in_scratch)) {
       return reporter.fail(format::Fault::damaged("a step lacks its kernel or its grid"));
     }
+    if (Slots slots; sorter_.binds) HOTSORT_TRY(bind(reporter, dispatch, slots));
     for (uint32_t axis = 0; axis < 3; ++axis) {
       if (dispatch.grid[axis] <= sorter_.abilities.grid[axis]) continue;
       return reporter.fail(HOTSORT_ERROR_DEVICE_UNFIT,
@@ -135,25 +139,46 @@ HotSortResult Batch::check_dispatches(const Reporter& reporter) const {
   return HOTSORT_SUCCESS;
 }
 
-uint64_t Batch::locate(uint32_t index, Call& call) const {
+HotSortResult Batch::bind(const Reporter& reporter, format::Dispatch& dispatch,
+                          Slots& slots) const {
+  if (dispatch.by_app) return HOTSORT_SUCCESS;
+  const PushLayout& push = ready_.push[dispatch.kernel_slot];
+  if (sorter_.binds)
+    return fill_slots(reporter, sorter_.abilities, call_, push.slot_masks, dispatch, slots);
+  give_stand_ins(call_, push.addresses, dispatch);
+  return HOTSORT_SUCCESS;
+}
+
+void Batch::find(Array& array) const {
+  if (sorter_.binds) array.buffer = std::bit_cast<uint64_t>(array.memory.buffer);
+  array.address =
+      sorter_.binds ? array.memory.offset : backend_.address_of(backend_.self, array.memory);
+}
+
+Array Batch::locate(uint32_t index, Call& call) const {
   translate(Reporter{}, index, call);
-  for (Array& array : std::span(call.slots, call.array_count)) {
-    call.inputs[array.input] = array.address = backend_.address_of(backend_.self, array.memory);
+  for (Array& array : std::span(call.list, call.array_count)) {
+    find(array);
+    call.inputs[array.input] = call.in_plan(array);
   }
-  return call.scratch.bytes > 0 ? backend_.address_of(backend_.self, call.scratch) : 0;
+  Array scratch{call.scratch_name, call.scratch, Input::kScratch, 0, HOTSORT_SCRATCH_ALIGNMENT};
+  if (call.scratch.bytes > 0) find(scratch);
+  return scratch;
 }
 
 const Call& Batch::hold(uint32_t index) {
   if (held_ == index) return call_;
   held_ = index;
-  const uint64_t address = locate(index, call_ = Call());
-  if (ready_.plan.limit(Input::kScratch) > 0) call_.inputs[Input::kScratch] = address;
+  Array scratch = locate(index, call_ = Call());
+  if (ready_.plan.limit(Input::kScratch) > 0)
+    call_.inputs[Input::kScratch] = call_.in_plan(scratch);
   ready_.plan.evaluate(call_.inputs, values_);
   const bool needed = scratch_bytes() > 0;
   const uint64_t offered = call_.scratch.bytes;
   const uint64_t spare = offered < call_.stand_in_bytes ? offered : call_.stand_in_bytes;
-  call_.add({call_.scratch_name, call_.scratch, Input::kScratch, needed ? scratch_bytes() : spare,
-             HOTSORT_SCRATCH_ALIGNMENT, needed ? Use::kWritten : Use::kRead, Input::kEnd, address});
+  scratch.bytes = needed ? scratch_bytes() : spare;
+  scratch.use = needed ? Use::kWritten : Use::kRead;
+  call_.add(scratch);
   return call_;
 }
 

@@ -22,10 +22,12 @@ class Batch {
 
   // The rest take a problem that passed.
   // Its arrays with their addresses, but for scratch, whose size would take the plan's evaluation.
-  // Returns the address of the scratch, or 0 if none is offered.
-  uint64_t locate(uint32_t index, Call& call) const;
+  // Returns the scratch that is offered, with its address too.
+  Array locate(uint32_t index, Call& call) const;
   // Evaluates its plan, unless it is held already. The scratch in use is then its last array.
   const Call& hold(uint32_t index);
+  // Makes the addresses of one of its dispatches those that the kernel takes.
+  HotSortResult bind(const Reporter& reporter, format::Dispatch& dispatch, Slots& slots) const;
   // Those of the problem that is held.
   format::LiveDispatches dispatches() const { return {ready_.plan, values_}; }
 
@@ -33,6 +35,7 @@ class Batch {
   static constexpr uint32_t kNone = UINT32_MAX;
 
   HotSortResult translate(const Reporter& reporter, uint32_t index, Call& call) const;
+  void find(Array& array) const;
   HotSortResult check_understood(const Reporter& reporter, const Call& call) const;
   HotSortResult check_dispatches(const Reporter& reporter) const;
   uint64_t scratch_bytes() const { return values_[ready_.plan.scratch_value]; }

@@ -20,7 +20,8 @@ struct Array {
   uint32_t alignment;
   Use use;
   Input in_place_of = Input::kEnd;  // An input array, added earlier, that it may coincide with.
-  uint64_t address = 0;
+  uint64_t address = 0;             // With bindings, its offset.
+  uint64_t buffer = 0;              // Only with bindings.
 
   uint64_t end() const { return address + bytes; }
 };
@@ -36,7 +37,7 @@ struct Call {
   static constexpr uint32_t kMaxArrays = 10;
 
   format::Inputs inputs;
-  Array slots[kMaxArrays] = {};
+  Array list[kMaxArrays] = {};
   uint32_t array_count = 0;
   HotSortMemory scratch = {};
   const char* scratch_name = "scratch";
@@ -47,10 +48,17 @@ struct Call {
   VkDescriptorSet set = VK_NULL_HANDLE;
   Kinds kinds;
 
-  std::span<const Array> arrays() const { return {slots, array_count}; }
+  std::span<const Array> arrays() const { return {list, array_count}; }
+  // The address that the plan gets. With bindings it is made up, so that buffers lie far apart.
+  uint64_t in_plan(const Array& array) const {
+    if (array.buffer == 0) return array.address;
+    uint64_t first = 0;
+    while (first < array_count && list[first].buffer != array.buffer) ++first;
+    return ((first + 1) << 48) + array.address;
+  }
   // An empty array is not looked at, so the caller may leave it out.
   void add(const Array& array) {
-    if (array.bytes > 0) slots[array_count++] = array;
+    if (array.bytes > 0) list[array_count++] = array;
   }
 };
 
@@ -63,13 +71,31 @@ struct Translator {
   Translate* translate;
 };
 
+// A range of a buffer. A slot that needs none has buffer 0.
+struct Binding {
+  uint64_t buffer = 0;
+  uint64_t begin = 0;
+  uint64_t end = 0;
+
+  bool operator==(const Binding&) const = default;
+};
+
+// What a dispatch binds, in a target with bindings.
+struct Slots {
+  uint32_t used = 0;  // A bit for each that its kernel names.
+  Binding bindings[format::kMaxSlots];
+
+  bool operator==(const Slots&) const = default;
+};
+
 // The graphics API's part: it finds memory, and takes the steps. These are not virtual functions,
 // which would need the C++ library.
 struct Backend {
   void* self;
-  uint64_t (*address_of)(void* self, const HotSortMemory& memory);
+  uint64_t (*address_of)(void* self, const HotSortMemory& memory);  // Not with bindings.
   void (*barrier)(void* self, format::Barrier barrier);
-  void (*dispatch)(void* self, const format::Dispatch& dispatch, const Call& call);
+  void (*dispatch)(void* self, const format::Dispatch& dispatch, const Call& call,
+                   const Slots& slots);
 };
 
 }  // namespace hotsort::runtime

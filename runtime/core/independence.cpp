@@ -12,15 +12,18 @@
 namespace hotsort::runtime {
 namespace {
 
+Position begin_of(const Array& array) { return {array.buffer, array.address}; }
+Position end_of(const Array& array) { return {array.buffer, array.end()}; }
+
 struct Start {
-  uint64_t address;
+  Position at;
   uint32_t problem;
   uint32_t array;
 
   // In place, an output comes just before its input. So the input cannot hide another problem's
   // array from it by reaching further.
   bool operator<(const Start& other) const {
-    if (address != other.address) return address < other.address;
+    if (at.buffer != other.at.buffer || at.address != other.at.address) return at < other.at;
     return problem != other.problem ? problem < other.problem : array > other.array;
   }
 };
@@ -29,7 +32,7 @@ struct Start {
 class Window {
  public:
   // No problem has so high an index.
-  static constexpr Start kEnd{UINT64_MAX, UINT32_MAX, 0};
+  static constexpr Start kEnd{{UINT64_MAX, UINT64_MAX}, UINT32_MAX, 0};
 
   explicit Window(const Start& first) : first_(first) {}
 
@@ -67,7 +70,7 @@ Owned find_array(Batch& batch, const Start& start) {
   Call located;
   batch.locate(start.problem, located);
   const Call& call = start.array < located.array_count ? located : batch.hold(start.problem);
-  return {call.slots[start.array], start.problem};
+  return {call.list[start.array], start.problem};
 }
 
 HotSortResult check_apart(const Batch& batch, const Owned& a, const Owned& b) {
@@ -85,14 +88,14 @@ bool Footprint::add(const Call& call) {
   bool clear = true;
   for (const Array& array : call.arrays()) {
     for (const Span& span : spans_) {
-      clear &= !(span.written || array.use == Use::kWritten) || array.address >= span.end ||
-               span.begin >= array.end();
+      clear &= !(span.written || array.use == Use::kWritten) || !(begin_of(array) < span.end) ||
+               !(span.begin < end_of(array));
     }
   }
   for (const Array& array : call.arrays()) {
     Span& span = spans_[static_cast<uint32_t>(array.input)];
-    if (span.end == 0 || array.address < span.begin) span.begin = array.address;
-    if (array.end() > span.end) span.end = array.end();
+    if (span.end.address == 0 || begin_of(array) < span.begin) span.begin = begin_of(array);
+    if (span.end < end_of(array)) span.end = end_of(array);
     span.written |= array.use == Use::kWritten;
   }
   return clear;
@@ -101,21 +104,21 @@ bool Footprint::add(const Call& call) {
 HotSortResult check_independence(Batch& batch) {
   Owned furthest, furthest_written;
   Call call;
-  for (Start first{0, 0, UINT32_MAX}; first < Window::kEnd;) {
+  for (Start first{{}, 0, UINT32_MAX}; first < Window::kEnd;) {
     Window window(first);
     for (uint32_t problem = 0; problem < batch.count(); ++problem) {
       call.array_count = 0;  // Only its arrays are wanted, and clearing the rest is slow.
-      const uint64_t scratch = batch.locate(problem, call);
+      const Position scratch = begin_of(batch.locate(problem, call));
       if (call.scratch.bytes > 0) window.offer({scratch, problem, call.array_count});
       for (uint32_t array = 0; array < call.array_count; ++array) {
-        window.offer({call.slots[array].address, problem, array});
+        window.offer({begin_of(call.list[array]), problem, array});
       }
     }
     for (const Start& start : window.sorted()) {
       const Owned next = find_array(batch, start);
       HOTSORT_TRY(check_apart(batch, next, furthest_written));
       HOTSORT_TRY(check_apart(batch, next, furthest));
-      if (next.array.end() > furthest.array.end()) furthest = next;
+      if (end_of(furthest.array) < end_of(next.array)) furthest = next;
       if (next.array.use == Use::kWritten) furthest_written = next;  // No two of them overlap.
     }
     first = window.next();

@@ -5,6 +5,16 @@
 
 namespace hotsort::runtime {
 
+// Where a byte lies, in one order for all memory.
+struct Position {
+  uint64_t buffer = 0;
+  uint64_t address = 0;
+
+  bool operator<(const Position& other) const {
+    return buffer != other.buffer ? buffer < other.buffer : address < other.address;
+  }
+};
+
 // The span of addresses that the problems so far use, for each kind of array. A problem that stays
 // clear of these spans is independent of them, as all are that lie in order.
 class Footprint {
@@ -14,8 +24,8 @@ class Footprint {
 
  private:
   struct Span {
-    uint64_t begin = 0;
-    uint64_t end = 0;
+    Position begin;
+    Position end;
     bool written = false;
   };
   Span spans_[static_cast<uint32_t>(Input::kEnd)];

@@ -67,7 +67,7 @@ HotSortResult Selection::read(const HotSortTargetInfo* asked) {
   HOTSORT_TRY(read_sized(reporter, "HotSortTargetInfo", asked,
                          HOTSORT_SIZE_THROUGH(HotSortTargetInfo, user), &info, sizeof info));
   HOTSORT_TRY(check_reserved(reporter, "HotSortTargetInfo", info.reserved));
-  if (info.flags & ~uint32_t{HOTSORT_TARGET_PORTABLE}) {
+  if (info.flags & ~uint32_t{HOTSORT_TARGET_PORTABLE | HOTSORT_TARGET_BINDINGS}) {
     return reporter.fail(kInvalid, "The target flags 0x%X are unknown.", info.flags);
   }
   if (info.operations == 0) info.operations = HOTSORT_OPERATION_SORT;
@@ -94,10 +94,12 @@ bool Selection::serves(const format::Target& candidate) const {
   return true;
 }
 
-bool Selection::find_best(bool portable, format::Target& best, Sentence& refusals) const {
+bool Selection::find_best(bool portable, bool bindings, format::Target& best,
+                          Sentence& refusals) const {
   bool found = false;
   for (const format::Target candidate : bundle.targets()) {
     if (!serves(candidate) || (portable && candidate.requirements.lanes != 0)) continue;
+    if (binds(candidate) != bindings) continue;
     const bool named = info.config_name != nullptr;
     if (named && std::strcmp(info.config_name, candidate.name) != 0) continue;
     if (Sentence why; !abilities.meets(candidate.requirements, why, named)) {
@@ -125,6 +127,7 @@ HotSortResult Selection::report_absent() const {
     arguments.add("%s%s", separator, format::name_of(operation));
     separator = ",";
   }
+  if (info.flags & HOTSORT_TARGET_BINDINGS) arguments.add(" --addressing=bindings");
   return reporter.fail(HOTSORT_ERROR_NOT_IN_BUNDLE,
                        "The bundle has no %starget for this request; run hotsort-gen with %s.",
                        info.flags & HOTSORT_TARGET_PORTABLE ? "portable " : "", arguments.text());
@@ -133,7 +136,23 @@ HotSortResult Selection::report_absent() const {
 HotSortResult Selection::pick(const Abilities& device) {
   abilities = device;
   Sentence refusals;
-  if (find_best(info.flags & HOTSORT_TARGET_PORTABLE, target, refusals)) return HOTSORT_SUCCESS;
+  const bool portable = info.flags & HOTSORT_TARGET_PORTABLE;
+  // Bindings ask more of the app, so any target with addresses comes before them.
+  if (!(info.flags & HOTSORT_TARGET_BINDINGS) && find_best(portable, false, target, refusals))
+    return HOTSORT_SUCCESS;
+  if (Sentence own; find_best(portable, true, target, own)) {
+    return HOTSORT_SUCCESS;
+  } else if (!own.empty()) {
+    refusals = own;
+  } else if (!refusals.empty() && !(device.features & HOTSORT_FEATURE_BUFFER_DEVICE_ADDRESS) &&
+             !device.takes_wgsl) {
+    return reporter.fail(
+        HOTSORT_ERROR_DEVICE_UNFIT,
+        "No target fits the device: %s. Without that, run hotsort-gen with --addressing=bindings.",
+        device.supported_features & HOTSORT_FEATURE_BUFFER_DEVICE_ADDRESS
+            ? "each needs bufferDeviceAddress, which was not enabled"
+            : "each needs bufferDeviceAddress, which the device lacks");
+  }
   if (refusals.empty()) return report_absent();
   return reporter.fail(HOTSORT_ERROR_DEVICE_UNFIT, "No target fits the device: %s.",
                        refusals.text());
@@ -147,7 +166,8 @@ void Selection::explain_portable(Sentence& reason) const {
   for (const format::Target other : bundle.targets()) {
     const uint32_t lanes = other.requirements.lanes;
     const bool could_run = lanes == abilities.lanes || abilities.can_require(lanes);
-    if (could_run && serves(other) && closeness(other, abilities) > closeness(missed, abilities)) {
+    if (could_run && serves(other) && binds(other) == binds(target) &&
+        closeness(other, abilities) > closeness(missed, abilities)) {
       missed = other;
     }
   }
@@ -162,15 +182,16 @@ HotSortTarget Selection::describe() const {
   HotSortTarget described = {sizeof described, target.requirements.lanes};
   std::memcpy(described.config_name, target.name, std::strlen(target.name));
 
+  described.slots = target.requirements.slots;
   if (Sentence reason; target.requirements.lanes == 0) {
     explain_portable(reason);
-    std::snprintf(described.portable_reason, sizeof described.portable_reason, "%.255s",
+    std::snprintf(described.portable_reason, sizeof described.portable_reason, "%.251s",
                   reason.text());
   }
 
   described.features = abilities.features_for(target.requirements);
   format::Target fallback;
-  if (Sentence ignored; find_best(true, fallback, ignored)) {
+  if (Sentence ignored; find_best(true, binds(target), fallback, ignored)) {
     described.features |= abilities.features_for(fallback.requirements);
   }
 
@@ -183,7 +204,9 @@ HotSortTarget Selection::describe() const {
 }
 
 Sorter Selection::sorter(uint32_t max_count) const {
-  return {reporter, abilities, key_type, info.value_bytes, max_count != 0 ? max_count : UINT32_MAX};
+  return {
+      reporter,     abilities, key_type, info.value_bytes, max_count != 0 ? max_count : UINT32_MAX,
+      binds(target)};
 }
 
 HotSortResult Selection::find_plan(Operation operation, const char* algorithm,

@@ -10,6 +10,10 @@ constexpr uint32_t operation_bit(format::Operation operation) {
   return 1U << static_cast<uint32_t>(operation) >> 1;
 }
 
+inline bool binds(const format::Target& target) {
+  return (target.requirements.features & format::kBindings) != 0;
+}
+
 // Higher is closer: the device's own config, its vendor's, a generic one, the portable one, and
 // last another vendor's. Among equals the narrowest subgroup wins, where a lane has the most
 // registers.
@@ -45,7 +49,7 @@ struct Selection {
 
  private:
   bool serves(const format::Target& candidate) const;
-  bool find_best(bool portable, format::Target& best, Sentence& refusals) const;
+  bool find_best(bool portable, bool bindings, format::Target& best, Sentence& refusals) const;
   HotSortResult report_absent() const;
   void explain_portable(Sentence& reason) const;
 };

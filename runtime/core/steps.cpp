@@ -1,6 +1,5 @@
 #include "runtime/core/steps.h"
 
-#include "runtime/core/arrays.h"
 #include "runtime/core/independence.h"
 
 namespace hotsort::runtime {
@@ -20,8 +19,9 @@ HotSortResult check(Batch& batch) {
 
 // A phase is what lies between two barriers. All problems go through each phase together. Returns
 // the barrier that they need before their next phase, if any has one.
-Barrier give_phase(Batch& batch, const ReadyPlan& ready, const Backend& backend, uint32_t phase) {
+Barrier give_phase(Batch& batch, const Backend& backend, uint32_t phase) {
   Barrier next = Barrier::kNone;
+  Slots slots;
   for (uint32_t index = 0; index < batch.count(); ++index) {
     const Call& call = batch.hold(index);
     uint32_t reached = 0;
@@ -32,10 +32,8 @@ Barrier give_phase(Batch& batch, const ReadyPlan& ready, const Backend& backend,
         break;
       }
       if (reached < phase) continue;
-      if (!dispatch.by_app) {
-        give_stand_ins(call, ready.push_addresses[dispatch.kernel_slot], dispatch);
-      }
-      backend.dispatch(backend.self, dispatch, call);
+      batch.bind(Reporter{}, dispatch, slots);  // The check has found that it can.
+      backend.dispatch(backend.self, dispatch, call, slots);
     }
   }
   return next;
@@ -57,7 +55,7 @@ HotSortResult give_steps(const Sorter& sorter, const Translator& translator, con
   for (uint32_t round = 0; round < rounds; ++round) {
     if (round > 0) backend.barrier(backend.self, Barrier::kCompute);
     for (uint32_t phase = 0;; ++phase) {
-      const Barrier next = give_phase(batch, sorter.ready(translator.operation), backend, phase);
+      const Barrier next = give_phase(batch, backend, phase);
       if (next == Barrier::kNone) break;
       backend.barrier(backend.self, next);
     }

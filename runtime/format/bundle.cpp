@@ -55,7 +55,9 @@ Kernel::Kernel(Words words) {
   shared_bytes = cursor.word();
   push_bytes = cursor.word();
   spirv = PackedSpirv(cursor);
-  intact = cursor.intact() && spirv.plausible();
+  if (!cursor.done()) slot_masks = cursor.list();
+  if (!cursor.done()) wgsl = cursor.text();
+  intact = cursor.intact() && (*wgsl != 0 ? spirv.size() == 0 : spirv.plausible());
 }
 
 Target::Target(Words words) {
@@ -68,6 +70,10 @@ Target::Target(Words words) {
   device_ids = cursor.list();
   sections = cursor.rest();
   intact = cursor.intact() && std::strlen(name) < kMaxNameBytes;
+  if ((requirements.features & kBindings) == 0) return;
+  for (const Plan plan : plans()) {
+    if (plan.slot_count() > requirements.slots) requirements.slots = plan.slot_count();
+  }
 }
 
 bool Target::find_plan(Operation operation, const char* name, Plan& plan) const {
@@ -129,9 +135,15 @@ Fault Bundle::check(const Target& target) const {
 
 Fault Bundle::check(const Plan& plan, const Requirements& requirements) const {
   if (const Fault fault = plan.check()) return fault;
+  if (plan.slot_count() > kMaxSlots || plan.slot_count() > requirements.slots) {
+    return Fault::damaged("a plan has too many slots");
+  }
   for (uint32_t slot = 0; slot < plan.kernel_count(); ++slot) {
     const Kernel used = kernel(plan.kernel_id(slot));
     if (!used.intact) return Fault::damaged("a plan's kernel is missing");
+    if ((*used.wgsl != 0) != ((requirements.features & kWgsl) != 0)) {
+      return Fault::damaged("a kernel is not in its target's language");
+    }
     if (used.invocations > requirements.invocations ||
         used.shared_bytes > requirements.shared_bytes || used.push_bytes > kMaxPushWords * 4) {
       return Fault::damaged("a kernel needs more than its target states");

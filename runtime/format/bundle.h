@@ -19,9 +19,16 @@ constexpr uint32_t kMaxNameBytes = 64;
 constexpr uint32_t kOptionalTag = 0x80000000;
 enum class Tag : uint32_t { kKernel = 1, kTarget = 2, kPlan = 3 };
 
-// The same bits as the API's HOTSORT_FEATURE_*, but for the last: loops that lavapipe would cut, in
-// a target that it could otherwise run.
-enum Feature : uint32_t { kBufferDeviceAddress = 1, kShaderInt64 = 2, kLongLoops = 1U << 31 };
+enum Feature : uint32_t {
+  // As the API's HOTSORT_FEATURE_*.
+  kBufferDeviceAddress = 1,
+  kShaderInt64 = 2,
+  // These say what kind of target it is. A runtime that knows none of them takes it for unfit.
+  kWgsl = 1U << 29,
+  kBindings = 1U << 30,
+  kLongLoops = 1U << 31,  // Which lavapipe would cut, in a target that it could otherwise run.
+  kKinds = kWgsl | kBindings | kLongLoops
+};
 
 uint64_t checksum(Words words);
 
@@ -77,6 +84,9 @@ struct Kernel {
   uint32_t shared_bytes;
   uint32_t push_bytes;
   PackedSpirv spirv;
+  Words
+      slot_masks;  // With bindings: for each push word, the slots of an address that begins there.
+  const char* wgsl = "";  // In place of the SPIR-V.
   bool intact;
 
   explicit Kernel(Words words = {});
@@ -88,6 +98,7 @@ struct Requirements {
   uint32_t features = 0;             // Feature bits
   uint32_t invocations = 0;
   uint32_t shared_bytes = 0;
+  uint32_t slots = 0;  // The most of any plan.
 };
 
 struct Target {

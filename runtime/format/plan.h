@@ -10,6 +10,7 @@ namespace hotsort::format {
 constexpr uint32_t kMaxValues = 4096;  // Evaluation keeps them on the stack.
 constexpr uint32_t kMaxPushWords = 32;
 constexpr uint32_t kMaxBindings = 8;
+constexpr uint32_t kMaxSlots = 16;  // Storage buffers, of a target with bindings.
 
 enum class Opcode : uint32_t {
   kConstant,
@@ -43,7 +44,7 @@ enum class StepKind : uint32_t {
   kEnd
 };
 
-enum class Property : uint32_t { kSlabLanes, kSlabRows, kBlockCount };
+enum class Property : uint32_t { kSlabLanes, kSlabRows, kBlockCount, kSlots };
 
 enum class Barrier { kNone, kCompute, kIndirect };
 
@@ -89,6 +90,7 @@ struct Plan {
   uint32_t kernel_id(uint32_t slot) const { return kernels[size_t{slot} * 2]; }
   uint32_t first_count(uint32_t slot) const { return kernels[size_t{slot} * 2 + 1]; }
   uint32_t property(Property which) const { return properties[static_cast<uint32_t>(which)]; }
+  uint32_t slot_count() const { return property(Property::kSlots); }
   uint64_t limit(Input input) const { return input_limits.wide(static_cast<size_t>(input) * 2); }
 
   // Whether any request may read a grid from its scratch.

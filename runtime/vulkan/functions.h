@@ -15,6 +15,7 @@
 #define HOTSORT_DEVICE_FUNCTIONS(F) \
   F(vkCreateDescriptorSetLayout)    \
   F(vkDestroyDescriptorSetLayout)   \
+  F(vkUpdateDescriptorSets)         \
   F(vkCreatePipelineLayout)         \
   F(vkDestroyPipelineLayout)        \
   F(vkCreateShaderModule)           \

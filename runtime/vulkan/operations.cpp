@@ -2,6 +2,7 @@
 #include "runtime/core/operations/operations.h"
 
 #include "runtime/core/steps.h"
+#include "runtime/vulkan/slot_sets.h"
 #include "runtime/vulkan/sorter.h"
 
 using namespace hotsort::runtime;  // NOLINT(google-build-using-namespace)
@@ -13,7 +14,21 @@ HotSortResult record(const HotSortSorter* sorter, const Translator& translator,
                      uint32_t rounds = 1) {
   if (sorter == nullptr) return kInvalid;
   HOTSORT_TRY(check_given(sorter->reporter, commands != VK_NULL_HANDLE, "The argument commands"));
-  Recorder recorder(sorter->device, sorter->program(translator.operation), commands);
+  const Program& program = sorter->program(translator.operation);
+  SlotSets sets(sorter->device, program);
+  if (sorter->binds) {
+    HOTSORT_TRY(give_steps(*sorter, translator, sets.counter(), problem_count, problems, rounds));
+    if (const uint32_t count = sets.count(); count > 0) {
+      const VkDescriptorSet* given =
+          sorter->get_sets(sorter->reporter.user, commands, program.slots_layout(), count);
+      if (given == nullptr) {
+        return sorter->reporter.fail(HOTSORT_ERROR_OUT_OF_MEMORY,
+                                     "get_sets did not give %u descriptor sets.", count);
+      }
+      sets.use(given);
+    }
+  }
+  Recorder recorder(sorter->device, program, commands, &sets);
   const HotSortResult result =
       give_steps(*sorter, translator, recorder.backend(), problem_count, problems, rounds);
   recorder.finish();

@@ -180,6 +180,9 @@ HotSortResult PhysicalDevice::query(const Reporter& reporter, const HotSortTarge
       smaller(limits.maxComputeWorkGroupInvocations, limits.maxComputeWorkGroupSize[0]);
   can.shared_bytes = limits.maxComputeSharedMemorySize;
   std::memcpy(can.grid, limits.maxComputeWorkGroupCount, sizeof can.grid);
+  can.slots =
+      smaller(limits.maxPerStageDescriptorStorageBuffers, limits.maxDescriptorSetStorageBuffers);
+  can.binding_bytes = limits.maxStorageBufferRange;
   can.image_texels = limits.maxImageDimension2D;
   can.lanes = subgroups.subgroupSize;
   if (subgroups.supportedStages & VK_SHADER_STAGE_COMPUTE_BIT) {
@@ -200,7 +203,7 @@ HotSortResult PhysicalDevice::query(const Reporter& reporter, const HotSortTarge
 uint32_t PhysicalDevice::list_extensions(uint32_t features,
                                          const char* names[HOTSORT_MAX_EXTENSIONS]) const {
   uint32_t count = 0;
-  if (api_version < VK_API_VERSION_1_2) {
+  if (api_version < VK_API_VERSION_1_2 && (features & HOTSORT_FEATURE_BUFFER_DEVICE_ADDRESS)) {
     names[count++] = VK_KHR_BUFFER_DEVICE_ADDRESS_EXTENSION_NAME;
   }
   if (api_version < VK_API_VERSION_1_3 && (features & kSizeFeatures)) {

@@ -3,6 +3,7 @@
 #include <bit>
 
 #include "runtime/format/spirv.h"
+#include "runtime/vulkan/slot_sets.h"
 
 namespace hotsort::runtime {
 namespace {
@@ -21,6 +22,27 @@ HotSortResult create_module(const Reporter& reporter, const Device& device,
                     device.vkCreateShaderModule(device.handle, &info, device.allocator(), &made),
                     "vkCreateShaderModule"));
   module = made;
+  return HOTSORT_SUCCESS;
+}
+
+// Bindings past `types` are storage buffers.
+HotSortResult create_set_layout(const Reporter& reporter, const Device& device, uint32_t count,
+                                format::Words types, VkDescriptorSetLayout& layout) {
+  static_assert(format::kMaxSlots >= format::kMaxBindings);
+  VkDescriptorSetLayoutBinding bindings[format::kMaxSlots] = {};
+  for (uint32_t i = 0; i < count; ++i) {
+    bindings[i] = {i,
+                   i < types.size() ? static_cast<VkDescriptorType>(types[i])
+                                    : VK_DESCRIPTOR_TYPE_STORAGE_BUFFER,
+                   1, VK_SHADER_STAGE_COMPUTE_BIT};
+  }
+  const VkDescriptorSetLayoutCreateInfo info{VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO,
+                                             nullptr, 0, count, bindings};
+  VkDescriptorSetLayout made = VK_NULL_HANDLE;
+  HOTSORT_TRY(check(
+      reporter, device.vkCreateDescriptorSetLayout(device.handle, &info, device.allocator(), &made),
+      "vkCreateDescriptorSetLayout"));
+  layout = made;
   return HOTSORT_SUCCESS;
 }
 
@@ -69,7 +91,7 @@ struct PipelineBatch {
 HotSortResult Program::create(const Reporter& reporter, const Device& device,
                               const format::Bundle& bundle, const format::Plan& plan,
                               const PipelineOptions& options) {
-  const size_t slot_bytes = plan.kernel_count() * (sizeof(VkPipeline) + sizeof(uint32_t));
+  const size_t slot_bytes = plan.kernel_count() * (sizeof(VkPipeline) + sizeof(PushLayout));
   HostBlock block(device.allocator());
   HOTSORT_TRY(
       block.allocate(reporter, slot_bytes + plan.words.bytes(), VK_SYSTEM_ALLOCATION_SCOPE_OBJECT));
@@ -77,36 +99,25 @@ HotSortResult Program::create(const Reporter& reporter, const Device& device,
   std::memcpy(words, plan.words.data(), plan.words.bytes());
   plan_ = format::Plan(format::Words(words, plan.words.size()));
   memory_ = block.release();
-  push_addresses_ = reinterpret_cast<uint32_t*>(pipelines() + plan.kernel_count());
+  push_ = reinterpret_cast<PushLayout*>(pipelines() + plan.kernel_count());
   HOTSORT_TRY(create_layouts(reporter, device));
   return create_pipelines(reporter, device, bundle, options);
 }
 
 HotSortResult Program::create_layouts(const Reporter& reporter, const Device& device) {
-  const auto binding_count = static_cast<uint32_t>(plan_.bindings.size());
-  if (binding_count > 0) {
-    VkDescriptorSetLayoutBinding bindings[format::kMaxBindings] = {};
-    for (uint32_t i = 0; i < binding_count; ++i) {
-      bindings[i] = {i, static_cast<VkDescriptorType>(plan_.bindings[i]), 1,
-                     VK_SHADER_STAGE_COMPUTE_BIT};
-    }
-    const VkDescriptorSetLayoutCreateInfo info{VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO,
-                                               nullptr, 0, binding_count, bindings};
-    VkDescriptorSetLayout made = VK_NULL_HANDLE;
-    HOTSORT_TRY(
-        check(reporter,
-              device.vkCreateDescriptorSetLayout(device.handle, &info, device.allocator(), &made),
-              "vkCreateDescriptorSetLayout"));
-    set_layout_ = made;
+  VkDescriptorSetLayout sets[2] = {};
+  uint32_t set_count = 0;
+  if (const auto count = static_cast<uint32_t>(plan_.bindings.size()); count > 0) {
+    HOTSORT_TRY(create_set_layout(reporter, device, count, plan_.bindings, set_layout_));
+    sets[set_count++] = set_layout_;
+  }
+  if (plan_.slot_count() > 0) {
+    HOTSORT_TRY(create_set_layout(reporter, device, plan_.slot_count(), {}, slots_layout_));
+    sets[set_count++] = slots_layout_;
   }
   const VkPushConstantRange push{VK_SHADER_STAGE_COMPUTE_BIT, 0, format::kMaxPushWords * 4};
-  const VkPipelineLayoutCreateInfo info{VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
-                                        nullptr,
-                                        0,
-                                        binding_count > 0 ? 1U : 0U,
-                                        &set_layout_,
-                                        1,
-                                        &push};
+  const VkPipelineLayoutCreateInfo info{
+      VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO, nullptr, 0, set_count, sets, 1, &push};
   VkPipelineLayout made = VK_NULL_HANDLE;
   HOTSORT_TRY(check(reporter,
                     device.vkCreatePipelineLayout(device.handle, &info, device.allocator(), &made),
@@ -144,8 +155,9 @@ HotSortResult Program::create_pipelines(const Reporter& reporter, const Device& 
     if (options.full_subgroups) {
       stage.flags = VK_PIPELINE_SHADER_STAGE_CREATE_REQUIRE_FULL_SUBGROUPS_BIT;
     }
-    result = create_module(reporter, device, bundle.kernel(plan_.kernel_id(slot)).spirv,
-                           stage.module, push_addresses_[slot]);
+    const format::Kernel kernel = bundle.kernel(plan_.kernel_id(slot));
+    push_[slot].read_slots(kernel);
+    result = create_module(reporter, device, kernel.spirv, stage.module, push_[slot].addresses);
   }
   if (result == HOTSORT_SUCCESS) {
     PipelineBatch batch{device, options,     count,
@@ -167,6 +179,7 @@ void Program::destroy(const Device& device) {
   }
   device.vkDestroyPipelineLayout(device.handle, layout_, device.allocator());
   device.vkDestroyDescriptorSetLayout(device.handle, set_layout_, device.allocator());
+  device.vkDestroyDescriptorSetLayout(device.handle, slots_layout_, device.allocator());
   HostBlock::free(device.allocator(), memory_);
   *this = {};
 }
@@ -234,9 +247,10 @@ Backend Recorder::backend() {
         return device.vkGetBufferDeviceAddress(device.handle, &info) + memory.offset;
       },
       [](void* self, format::Barrier barrier) { static_cast<Recorder*>(self)->barrier(barrier); },
-      [](void* self, const format::Dispatch& dispatch, const Call& call) {
+      [](void* self, const format::Dispatch& dispatch, const Call& call, const Slots& slots) {
         auto& recorder = *static_cast<Recorder*>(self);
         if (call.set != VK_NULL_HANDLE) recorder.bind(call.set);
+        recorder.sets_->bind(recorder.commands_, slots);
         recorder.dispatch(dispatch, call.scratch, call.kinds);
       }};
 }

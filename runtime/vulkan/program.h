@@ -24,10 +24,13 @@ class Program {
   void destroy(const Device& device);
 
   const format::Plan& plan() const { return plan_; }
-  VkDescriptorSetLayout set_layout() const { return set_layout_; }  // Null without bindings.
+  VkDescriptorSetLayout set_layout() const {
+    return set_layout_;
+  }  // Of the set that the app fills.
+  VkDescriptorSetLayout slots_layout() const { return slots_layout_; }  // Null with addresses.
   VkPipelineLayout layout() const { return layout_; }
   VkPipeline pipeline(uint32_t kernel_slot) const { return pipelines()[kernel_slot]; }
-  ReadyPlan ready() const { return {plan_, pipeline_count_, push_addresses_}; }
+  ReadyPlan ready() const { return {plan_, pipeline_count_, push_}; }
 
  private:
   HotSortResult create_layouts(const Reporter& reporter, const Device& device);
@@ -35,19 +38,23 @@ class Program {
                                  const format::Bundle& bundle, const PipelineOptions& options);
   VkPipeline* pipelines() const { return static_cast<VkPipeline*>(memory_); }
 
-  void* memory_ = nullptr;  // The pipelines, then the push addresses, then the plan's words.
-  uint32_t* push_addresses_ = nullptr;
+  void* memory_ = nullptr;  // The pipelines, then their push layouts, then the plan's words.
+  PushLayout* push_ = nullptr;
   uint32_t pipeline_count_ = 0;
   format::Plan plan_;
   VkDescriptorSetLayout set_layout_ = VK_NULL_HANDLE;
+  VkDescriptorSetLayout slots_layout_ = VK_NULL_HANDLE;
   VkPipelineLayout layout_ = VK_NULL_HANDLE;
 };
+
+class SlotSets;
 
 // Records a program's dispatches and barriers into one command buffer.
 class Recorder {
  public:
-  Recorder(const Device& device, const Program& program, VkCommandBuffer commands)
-      : device_(device), program_(program), commands_(commands) {}
+  Recorder(const Device& device, const Program& program, VkCommandBuffer commands,
+           SlotSets* sets = nullptr)
+      : device_(device), program_(program), commands_(commands), sets_(sets) {}
 
   void bind(VkDescriptorSet set);
   void barrier(format::Barrier barrier);
@@ -62,6 +69,7 @@ class Recorder {
   const Device& device_;
   const Program& program_;
   VkCommandBuffer commands_;
+  SlotSets* sets_;
   VkPipeline bound_ = VK_NULL_HANDLE;
   bool labelled_ = false;
 };

@@ -24,7 +24,8 @@ HotSortResult create_programs(HotSortSorter& sorter, const PhysicalDevice& physi
   sorter.device.handle = info.device;
   if (info.allocator != nullptr) sorter.device.callbacks = *info.allocator;
   HOTSORT_TRY(sorter.device.load(reporter, find));
-  HOTSORT_TRY(sorter.device.load_addresses(reporter, find, physical.api_version));
+  if (!sorter.binds)
+    HOTSORT_TRY(sorter.device.load_addresses(reporter, find, physical.api_version));
   if (info.flags & HOTSORT_SORTER_DEBUG_LABELS) {
     sorter.device.load_debug_utils(selection.info.get_instance_proc_addr, selection.info.instance);
   }
@@ -93,11 +94,15 @@ HotSortResult hotsort_create_sorter(const HotSortSorterInfo* info, HotSortSorter
   PhysicalDevice physical;
   Selection selection;
   HOTSORT_TRY(select(asked.target_info, asked.allocator, physical, selection));
+  if (binds(selection.target) && asked.get_sets == nullptr) {
+    return reporter.fail(kInvalid, "get_sets is null, but the target %s has bindings.",
+                         selection.target.name);
+  }
 
   HostBlock block(asked.allocator);
   HOTSORT_TRY(block.allocate(reporter, sizeof(HotSortSorter), VK_SYSTEM_ALLOCATION_SCOPE_OBJECT));
-  auto* made = new (block.release())
-      HotSortSorter{selection.sorter(asked.max_count), describe_pick(physical, selection)};
+  auto* made = new (block.release()) HotSortSorter{
+      selection.sorter(asked.max_count), describe_pick(physical, selection), asked.get_sets};
   made->abilities.offer_multiprocessors(asked.multiprocessors, "the app");
   const HotSortResult result = create_programs(*made, physical, selection, asked);
   if (result == HOTSORT_SUCCESS) {
@@ -124,13 +129,13 @@ HotSortResult hotsort_open_sorter(const HotSortDevice* device, const void* bundl
                                    given.instance,
                                    given.physical_device,
                                    given.api_version};
-  // There 0 would mean every feature, so a bit that is no feature's keeps it from that.
-  target_info.enabled_features = given.enabled_features | 1U << 31;
+  target_info.enabled_features = given.enabled_features | HOTSORT_FEATURE_NONE;
   target_info.on_error = given.on_error;
   target_info.user = given.user;
   HOTSORT_TRY(take_bundle_types(reporter, target_info));
   HotSortSorterInfo info = {sizeof info, 0, &target_info, given.device, given.pipeline_cache};
   info.flags = given.sorter_flags;
+  info.get_sets = given.get_sets;
   return hotsort_create_sorter(&info, sorter);
 }
 
@@ -139,7 +144,9 @@ HotSortResult hotsort_sorter_target(const HotSortSorter* sorter, HotSortTarget* 
 }
 
 VkBufferUsageFlags hotsort_buffer_usage(const HotSortSorter* sorter, uint32_t operations) {
-  VkBufferUsageFlags usage = VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT;
+  VkBufferUsageFlags usage = sorter != nullptr && sorter->binds
+                                 ? VK_BUFFER_USAGE_STORAGE_BUFFER_BIT
+                                 : VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT;
   for (uint32_t id = 0; sorter != nullptr && id < kOperationCount; ++id) {
     const auto operation = static_cast<hotsort::format::Operation>(id);
     const bool asked = operations == 0 || (operations & operation_bit(operation));

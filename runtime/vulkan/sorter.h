@@ -4,6 +4,7 @@
 
 struct HotSortSorter : hotsort::runtime::Sorter {
   HotSortTarget target;
+  HotSortGetSets get_sets;
   hotsort::runtime::Device device;
   hotsort::runtime::Program programs[hotsort::runtime::kOperationCount];
 

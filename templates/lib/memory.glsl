@@ -1,8 +1,8 @@
 // Device memory, and the only file that knows what an Address is: two words, so that it needs no
 // 64-bit integers. Drivers may compute an index's offset in 32 bits, so each array has its own.
 //
-//   LOAD_BINDING, STORE_BINDING  if defined, the storage buffers that take the place of addresses
-//   COHERENT_MEMORY              must be defined if memory_barrier() is to order anything
+//   BINDINGS         if defined, an Address is an offset in bytes and a slot; see gen/compile/slots.h
+//   COHERENT_MEMORY  must be defined if memory_barrier() is to order anything
 #extension GL_KHR_memory_scope_semantics : require
 #define Address uvec2
 
@@ -12,7 +12,7 @@
 #define BUFFER buffer
 #endif
 
-#ifndef STORE_BINDING
+#ifndef BINDINGS
 
 #extension GL_EXT_buffer_reference : require
 #extension GL_EXT_buffer_reference_uvec2 : require
@@ -20,25 +20,15 @@
 layout(buffer_reference, std430, buffer_reference_align = 4) BUFFER Words { uint at[]; };
 layout(buffer_reference, std430, buffer_reference_align = 8) BUFFER WordPairs { uvec2 at[]; };
 layout(buffer_reference, std430, buffer_reference_align = 16) BUFFER WordQuads { uvec4 at[]; };
+#define WORD(array, index) Words(array).at[index]
+#define WORD_PAIR(array, index) WordPairs(array).at[index]
+#define WORD_QUAD(array, index) WordQuads(array).at[index]
 
-uint load_word(Address array, uint index) { return Words(array).at[index]; }
-uvec2 load_word_pair(Address array, uint index) { return WordPairs(array).at[index]; }
-uvec4 load_word_quad(Address array, uint index) { return WordQuads(array).at[index]; }
-
-void store(Address array, uint index, uint word) { Words(array).at[index] = word; }
-void store(Address array, uint index, uvec2 words) { WordPairs(array).at[index] = words; }
-void store(Address array, uint index, uvec4 words) { WordQuads(array).at[index] = words; }
-
-// For words that workgroups share while they run. Each is relaxed: it orders nothing but that word.
-uint atomic_add(Address array, uint index, uint word) { return atomicAdd(Words(array).at[index], word); }
-uint atomic_and(Address array, uint index, uint word) { return atomicAnd(Words(array).at[index], word); }
-uint atomic_or(Address array, uint index, uint word) { return atomicOr(Words(array).at[index], word); }
-uint atomic_max(Address array, uint index, uint word) { return atomicMax(Words(array).at[index], word); }
-uint atomic_load(Address array, uint index) {
-  return atomicLoad(Words(array).at[index], gl_ScopeDevice, 0, gl_SemanticsRelaxed);
-}
-void atomic_store(Address array, uint index, uint word) {
-  atomicStore(Words(array).at[index], word, gl_ScopeDevice, 0, gl_SemanticsRelaxed);
+// The array from there on. Constant indices from there cost no instructions.
+Address advance_bytes(Address array, uint bytes) {
+  uint carry;
+  uint low = uaddCarry(array.x, bytes, carry);
+  return Address(low, array.y + carry);
 }
 
 // Addresses as data, for the job queue.
@@ -48,27 +38,38 @@ Address address_from(uvec2 words) { return words; }
 
 #else
 
-// Here an Address is an offset in bytes, in x.
-layout(binding = LOAD_BINDING, std430) readonly BUFFER LoadedWords { uint loaded_words[]; };
-layout(binding = LOAD_BINDING, std430) readonly BUFFER LoadedPairs { uvec2 loaded_pairs[]; };
-layout(binding = STORE_BINDING, std430) writeonly BUFFER StoredWords { uint stored_words[]; };
-layout(binding = STORE_BINDING, std430) writeonly BUFFER StoredPairs { uvec2 stored_pairs[]; };
+layout(binding = 0, std430) BUFFER Words { uint at[]; } word_slots[16];
+layout(binding = 0, std430) BUFFER WordPairs { uvec2 at[]; } pair_slots[16];
+layout(binding = 0, std430) BUFFER WordQuads { uvec4 at[]; } quad_slots[16];
+#define WORD(array, index) word_slots[array.y].at[array.x / 4u + index]
+#define WORD_PAIR(array, index) pair_slots[array.y].at[array.x / 8u + index]
+#define WORD_QUAD(array, index) quad_slots[array.y].at[array.x / 16u + index]
 
-uint load_word(Address array, uint index) { return loaded_words[array.x / 4u + index]; }
-uvec2 load_word_pair(Address array, uint index) { return loaded_pairs[array.x / 8u + index]; }
-
-void store(Address array, uint index, uint word) { stored_words[array.x / 4u + index] = word; }
-void store(Address array, uint index, uvec2 words) { stored_pairs[array.x / 8u + index] = words; }
+Address advance_bytes(Address array, uint bytes) { return Address(array.x + bytes, array.y); }
 
 #endif
 
-// The array from there on. Constant indices from there cost no instructions.
-Address advance_bytes(Address array, uint bytes) {
-  uint carry;
-  uint low = uaddCarry(array.x, bytes, carry);
-  return Address(low, array.y + carry);
-}
 Address advance(Address array, uint words) { return advance_bytes(array, words * 4u); }
+
+uint load_word(Address array, uint index) { return WORD(array, index); }
+uvec2 load_word_pair(Address array, uint index) { return WORD_PAIR(array, index); }
+uvec4 load_word_quad(Address array, uint index) { return WORD_QUAD(array, index); }
+
+void store(Address array, uint index, uint word) { WORD(array, index) = word; }
+void store(Address array, uint index, uvec2 words) { WORD_PAIR(array, index) = words; }
+void store(Address array, uint index, uvec4 words) { WORD_QUAD(array, index) = words; }
+
+// For words that workgroups share while they run. Each is relaxed: it orders nothing but that word.
+uint atomic_add(Address array, uint index, uint word) { return atomicAdd(WORD(array, index), word); }
+uint atomic_and(Address array, uint index, uint word) { return atomicAnd(WORD(array, index), word); }
+uint atomic_or(Address array, uint index, uint word) { return atomicOr(WORD(array, index), word); }
+uint atomic_max(Address array, uint index, uint word) { return atomicMax(WORD(array, index), word); }
+uint atomic_load(Address array, uint index) {
+  return atomicLoad(WORD(array, index), gl_ScopeDevice, 0, gl_SemanticsRelaxed);
+}
+void atomic_store(Address array, uint index, uint word) {
+  atomicStore(WORD(array, index), word, gl_ScopeDevice, 0, gl_SemanticsRelaxed);
+}
 
 // How far an array begins past a multiple of `bytes`, a power of two; and the word that it begins in.
 uint misalignment(Address array, uint bytes) { return array.x % bytes; }

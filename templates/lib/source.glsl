@@ -101,7 +101,7 @@ Address live_keys(const LiveRow live) {
   return advance_bytes(live.rows.keys, (live.row_index * live.rows.stride + live.begin) * (STORED_BITS / 8u));
 }
 
-// Of keys that begin at a multiple of 16 bytes. It is a macro since bindings have no such load.
+// Of keys that begin at a multiple of 16 bytes.
 #if KEY_BITS == 64
 Quad quad_from(uvec4 low, uvec4 high) { return Quad(Key[4](low.xy, low.zw, high.xy, high.zw)); }
 #define load_aligned_quad(keys, quad) \

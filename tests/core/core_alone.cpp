@@ -31,8 +31,8 @@ TEST(Core, PicksATargetAndTurnsSortsIntoSteps) {
   Sorter sorter = selection.sorter(0);
   ReadyPlan& ready = sorter.plans[static_cast<uint32_t>(format::Operation::kSort)];
   ASSERT_EQ(selection.find_plan(format::Operation::kSort, "radix", ready.plan), HOTSORT_SUCCESS);
-  const std::vector<uint32_t> no_addresses(ready.ready_kernels = ready.plan.kernel_count());
-  ready.push_addresses = no_addresses.data();
+  const std::vector<PushLayout> no_addresses(ready.ready_kernels = ready.plan.kernel_count());
+  ready.push = no_addresses.data();
 
   HotSortSort sorts[2] = {};
   for (uint64_t address = 0; HotSortSort & sort : sorts) {
@@ -46,7 +46,7 @@ TEST(Core, PicksATargetAndTurnsSortsIntoSteps) {
   const Backend backend{
       &steps, [](void*, const HotSortMemory& memory) { return memory.offset; },
       [](void* steps, format::Barrier) { *static_cast<std::string*>(steps) += '|'; },
-      [](void* steps, const format::Dispatch&, const Call& call) {
+      [](void* steps, const format::Dispatch&, const Call& call, const Slots&) {
         *static_cast<std::string*>(steps) += call.scratch.offset == 3 << 20 ? 'a' : 'b';
       }};
   ASSERT_EQ(give_steps(sorter, kSort, backend, 2, sorts), HOTSORT_SUCCESS);

@@ -39,7 +39,7 @@ endfunction()
 add_sanitized_objects(sanitized_runtime runtime/*.cpp)
 target_compile_options(sanitized_runtime PRIVATE -O1 -fno-exceptions -fno-rtti)
 
-set(runtime_tests "/(support/[a-z_]+|(addresses|format|independence|loader|opening|recording|selection)_test)\\.cpp")
+set(runtime_tests "/(support/[a-z_]+|(addresses|bindings_recording|format|independence|loader|opening|recording|selection)_test)\\.cpp")
 add_executable(hotsort-sanitized-tests $<TARGET_OBJECTS:sanitized_runtime>
   "$<FILTER:$<TARGET_OBJECTS:hotsort-tests>,INCLUDE,${runtime_tests}>")
 target_link_libraries(hotsort-sanitized-tests PRIVATE

@@ -82,7 +82,9 @@ class Decoder {
         if (operands[1] == spv::DecorationArrayStride)
           types_[operands[0]].stride_bytes = operands[2];
         if (operands[1] == spv::DecorationBuiltIn || operands[1] == spv::DecorationBinding)
-          values_[operands[0]].place.first = operands[2];
+          values_[operands[0]].place.first |= operands[2];
+        if (operands[1] == spv::DecorationDescriptorSet)
+          values_[operands[0]].place.first |= binding_key(operands[2], 0);
         break;
       case spv::OpMemberDecorate:
         if (operands[2] == spv::DecorationOffset)
@@ -109,6 +111,8 @@ class Decoder {
       case spv::OpTypePointer: types_[operands[0]].element = operands[2]; [[fallthrough]];
       case spv::OpTypeForwardPointer: types_[operands[0]].words = 2; break;
       case spv::OpCapability:
+        kernel_.has_addresses |= operands[0] == spv::CapabilityPhysicalStorageBufferAddresses;
+        break;
       case spv::OpExtension:
       case spv::OpExtInstImport:
       case spv::OpMemoryModel:
@@ -333,6 +337,10 @@ class Decoder {
         result.is_built_in = true;
         return each(size, [&](uint32_t w) { return register_of(result.place.first) + w; });
       case spv::StorageClassUniformConstant: result.place.space = Space::kImage; break;
+      case spv::StorageClassStorageBuffer:
+        result.place.space = Space::kBuffer;
+        kernel_.buffers.push_back(result.place.first);
+        break;
       case spv::StorageClassPushConstant: {
         result.place = {Space::kPush, 0, kPushWords};
         const Type& block = types_[types_[result.type].element];

@@ -56,7 +56,7 @@ struct Commands : Dispatchable {
 
 using Module = std::shared_ptr<const Kernel>;
 using CommandPool = std::deque<Commands>;
-using DescriptorPool = std::deque<Images>;
+using DescriptorPool = std::deque<DescriptorSet>;
 
 template <class Object, class Handle>
 Object& as(Handle handle) {
@@ -150,8 +150,15 @@ VkResult create_pipelines(VkDevice /*device*/, VkPipelineCache /*cache*/, uint32
 }
 
 void update_sets(VkDevice /*device*/, uint32_t count, const VkWriteDescriptorSet* writes) {
-  for (const VkWriteDescriptorSet& write : std::span(writes, count))
-    as<Images>(write.dstSet)[write.dstBinding] = &as<Image>(write.pImageInfo->imageView);
+  for (const VkWriteDescriptorSet& write : std::span(writes, count)) {
+    Descriptor& descriptor = as<DescriptorSet>(write.dstSet)[write.dstBinding];
+    if (write.descriptorType == VK_DESCRIPTOR_TYPE_STORAGE_BUFFER) {
+      const auto [buffer, offset, bytes] = *write.pBufferInfo;
+      descriptor = {nullptr, as<Buffer>(buffer).allocation->address + offset, bytes};
+    } else {
+      descriptor = {&as<Image>(write.pImageInfo->imageView)};
+    }
+  }
 }
 
 char* bytes_of(VkBuffer buffer) { return as<Buffer>(buffer).allocation->bytes(); }
@@ -314,7 +321,9 @@ PFN_vkVoidFunction find_function(void* /*instance_or_device*/, const char* name)
       {"vkDestroyDescriptorPool", destroy<DescriptorPool>},
       {"vkAllocateDescriptorSets",
        [](VkDevice, const VkDescriptorSetAllocateInfo* info, VkDescriptorSet* made) {
-         return give(made, &as<DescriptorPool>(info->descriptorPool).emplace_back());
+         for (VkDescriptorSet& set : std::span(made, info->descriptorSetCount))
+           give(&set, &as<DescriptorPool>(info->descriptorPool).emplace_back());
+         return VK_SUCCESS;
        }},
       {"vkUpdateDescriptorSets", update_sets},
 
@@ -353,8 +362,10 @@ PFN_vkVoidFunction find_function(void* /*instance_or_device*/, const char* name)
          commands->bound.lanes = pipeline->lanes;
        }},
       {"vkCmdBindDescriptorSets",
-       [](Commands* commands, VkPipelineBindPoint, VkPipelineLayout, uint32_t, uint32_t,
-          const VkDescriptorSet* sets) { commands->bound.images = &as<Images>(*sets); }},
+       [](Commands* commands, VkPipelineBindPoint, VkPipelineLayout, uint32_t first, uint32_t,
+          const VkDescriptorSet* sets) {
+         commands->bound.sets.at(first) = &as<DescriptorSet>(*sets);
+       }},
       {"vkCmdPushConstants",
        [](Commands* commands, VkPipelineLayout, VkShaderStageFlags, uint32_t offset, uint32_t bytes,
           const void* words) { std::memcpy(&commands->bound.push[offset / 4], words, bytes); }},

@@ -44,11 +44,13 @@ enum class Action : uint8_t {
   kMemoryBarrier,  // For buffers.
 };
 
-enum class Space : uint8_t { kDevice, kImage, kShared, kPrivate, kPush };
+enum class Space : uint8_t { kDevice, kBuffer, kImage, kShared, kPrivate, kPush };
+
+constexpr uint32_t binding_key(uint32_t set, uint32_t binding) { return set << 8 | binding; }
 
 struct Place {
   Space space = Space::kDevice;
-  uint32_t first = 0;  // A variable's first word in its space, or an image's binding.
+  uint32_t first = 0;  // A variable's first word in its space, or else its binding_key().
   uint32_t words = 0;  // Of the variable.
   uint32_t extra_bytes = 0;
   uint32_t alignment = 4;  // Of the address without those.
@@ -89,9 +91,11 @@ struct Kernel {
   std::vector<Constant> constants;
   uint32_t registers = kBuiltInEnd;
   std::vector<uint32_t> push_addresses;  // The words of the push block at which an address begins.
+  std::vector<uint32_t> buffers;         // The binding_key() of each.
   uint32_t invocations = 0;
   uint32_t shared_words = 0;
   uint32_t private_words = 0;
+  bool has_addresses = false;
   bool is_coherent = false;  // Kernels declare all their buffers so, or none.
   // The lines of source that steps come from, if the SPIR-V has them.
   std::vector<std::string> origins = {"A kernel without --source-lines"};

@@ -16,6 +16,14 @@ constexpr uint64_t kLargePrime = 4'294'967'311;
 
 }  // namespace
 
+const Descriptor& Dispatch::descriptor(uint32_t key) const {
+  const DescriptorSet* set = sets.at(key / binding_key(1, 0));
+  const uint32_t binding = key % binding_key(1, 0);
+  if (set == nullptr || !set->contains(binding))
+    throw Error("binding ", binding, " has no descriptor");
+  return set->at(binding);
+}
+
 class Workgroup {
  public:
   Workgroup(Machine& machine, const Dispatch& dispatch)
@@ -190,8 +198,15 @@ class Workgroup {
         throw Error("an address is not a multiple of ", place.alignment);
       return machine_.touch((uint64_t{high} << 32 | low) + place.extra_bytes, use, invocation);
     }
+    if (place.space == Space::kBuffer) {
+      const Descriptor& range = dispatch_.descriptor(place.first);
+      const uint64_t offset = uint64_t{low} + place.extra_bytes;
+      if (offset + 4 > range.bytes)
+        throw Error("byte ", offset, " is outside a binding of ", range.bytes);
+      return machine_.touch(range.address + offset, use, invocation);
+    }
     if (place.space == Space::kImage) {
-      Image& image = *dispatch_.images->at(place.first);
+      Image& image = *dispatch_.descriptor(place.first).image;
       if (low >= image.width || high >= image.height)
         throw Error("texel ", low, ", ", high, " is outside its image");
       return image.memory.touch((size_t{high} * image.width + low) * 4 + place.extra_bytes / 4, use,
@@ -259,7 +274,12 @@ void Machine::run(const Dispatch& dispatch) {
   if (count == 0) return;
   // A driver may load through any address that a kernel is given, whatever branch guards the load.
   for (const uint32_t word : dispatch.kernel->push_addresses) {
-    find(dispatch.push[word] | uint64_t{dispatch.push[word + 1]} << 32);
+    if (dispatch.kernel->has_addresses)
+      find(dispatch.push[word] | uint64_t{dispatch.push[word + 1]} << 32);
+  }
+  for (const uint32_t key : dispatch.kernel->buffers) {
+    const Descriptor& range = dispatch.descriptor(key);
+    find(range.address + range.bytes - 1);
   }
   Workgroup workgroup(*this, dispatch);
   for (uint64_t turn = 0; turn < count; ++turn) {

@@ -19,14 +19,23 @@ struct Image {
   Memory memory;
 };
 
-using Images = std::map<uint32_t, Image*>;  // By binding.
+struct Descriptor {
+  Image* image = nullptr;
+  uint64_t address = 0;  // Of a range of a buffer.
+  uint64_t bytes = 0;
+};
+
+using DescriptorSet = std::map<uint32_t, Descriptor>;  // By binding.
 
 struct Dispatch {
   const Kernel* kernel = nullptr;
   uint32_t lanes = 0;
   std::array<uint32_t, kPushWords> push{};
-  const Images* images = nullptr;
+  std::array<const DescriptorSet*, 2> sets{};
   std::array<uint32_t, 3> grid{};
+
+  // By its binding_key(). Throws if it was not written.
+  const Descriptor& descriptor(uint32_t key) const;
 };
 
 class Machine {

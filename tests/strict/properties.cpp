@@ -12,6 +12,8 @@ void get_properties(VkPhysicalDevice /*device*/, VkPhysicalDeviceProperties* pro
   limits.maxComputeWorkGroupInvocations = limits.maxComputeWorkGroupSize[0] = 1024;
   limits.maxComputeSharedMemorySize = 65536;
   limits.maxPushConstantsSize = kPushWords * 4;
+  limits.maxPerStageDescriptorStorageBuffers = limits.maxDescriptorSetStorageBuffers = 16;
+  limits.maxStorageBufferRange = 1 << 27;
   limits.maxImageDimension2D = 4096;
   for (uint32_t& axis : limits.maxComputeWorkGroupCount) axis = kMaxGridAxis;
 }

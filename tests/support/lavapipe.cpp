@@ -66,10 +66,10 @@ std::string make_bundle(const gen::Order& order) {
   return gen::build_bundle(gen::plan_targets(order), cached_build());
 }
 
-Rig::Rig(const std::string& config, Driver driver)
+Rig::Rig(const std::string& config, Driver driver, const GpuOptions& options)
     : config_(test_config(config)),
-      gpu_(driver == kLavapipe ? validated_instance(lanes_for(config_.device))
-                               : strict_instance()) {}
+      gpu_(driver == kLavapipe ? validated_instance(lanes_for(config_.device)) : strict_instance(),
+           options) {}
 
 ReadySorter Rig::sorter(const std::string& type, const std::string& algorithm) const {
   return make({ElementType::parse(type), format::Operation::kSort, algorithm});

@@ -31,7 +31,8 @@ class Rig {
  public:
   enum Driver { kLavapipe, kStrictDevice };
 
-  explicit Rig(const std::string& config = "generic/subgroup8", Driver driver = kLavapipe);
+  explicit Rig(const std::string& config = "generic/subgroup8", Driver driver = kLavapipe,
+               const GpuOptions& options = {});
 
   const Gpu& gpu() const { return gpu_; }
   ReadySorter sorter(const std::string& type, const std::string& algorithm = "auto") const;

@@ -79,6 +79,9 @@ void get_core_properties(VkPhysicalDevice handle, VkPhysicalDeviceProperties* pr
   VkPhysicalDeviceLimits& limits = properties->limits;
   limits.maxComputeWorkGroupInvocations = limits.maxComputeWorkGroupSize[0] = device.invocations;
   limits.maxComputeSharedMemorySize = device.shared_bytes;
+  limits.maxPerStageDescriptorStorageBuffers = limits.maxDescriptorSetStorageBuffers =
+      device.storage_buffers;
+  limits.maxStorageBufferRange = 1 << 27;
   limits.maxImageDimension2D = 4096;
   for (uint32_t& axis : limits.maxComputeWorkGroupCount) axis = kMaxGridAxis;
 }
@@ -203,6 +206,14 @@ void dispatch_indirect(VkCommandBuffer commands, VkBuffer buffer, VkDeviceSize /
   ++mock_of(commands).recorded_commands;
 }
 
+void update_sets(VkDevice device, uint32_t count, const VkWriteDescriptorSet* writes) {
+  for (uint32_t i = 0; i < count; ++i) {
+    require(writes[i].pBufferInfo->offset % 256 == 0,
+            "A binding's offset is aligned for any device.");
+    mock_of(device).written_sets.insert(writes[i].dstSet);
+  }
+}
+
 VkResult name_object(VkDevice device, const VkDebugUtilsObjectNameInfoEXT* info) {
   require(mock_of(device).live.contains(std::bit_cast<void*>(info->objectHandle)),
           "What is named was made.");
@@ -240,6 +251,7 @@ PFN_vkVoidFunction find_function(Handle handle, const char* name) {
       {"vkGetBufferDeviceAddressKHR", erased(get_address)},
       {"vkCreateDescriptorSetLayout",
        erased(create<VkDescriptorSetLayoutCreateInfo, VkDescriptorSetLayout>)},
+      {"vkUpdateDescriptorSets", erased(update_sets)},
       {"vkCreatePipelineLayout", erased(create<VkPipelineLayoutCreateInfo, VkPipelineLayout>)},
       {"vkCreateShaderModule", erased(create_module)},
       {"vkCreateComputePipelines", erased(create_pipelines)},

@@ -35,6 +35,7 @@ struct MockDevice {
   // The extensions that count multiprocessors, each with the number that it reports.
   std::map<std::string, uint32_t> multiprocessors = {};
   uint32_t arm_cores_version = 2;
+  uint32_t storage_buffers = 16;
 };
 
 class MockVulkan {
@@ -69,6 +70,7 @@ class MockVulkan {
   size_t recorded_commands = 0;
   size_t addresses_asked = 0;
   std::vector<std::string> messages;
+  std::set<VkDescriptorSet> written_sets;
   std::vector<std::string> object_names;
   std::vector<std::string> labels;  // Each that began, and "end" for each end.
 

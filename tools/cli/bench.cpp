@@ -98,8 +98,8 @@ void run_start_up() {
        operations.empty() ? std::vector{format::Operation::kSort} : parse_operations(operations)) {
     for (const std::string& type : types) {
       const SorterSpec spec{ElementType::parse(type), operation};
-      const StartUp times =
-          time_start_up([] { return device_flags.open_gpu(); }, source.bundle(spec), spec);
+      const StartUp times = time_start_up([] { return device_flags.open_gpu(); },
+                                          source.bundle(*device_flags.open_gpu(), spec), spec);
       print_row(widths,
                 {times.config_name, format::name_of(operation), type, fixed(times.pick_ms, 1),
                  fixed(times.empty_cache_ms, 1), fixed(times.all_cores_ms, 1),

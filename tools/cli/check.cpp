@@ -47,11 +47,12 @@ std::vector<format::Operation> asked_operations() {
   return {format::Operation::kSort};
 }
 
-std::vector<SorterSpec> list_checks(const SorterSource& source) {
+std::vector<SorterSpec> list_checks(const Gpu& gpu, const SorterSource& source) {
   std::vector<SorterSpec> specs;
   for (const format::Operation operation : asked_operations()) {
     const auto suite = check_suites().find(operation);
     if (suite == check_suites().end()) continue;
+    if (operation == format::Operation::kJobs && gpu.binds() && operations.empty()) continue;
     for (const std::string& name : suite->second.types) {
       const ElementType type = ElementType::parse(name);
       const auto same_width = [&](const std::string& asked) {
@@ -89,7 +90,7 @@ void run_from_threads(const Gpu& gpu, const SorterSource& source,
 void run() {
   const std::unique_ptr<Gpu> gpu = device_flags.open_gpu();
   const SorterSource source = device_flags.source(*gpu);
-  const std::vector<SorterSpec> specs = list_checks(source);
+  const std::vector<SorterSpec> specs = list_checks(*gpu, source);
   const uint32_t most = max_count != 0 ? max_count : gpu->is_software() ? 70'000U : 3'000'000U;
   std::cout << gpu->properties().deviceName << std::endl;
   if (threads > 0) return run_from_threads(*gpu, source, specs, most);

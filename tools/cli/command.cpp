@@ -36,6 +36,12 @@ DeviceFlags::DeviceFlags(Command& command)
              cl::values(
                  clEnumValN(Queue::kGraphics, "graphics", "Where renderers sort (default)"),
                  clEnumValN(Queue::kCompute, "compute", "One without graphics, if there is one"))),
+      addressing_("addressing", cl::sub(command), cl::init(gen::Addressing::kAddresses),
+                  cl::desc("How kernels reach memory"),
+                  cl::values(clEnumValN(gen::Addressing::kAddresses, "addresses",
+                                        "By device addresses (default, if the device has them)"),
+                             clEnumValN(gen::Addressing::kBindings, "bindings",
+                                        "Through storage-buffer bindings"))),
       targets_("target", cl::sub(command), cl::value_desc("BUNDLE"),
                cl::desc("Take the kernels from a bundle")),
       configs_("config", cl::sub(command), cl::value_desc("CONFIG"),
@@ -47,7 +53,13 @@ std::unique_ptr<Gpu> DeviceFlags::open_gpu() const {
   GpuOptions options;
   if (device_.getNumOccurrences() > 0) options.device = device_;
   options.compute_queue = queue_ == Queue::kCompute;
-  return std::make_unique<Gpu>(std::make_shared<Instance>(), options);
+  options.bindings = addressing_ == gen::Addressing::kBindings;
+  auto gpu = std::make_unique<Gpu>(std::make_shared<Instance>(), options);
+  if (addressing_.getNumOccurrences() > 0 && gpu->binds() != options.bindings) {
+    throw Error(gpu->properties().deviceName,
+                " lacks bufferDeviceAddress; use --addressing=bindings.");
+  }
+  return gpu;
 }
 
 SorterSource DeviceFlags::source(const Gpu& gpu) const {

@@ -39,6 +39,7 @@ class DeviceFlags {
 
   cl::opt<unsigned> device_;
   cl::opt<Queue> queue_;
+  cl::opt<gen::Addressing> addressing_;
   cl::list<std::string> targets_;
   cl::list<std::string> configs_;
   cl::opt<bool> source_lines_;

@@ -30,6 +30,7 @@ std::string describe_requirements(const format::Requirements& needs) {
       concat(needs.invocations, " invocations"),
       with_commas(needs.shared_bytes) + " bytes of shared memory"};
   if (needs.features & format::kBufferDeviceAddress) parts.emplace_back("bufferDeviceAddress");
+  if (needs.features & format::kBindings) parts.push_back(concat(needs.slots, " storage buffers"));
   if (needs.features & format::kShaderInt64) parts.emplace_back("shaderInt64");
   if (needs.lanes != 0) parts.emplace_back("computeFullSubgroups");
   return join(parts);

@@ -42,6 +42,7 @@ AppShader AppShader::of_tool(const Gpu& gpu, const std::string& path, const gen:
 }
 
 VkDeviceAddress address_of(const Gpu& gpu, const HotSortMemory& memory) {
+  if (!gpu.has_addresses()) throw Error("This needs bufferDeviceAddress, which the device lacks.");
   const VkBufferDeviceAddressInfo info{VK_STRUCTURE_TYPE_BUFFER_DEVICE_ADDRESS_INFO, nullptr,
                                        memory.buffer};
   return vkGetBufferDeviceAddress(gpu.device(), &info) + memory.offset;

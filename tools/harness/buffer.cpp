@@ -30,7 +30,8 @@ std::shared_ptr<void> allocate_memory(const Gpu& gpu, const VkMemoryRequirements
                                       bool host_visible, VkDeviceMemory& memory) {
   const VkMemoryAllocateFlagsInfo flags{VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_FLAGS_INFO, nullptr,
                                         VK_MEMORY_ALLOCATE_DEVICE_ADDRESS_BIT};
-  const VkMemoryAllocateInfo info{VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO, &flags, needs.size,
+  const VkMemoryAllocateInfo info{VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO,
+                                  gpu.has_addresses() ? &flags : nullptr, needs.size,
                                   find_memory_type(gpu, needs.memoryTypeBits, host_visible)};
   check_vulkan(vkAllocateMemory(gpu.device(), &info, nullptr, &memory), "vkAllocateMemory");
   return on_release([device = gpu.device(), memory] { vkFreeMemory(device, memory, nullptr); });
@@ -40,7 +41,8 @@ Buffer::Buffer(const Gpu& gpu, uint64_t bytes, Place place) : bytes_(bytes) {
   VkDevice device = gpu.device();
   const VkBufferCreateInfo info{
       VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO, nullptr, 0, std::max<uint64_t>(bytes, 4),
-      VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT |
+      VK_BUFFER_USAGE_STORAGE_BUFFER_BIT |
+          (gpu.has_addresses() ? VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT : 0U) |
           VK_BUFFER_USAGE_INDIRECT_BUFFER_BIT | VK_BUFFER_USAGE_TRANSFER_SRC_BIT |
           VK_BUFFER_USAGE_TRANSFER_DST_BIT};
   check_vulkan(vkCreateBuffer(device, &info, nullptr, &handle_), "vkCreateBuffer");

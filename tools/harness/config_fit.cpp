@@ -14,6 +14,7 @@ ConfigFit fit(const gen::Config& config, const runtime::Abilities& device) {
   target.vendor_id = config.vendor_id;
   target.device_ids = {config.device_ids.data(), config.device_ids.size()};
   target.requirements = stated_requirements(config);
+  target.requirements.features &= ~format::kBufferDeviceAddress;  // Bindings can take its place.
   runtime::Sentence why;
   device.meets(target.requirements, why);
   return {config, why.text(), runtime::closeness(target, device)};

@@ -7,6 +7,8 @@
 namespace hotsort::tools {
 namespace {
 
+thread_local Commands* recording = nullptr;
+
 uint32_t find_queue_family(VkPhysicalDevice device, bool compute_only) {
   uint32_t count = 0;
   vkGetPhysicalDeviceQueueFamilyProperties(device, &count, nullptr);
@@ -38,7 +40,9 @@ bool has_extension(VkPhysicalDevice device, std::string_view name) {
 }  // namespace
 
 Gpu::Gpu(std::shared_ptr<const Instance> instance, const GpuOptions& options)
-    : instance_(std::move(instance)), index_(options.device.value_or(instance_->default_device())) {
+    : instance_(std::move(instance)),
+      index_(options.device.value_or(instance_->default_device())),
+      bindings_(options.bindings) {
   if (index_ >= instance_->devices().size()) {
     throw Error("There is no device ", index_, "; they are numbered from 0 to ",
                 instance_->devices().size() - 1, ".");
@@ -47,9 +51,6 @@ Gpu::Gpu(std::shared_ptr<const Instance> instance, const GpuOptions& options)
   const runtime::PhysicalDevice physical = instance_->query(index_);
   abilities_ = physical.abilities;
   abilities_.features &= options.features;
-  if ((abilities_.features & HOTSORT_FEATURE_BUFFER_DEVICE_ADDRESS) == 0) {
-    throw Error(properties_.deviceName, " lacks bufferDeviceAddress, which HotSort needs.");
-  }
   queue_family_ = find_queue_family(physical_device(), options.compute_queue);
 
   std::vector<const char*> extensions(HOTSORT_MAX_EXTENSIONS);
@@ -81,7 +82,8 @@ Gpu::~Gpu() { vkDestroyDevice(device_, nullptr); }
 
 HotSortTargetInfo Gpu::target_info() const {
   HotSortTargetInfo info = instance_->target_info(index_);
-  info.enabled_features = abilities_.features;
+  info.enabled_features = abilities_.features | HOTSORT_FEATURE_NONE;
+  if (binds()) info.flags = HOTSORT_TARGET_BINDINGS;
   return info;
 }
 
@@ -98,8 +100,9 @@ void Gpu::run(const std::function<void(VkCommandBuffer)>& record) const {
   submit({Commands(*this, record).handle()});
 }
 
-Commands::Commands(const Gpu& gpu, const std::function<void(VkCommandBuffer)>& record) {
-  VkDevice device = gpu.device();
+Commands::Commands(const Gpu& gpu, const std::function<void(VkCommandBuffer)>& record)
+    : device_(gpu.device()) {
+  VkDevice device = device_;
   const VkCommandPoolCreateInfo pool_info{VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO, nullptr, 0,
                                           gpu.queue_family()};
   VkCommandPool pool = VK_NULL_HANDLE;
@@ -111,9 +114,28 @@ Commands::Commands(const Gpu& gpu, const std::function<void(VkCommandBuffer)>& r
   const VkCommandBufferBeginInfo begin{VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO};
   check_vulkan(vkBeginCommandBuffer(handle_, &begin), "vkBeginCommandBuffer");
   full_barrier(handle_);
+  recording = this;
   record(handle_);
   full_barrier(handle_);
   check_vulkan(vkEndCommandBuffer(handle_), "vkEndCommandBuffer");
+}
+
+const VkDescriptorSet* Commands::get_sets(void* /*user*/, VkCommandBuffer /*commands*/,
+                                          VkDescriptorSetLayout layout, uint32_t count) {
+  VkDevice device = recording->device_;
+  const VkDescriptorPoolSize size{VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, count * format::kMaxSlots};
+  const VkDescriptorPoolCreateInfo pool_info{
+      VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO, nullptr, 0, count, 1, &size};
+  VkDescriptorPool pool = VK_NULL_HANDLE;
+  if (vkCreateDescriptorPool(device, &pool_info, nullptr, &pool) != VK_SUCCESS) return nullptr;
+  recording->descriptor_pools_.push_back(
+      on_release([=] { vkDestroyDescriptorPool(device, pool, nullptr); }));
+  const std::vector layouts(count, layout);
+  const VkDescriptorSetAllocateInfo info{VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO, nullptr,
+                                         pool, count, layouts.data()};
+  std::vector<VkDescriptorSet>& sets = recording->last_sets_;
+  sets.resize(count);
+  return vkAllocateDescriptorSets(device, &info, sets.data()) == VK_SUCCESS ? sets.data() : nullptr;
 }
 
 void full_barrier(VkCommandBuffer commands) {

@@ -49,6 +49,7 @@ struct GpuOptions {
   std::optional<size_t> device;
   bool compute_queue = false;  // One without graphics.
   uint32_t features = ~0U;     // The HOTSORT_FEATURE_* bits to enable, where the device has them.
+  bool bindings = false;       // Sorters use them even where the device has addresses.
   bool kernel_statistics = false;  // Enables VK_KHR_pipeline_executable_properties, or throws.
 };
 
@@ -65,6 +66,8 @@ class Gpu {
   const VkPhysicalDeviceProperties& properties() const { return properties_; }
   bool is_software() const { return properties_.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU; }
   const runtime::Abilities& abilities() const { return abilities_; }
+  bool has_addresses() const { return abilities_.features & HOTSORT_FEATURE_BUFFER_DEVICE_ADDRESS; }
+  bool binds() const { return bindings_ || !has_addresses(); }
   HotSortTargetInfo target_info() const;
 
   // Submits them together, and waits. Threads may call this at once.
@@ -75,6 +78,7 @@ class Gpu {
  private:
   std::shared_ptr<const Instance> instance_;
   size_t index_;
+  bool bindings_;
   VkPhysicalDeviceProperties properties_{};
   runtime::Abilities abilities_;
   uint32_t queue_family_ = 0;
@@ -89,7 +93,15 @@ class Commands {
   Commands(const Gpu& gpu, const std::function<void(VkCommandBuffer)>& record);
   VkCommandBuffer handle() const { return handle_; }
 
+  // A HotSortGetSets, for the commands that this thread is recording. The sets last as long as
+  // those.
+  static const VkDescriptorSet* get_sets(void* user, VkCommandBuffer commands,
+                                         VkDescriptorSetLayout layout, uint32_t count);
+
  private:
+  VkDevice device_;
+  std::vector<std::shared_ptr<void>> descriptor_pools_;
+  std::vector<VkDescriptorSet> last_sets_;
   std::shared_ptr<void> pool_;
   VkCommandBuffer handle_ = VK_NULL_HANDLE;
 };

@@ -59,7 +59,8 @@ ReadySorter make_untested_sorter(const Gpu& gpu, HotSortTargetInfo info,
   info = asking_for(info, *ready.bundle, spec);
   check_runtime(hotsort_pick_target(&info, &ready.target));
   for (const format::Target target : open_bundle(*ready.bundle).targets()) {
-    if (holds(target, spec.type) && std::string_view(target.name) == ready.target.config_name) {
+    if (holds(target, spec.type) && std::string_view(target.name) == ready.target.config_name &&
+        runtime::binds(target) == (ready.target.slots > 0)) {
       ready.packed = target;
     }
   }
@@ -70,6 +71,7 @@ ReadySorter make_untested_sorter(const Gpu& gpu, HotSortTargetInfo info,
   sorter_info.device = gpu.device();
   sorter_info.pipeline_cache = spec.pipeline_cache;
   sorter_info.algorithm = spec.algorithm.c_str();
+  sorter_info.get_sets = Commands::get_sets;
   sorter_info.multiprocessors = spec.multiprocessors;
   if (spec.on_all_cores) sorter_info.parallel_for = run_tasks;
   check_runtime(ready.sorter.create(sorter_info));
@@ -110,30 +112,34 @@ gen::BuildOptions SorterSource::cached_build() {
 }
 
 std::shared_ptr<const std::string> SorterSource::bundle_for(const gen::Config& config,
+                                                            const Gpu& gpu,
                                                             const SorterSpec& spec) const {
   gen::Order order{{config}, {spec.type.name()}, {format::name_of(spec.operation)}};
+  if (gpu.binds()) order.addressings = {gen::Addressing::kBindings};
   if (spec.algorithm != "auto") order.algorithms = {spec.algorithm};
   return std::make_shared<const std::string>(gen::build_bundle(gen::plan_targets(order), options_));
 }
 
-std::shared_ptr<const std::string> SorterSource::bundle(const SorterSpec& spec) const {
-  return config_ ? bundle_for(*config_, spec) : bundle_;
+std::shared_ptr<const std::string> SorterSource::bundle(const Gpu& gpu,
+                                                        const SorterSpec& spec) const {
+  return config_ ? bundle_for(*config_, gpu, spec) : bundle_;
 }
 
 ReadySorter SorterSource::make(const Gpu& gpu, const SorterSpec& spec) const {
   HotSortTargetInfo info = gpu.target_info();
   if (config_) info.config_name = config_->name.c_str();
-  ReadySorter ready = make_untested_sorter(gpu, info, bundle(spec), spec);
+  ReadySorter ready = make_untested_sorter(gpu, info, bundle(gpu, spec), spec);
   if (passes_self_test(gpu, ready)) return ready;
 
   std::cerr << "hotsort: " << ready.target.config_name
             << " failed its self-test: the driver's subgroups do not work as the "
             << ready.target.subgroup_lanes
             << " lanes that it reports should. Taking the portable target.\n";
-  info.flags = HOTSORT_TARGET_PORTABLE;
+  info.flags |= HOTSORT_TARGET_PORTABLE;
   info.config_name = nullptr;
   ready = make_untested_sorter(
-      gpu, info, config_ ? bundle_for(gen::load_config("generic/portable"), spec) : bundle_, spec);
+      gpu, info, config_ ? bundle_for(gen::load_config("generic/portable"), gpu, spec) : bundle_,
+      spec);
   if (!passes_self_test(gpu, ready)) throw Error("The portable target failed its self-test too.");
   return ready;
 }

@@ -52,7 +52,7 @@ class SorterSource {
 
   const std::optional<gen::Config>& config() const { return config_; }
 
-  std::shared_ptr<const std::string> bundle(const SorterSpec& spec) const;
+  std::shared_ptr<const std::string> bundle(const Gpu& gpu, const SorterSpec& spec) const;
   // If the self-test fails, it says so on standard error and takes the portable target.
   ReadySorter make(const Gpu& gpu, const SorterSpec& spec) const;
 
@@ -62,7 +62,7 @@ class SorterSource {
   std::vector<std::string> algorithms(const ElementType& type) const;
 
  private:
-  std::shared_ptr<const std::string> bundle_for(const gen::Config& config,
+  std::shared_ptr<const std::string> bundle_for(const gen::Config& config, const Gpu& gpu,
                                                 const SorterSpec& spec) const;
 
   std::shared_ptr<const std::string> bundle_;

@@ -87,12 +87,16 @@ enum {
   HOTSORT_FEATURE_BUFFER_DEVICE_ADDRESS = 1 << 0,
   HOTSORT_FEATURE_SHADER_INT64 = 1 << 1,
   HOTSORT_FEATURE_SUBGROUP_SIZE_CONTROL = 1 << 2,
-  HOTSORT_FEATURE_COMPUTE_FULL_SUBGROUPS = 1 << 3
+  HOTSORT_FEATURE_COMPUTE_FULL_SUBGROUPS = 1 << 3,
+  HOTSORT_FEATURE_NONE = 1 << 15 /* For an `enabled_features` in which 0 has another meaning. */
 };
 
 enum {
   /* Consider only targets that use no subgroup operations. Set it when the self-test fails. */
-  HOTSORT_TARGET_PORTABLE = 1 << 0
+  HOTSORT_TARGET_PORTABLE = 1 << 0,
+  /* Consider only targets with bindings. Without it they are picked where none with addresses fits.
+   */
+  HOTSORT_TARGET_BINDINGS = 1 << 1
 };
 
 /* What to pick a target for. */
@@ -126,7 +130,7 @@ typedef struct HotSortTargetInfo {
   void* user;
 } HotSortTargetInfo;
 
-enum { HOTSORT_MAX_NAME_BYTES = 64, HOTSORT_MAX_EXTENSIONS = 8, HOTSORT_MAX_REASON_BYTES = 256 };
+enum { HOTSORT_MAX_NAME_BYTES = 64, HOTSORT_MAX_EXTENSIONS = 8, HOTSORT_MAX_REASON_BYTES = 252 };
 
 /* A picked target. Set `size`; the library fills in the rest. */
 typedef struct HotSortTarget {
@@ -146,6 +150,9 @@ typedef struct HotSortTarget {
   uint32_t block_count;
   uint32_t reserved;
 
+  /* 0 if it reaches memory by addresses. Otherwise it has bindings, its sorter needs `get_sets`,
+   * and a set has at most so many storage buffers. */
+  uint32_t slots;
   /* If it is portable, which is slow, one sentence that says why. Otherwise empty. */
   char portable_reason[HOTSORT_MAX_REASON_BYTES];
 } HotSortTarget;
@@ -176,6 +183,12 @@ typedef struct HotSortSorter HotSortSorter;
 typedef void (*HotSortParallelFor)(void* user, uint32_t count, void (*task)(void* work, uint32_t i),
                                    void* work);
 
+/* For a target with bindings. A record call asks once, on its thread, for `count` descriptor sets
+ * of `layout`, and writes them. They must stay as they are while `commands` may run; the array
+ * need last only until the call returns. Null fails the call. */
+typedef const VkDescriptorSet* (*HotSortGetSets)(void* user, VkCommandBuffer commands,
+                                                 VkDescriptorSetLayout layout, uint32_t count);
+
 enum {
   /* Names the pipelines, and puts a label around the work of each record call, for RenderDoc and
    * Nsight. It does nothing unless the instance has VK_EXT_debug_utils on. */
@@ -199,7 +212,8 @@ typedef struct HotSortSorterInfo {
    * extension to tell them. It sizes grids and scratch, and any value sorts correctly. 0 means the
    * config's number; above 1,024 means 1,024. */
   uint32_t multiprocessors;
-  uint32_t flags; /* HOTSORT_SORTER_* */
+  uint32_t flags;          /* HOTSORT_SORTER_* */
+  HotSortGetSets get_sets; /* With bindings. Its `user` is that of the HotSortTargetInfo. */
 } HotSortSorterInfo;
 
 /* Makes the pipelines of the target that `info->target_info` picks. The bundle's bytes may be freed
@@ -220,6 +234,7 @@ typedef struct HotSortDevice {
   uint32_t enabled_features;
   uint32_t sorter_flags;          /* HOTSORT_SORTER_* */
   VkPipelineCache pipeline_cache; /* May be null. */
+  HotSortGetSets get_sets;        /* For a device without addresses. */
   HotSortErrorCallback on_error;  /* May be null. A sorter keeps it, and `user`. */
   void* user;
 } HotSortDevice;
@@ -244,16 +259,17 @@ HOTSORT_API void hotsort_destroy_sorter(HotSortSorter* sorter);
 /* ---- Recording ----
  *
  * A record call adds dispatches and barriers to a command buffer, outside any render pass, and
- * leaves the compute pipeline and push constants changed. It does not touch the heap, and records
- * nothing if it fails. Put a barrier before it, to compute-stage reads and writes, and one after
- * it, from compute-stage writes.
+ * leaves the compute pipeline, push constants and, with bindings, sets 0 and 1 changed. It does not
+ * touch the heap, and records nothing if it fails. Put a barrier before it, to compute-stage reads
+ * and writes, and one after it, from compute-stage writes.
  *
  * One call takes an array of independent problems, which then share their barriers. No problem may
  * write memory that another one uses.
  */
 
 /* A range of a buffer with VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT. With a null `buffer`,
- * `offset` is a device address. An array needs only its element's alignment. */
+ * `offset` is a device address. With bindings it needs storage usage instead, and a `buffer`. An
+ * array needs only its element's alignment. */
 typedef struct HotSortMemory {
   VkBuffer buffer;
   VkDeviceSize offset;
