@@ -8,6 +8,9 @@ set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 add_compile_options("$<$<CXX_COMPILER_ID:GNU,Clang,AppleClang>:-fno-exceptions;-fno-rtti>")
 
+# -O3 unrolls the readers and the checks, which only makes apps larger.
+string(REPLACE "-O3" "-O2" CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
+
 # The format: standard library only. The generator reads its own output back with it.
 file(GLOB format_sources CONFIGURE_DEPENDS format/*.cpp)
 add_library(hotsort_format OBJECT ${format_sources})

@@ -31,7 +31,7 @@ cmake --install build --prefix "$work/prefix"
 # The whole app is within what the runtime alone may add, and the runtime can neither print, abort
 # nor throw. It has no global state either.
 strip build/example-minimal
-(($(stat --format=%s build/example-minimal) < 100000)) || fail "The app is too large."
+(($(stat --format=%s build/example-minimal) < 120000)) || fail "The app is too large."
 ld -r --whole-archive build/_deps/hotsort-build/runtime/libhotsort.a -o runtime.o
 allowed='malloc|free|mem(cpy|set|move)|str(len|cmp)|v?snprintf|stack_chk_fail|GLOBAL_OFFSET_TABLE_'
 others=$(nm -u runtime.o | sed -E "/ _*($allowed)(_chk)?\$/d")

@@ -42,7 +42,7 @@ Buffer::Buffer(const Gpu& gpu, uint64_t bytes, Place place) : bytes_(bytes) {
   const VkBufferCreateInfo info{
       VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO, nullptr, 0, std::max<uint64_t>(bytes, 4),
       VK_BUFFER_USAGE_STORAGE_BUFFER_BIT |
-          (gpu.has_addresses() ? VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT : 0U) |
+          (gpu.has_addresses() ? VkFlags{VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT} : 0) |
           VK_BUFFER_USAGE_INDIRECT_BUFFER_BIT | VK_BUFFER_USAGE_TRANSFER_SRC_BIT |
           VK_BUFFER_USAGE_TRANSFER_DST_BIT};
   check_vulkan(vkCreateBuffer(device, &info, nullptr, &handle_), "vkCreateBuffer");
