@@ -45,7 +45,10 @@ struct SegmentedCase {
 };
 
 using SegmentedRun = Run<SegmentedCase>;
-inline const auto& check_segmented_sorts = check_cases<SegmentedCase>;
+inline void check_segmented_sorts(const Gpu& gpu, const ReadySorter& sorter,
+                                  const std::vector<SegmentedCase>& cases) {
+  check_cases(gpu, sorter, cases);
+}
 
 // Each of `sorts` gets the one of `wholes` in its place.
 Work recording(const ReadySorter& sorter, std::vector<HotSortSegmentedSort> sorts,

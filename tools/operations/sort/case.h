@@ -44,7 +44,10 @@ struct SortCase {
 };
 
 using SortRun = Run<SortCase>;
-inline const auto& check_sorts = check_cases<SortCase>;
+inline void check_sorts(const Gpu& gpu, const ReadySorter& sorter,
+                        const std::vector<SortCase>& cases) {
+  check_cases(gpu, sorter, cases);
+}
 // Between guards.
 SortResult run_sort(const Gpu& gpu, const ReadySorter& sorter, SortCase job);
 
