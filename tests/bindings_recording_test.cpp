@@ -82,7 +82,7 @@ TEST_F(BindingsRecording, IsPickedOnlyWhereAddressesAreNot) {
       .max_lanes = 0, .int64 = false, .addresses = false, .api_version = VK_API_VERSION_1_1};
   const HotSortTarget plain = open(both);
   EXPECT_STREQ(plain.config_name, "generic/portable");
-  EXPECT_GT(plain.slots, 0);
+  EXPECT_GT(plain.storage_buffers, 0);
   EXPECT_EQ(plain.features, 0);
   EXPECT_EQ(plain.extension_count, 0);
   EXPECT_EQ(sorter_.buffer_usage(), VK_BUFFER_USAGE_STORAGE_BUFFER_BIT);
@@ -93,7 +93,7 @@ TEST_F(BindingsRecording, IsPickedOnlyWhereAddressesAreNot) {
   device_.enabled_features = HOTSORT_FEATURE_COMPUTE_FULL_SUBGROUPS;
   EXPECT_STREQ(open(both).config_name, "generic/subgroup8");
   device_.enabled_features = HOTSORT_FEATURE_BUFFER_DEVICE_ADDRESS;
-  EXPECT_EQ(open(both).slots, 0);
+  EXPECT_EQ(open(both).storage_buffers, 0);
 }
 
 TEST_F(BindingsRecording, NeedsSetsAndEnoughStorageBuffers) {

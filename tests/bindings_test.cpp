@@ -29,7 +29,7 @@ TEST_P(Bindings, GiveTheReferenceResults) {
   const Rig rig(config, driver,
                 driver == Rig::kLavapipe ? kNoFeatures : GpuOptions{.bindings = true});
   const ReadySorter sorter = rig.sorter(type, operation);
-  EXPECT_GT(sorter.target.slots, 0);
+  EXPECT_GT(sorter.target.storage_buffers, 0);
   rig.check(sorter, max_count, 6);
 }
 

@@ -182,7 +182,7 @@ HotSortTarget Selection::describe() const {
   HotSortTarget described = {sizeof described, target.requirements.lanes};
   std::memcpy(described.config_name, target.name, std::strlen(target.name));
 
-  described.slots = target.requirements.slots;
+  described.storage_buffers = target.requirements.slots;
   if (Sentence reason; target.requirements.lanes == 0) {
     explain_portable(reason);
     std::snprintf(described.portable_reason, sizeof described.portable_reason, "%.251s",

@@ -37,6 +37,13 @@ class App {
     succeeds(hotsort_pick_target(&target_info, &target));
 
     HotSortSorterInfo info = vulkan_.sorter_info(target_info);
+    info.get_sets = [](void*, VkCommandBuffer, VkDescriptorSetLayout,
+                       uint32_t count) -> const VkDescriptorSet* {
+      static std::vector<VkDescriptorSet> sets;
+      sets = std::vector<VkDescriptorSet>(
+          count);  // Anew, so that the sanitizer sees a read of one more.
+      return sets.data();
+    };
     if (rarely()) info.max_count = count();
     if (rarely()) info.algorithm = choices_.PickValueInArray({"auto", "bitonic", "radix"});
     if (rarely()) vulkan_.failing_allocation = vulkan_.allocations + below(64);

@@ -31,7 +31,10 @@ std::vector<gen::PushMember> push_members(const gen::PlanBuilder& plan, uint32_t
 // soak up most mutations.
 std::string bundle_of(const gen::Order& order) {
   gen::BundleWriter writer;
-  const uint32_t kernel = writer.add_kernel("empty", {{0x07230203, 0x10300}, {}});
+  const bool binds = order.addressings.front() == gen::Addressing::kBindings;
+  gen::CompiledKernel empty{{0x07230203, 0x10300}};
+  if (binds) empty.slot_masks = {0, 0, 1, 0, 2, 0, 7, 0, 15};
+  const uint32_t kernel = writer.add_kernel("empty", empty);
   for (const gen::Target& target : gen::plan_targets(order)) {
     std::vector<gen::WordWriter> plans;
     for (const gen::PlanBuilder& plan : target.plans) {
@@ -40,10 +43,11 @@ std::string bundle_of(const gen::Order& order) {
       for (uint32_t slot = 0; slot < plan.kernels().size(); ++slot) {
         slots.push_back({kernel, push_members(plan, slot)});
       }
-      plans.push_back(gen::encode_plan(plan, slots));
+      plans.push_back(gen::encode_plan(plan, slots, binds ? 4 : 0));
     }
     const uint32_t lanes = target.device().emulated ? 0 : 8;
-    writer.add_target(target.config, target.element, {lanes, 1, 3, 128, 1024}, plans);
+    writer.add_target(target.config, target.element,
+                      {lanes, 1, binds ? uint32_t{format::kBindings} : 3, 128, 1024}, plans);
   }
   return writer.bytes();
 }
@@ -51,9 +55,11 @@ std::string bundle_of(const gen::Order& order) {
 Seeds bundles() {
   const gen::Config intel = gen::load_config("intel/xe");
   const gen::Config portable = gen::load_config("generic/portable");
-  std::vector<gen::Order> orders = {{{intel, portable}, {"u64"}, {"runs"}},
-                                    {{portable}, {"u64+u32"}, {"sort"}, {"bitonic"}},
-                                    {{intel}, {"u32+u32"}, {"sort"}, {"radix"}}};
+  std::vector<gen::Order> orders = {
+      {{intel, portable}, {"u64"}, {"runs"}},
+      {{portable}, {"u64+u32"}, {"sort"}, {"bitonic"}},
+      {{intel}, {"u32+u32"}, {"sort"}, {"radix"}},
+      {{portable}, {"u32+u32"}, {"sort", "select"}, {"radix"}, {gen::Addressing::kBindings}}};
   for (uint32_t id = 2; id < static_cast<uint32_t>(format::Operation::kEnd); ++id) {
     orders.push_back({{intel}, {"f32"}, {format::name_of(static_cast<format::Operation>(id))}});
   }

@@ -50,3 +50,22 @@ void splat_frame(const HotSortSorter* sorter, VkCommandBuffer commands, uint32_t
   sort.scratch = scratch;
   hotsort_record_sort(sorter, commands, 1, &sort);
 }
+
+typedef struct Frame {
+  VkDevice device;
+  VkDescriptorPool pool;
+  VkDescriptorSet sets[256];
+} Frame;
+
+const VkDescriptorSet* get_sets(void* user, VkCommandBuffer commands, VkDescriptorSetLayout layout,
+                                uint32_t count) {
+  (void)commands;
+  Frame* frame = user; /* With frames in flight, find it by `commands`. */
+  const VkDescriptorSetAllocateInfo info = {VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO, NULL,
+                                            frame->pool, 1, &layout};
+  for (uint32_t i = 0; i < count; ++i) {
+    if (i == 256 || vkAllocateDescriptorSets(frame->device, &info, &frame->sets[i]) != VK_SUCCESS)
+      return NULL;
+  }
+  return frame->sets;
+}

@@ -60,7 +60,7 @@ ReadySorter make_untested_sorter(const Gpu& gpu, HotSortTargetInfo info,
   check_runtime(hotsort_pick_target(&info, &ready.target));
   for (const format::Target target : open_bundle(*ready.bundle).targets()) {
     if (holds(target, spec.type) && std::string_view(target.name) == ready.target.config_name &&
-        runtime::binds(target) == (ready.target.slots > 0)) {
+        runtime::binds(target) == (ready.target.storage_buffers > 0)) {
       ready.packed = target;
     }
   }

@@ -152,7 +152,7 @@ typedef struct HotSortTarget {
 
   /* 0 if it reaches memory by addresses. Otherwise it has bindings, its sorter needs `get_sets`,
    * and a set has at most so many storage buffers. */
-  uint32_t slots;
+  uint32_t storage_buffers;
   /* If it is portable, which is slow, one sentence that says why. Otherwise empty. */
   char portable_reason[HOTSORT_MAX_REASON_BYTES];
 } HotSortTarget;
