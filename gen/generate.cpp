@@ -10,6 +10,7 @@
 #include "gen/support/error.h"
 #include "gen/support/parallel.h"
 #include "gen/support/progress.h"
+#include "gen/wgsl/writer.h"
 
 namespace hotsort::gen {
 namespace {
@@ -59,7 +60,9 @@ std::map<std::string, CompiledKernel> compile_all(const std::vector<Use>& uses,
     const Use& use = uses[index];
     if (!options.quiet) progress.advance(use.label());
     try {
-      compiled.at(use.identity()) = compile_kernel(*use.source, options, use.slots);
+      compiled.at(use.identity()) = use.target->device().webgpu
+                                        ? compile_wgsl_kernel(*use.source, options, *use.slots)
+                                        : compile_kernel(*use.source, options, use.slots);
     } catch (const Error& error) {
       throw Error("Cannot compile ", use.label(), ": ", error.what());
     }
@@ -89,6 +92,7 @@ void pack_target(const Target& target, const std::map<std::string, CompiledKerne
   format::Requirements all{target.device().emulated ? 0 : target.device().lanes};
   if (target.device().outlasts_lavapipe) all.features |= format::kLongLoops;
   if (target.binds()) all.features |= format::kBindings;
+  if (target.device().webgpu) all.features |= format::kWgsl;
   std::vector<WordWriter> plans;
   for (const PlanBuilder& plan : target.plans) {
     std::vector<KernelSlot> slots;
@@ -125,9 +129,10 @@ std::deque<Target> plan_targets(const Order& order) {
     if (!names.insert(config.name).second) {
       config.root["name"].fail(concat("another config of this bundle is also named ", config.name));
     }
+    std::set<Addressing> addressings(order.addressings.begin(), order.addressings.end());
+    if (config.device.webgpu) addressings = {Addressing::kBindings};
     for (const ElementWidth width : widths) {
-      for (const Addressing addressing :
-           std::set(order.addressings.begin(), order.addressings.end())) {
+      for (const Addressing addressing : addressings) {
         Target& target =
             targets.emplace_back(Target{config, width, order.algorithms, {}, addressing});
         plan_operations(target, order.operations);
@@ -154,6 +159,22 @@ std::string list_kernels(const std::deque<Target>& targets, const BuildOptions& 
   return text;
 }
 
+std::string list_wgsl_kernels(const std::deque<Target>& targets, const BuildOptions& options) {
+  for (const Target& target : targets) {
+    if (target.device().webgpu) continue;
+    throw Error("WGSL needs a config for WebGPU, such as webgpu/portable, but ", target.config.name,
+                " is for Vulkan.");
+  }
+  const std::vector<Use> uses = distinct_kernels(targets);
+  const auto compiled = compile_all(uses, options);
+  std::string text;
+  for (const Use& use : uses) {
+    text += concat("// ==== ", use.label(), " ====\n",
+                   indent_wgsl(compiled.at(use.identity()).wgsl), "\n");
+  }
+  return text;
+}
+
 CompiledKernel compile_kernel(const KernelSource& source, const BuildOptions& options,
                               const std::optional<SlotRules>& slots) {
   const std::string glsl =
@@ -168,6 +189,18 @@ CompiledKernel compile_kernel(const KernelSource& source, const BuildOptions& op
   }
   if (!options.keep_lines) kernel.spirv = strip_names(kernel.spirv);
   return kernel;
+}
+
+CompiledKernel compile_wgsl_kernel(const KernelSource& source, const BuildOptions& options,
+                                   const SlotRules& slots) {
+  const Spirv spirv =
+      compile_shader_cached(shader_text(source, *options.templates), options.cache_folder);
+  const Module module(spirv);
+  Reflection needs = reflect(spirv);
+  const SlotMasks masks = assign_slots(module, needs.push, slots);
+  WgslKernel written = write_wgsl(module, masks, needs);
+  needs.shared_bytes = written.shared_bytes;
+  return {{}, needs, masks.of_push_word, std::move(written.text)};
 }
 
 }  // namespace hotsort::gen

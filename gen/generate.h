@@ -37,8 +37,13 @@ std::string build_bundle(const std::deque<Target>& targets, const BuildOptions& 
 // Every kernel's GLSL, one after another.
 std::string list_kernels(const std::deque<Target>& targets, const BuildOptions& options = {});
 
+// Likewise their WGSL. The targets must be for WebGPU.
+std::string list_wgsl_kernels(const std::deque<Target>& targets, const BuildOptions& options = {});
+
 // `slots` is for a kernel with bindings.
 CompiledKernel compile_kernel(const KernelSource& source, const BuildOptions& options = {},
                               const std::optional<SlotRules>& slots = {});
+CompiledKernel compile_wgsl_kernel(const KernelSource& source, const BuildOptions& options,
+                                   const SlotRules& slots);
 
 }  // namespace hotsort::gen

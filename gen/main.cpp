@@ -15,7 +15,7 @@ namespace {
 
 namespace cl = llvm::cl;
 
-enum class Emit { kBundle, kC, kGlsl, kHeader };
+enum class Emit { kBundle, kC, kGlsl, kWgsl, kHeader };
 
 cl::list<std::string> configs(cl::Positional, cl::OneOrMore, cl::desc("CONFIG..."));
 cl::opt<std::string> output("o", cl::Required, cl::value_desc("FILE"),
@@ -35,6 +35,7 @@ cl::opt<Emit> emit(
     cl::values(clEnumValN(Emit::kBundle, "bundle", "A bundle (default)"),
                clEnumValN(Emit::kC, "c", "The bundle as a C array, named after the output"),
                clEnumValN(Emit::kGlsl, "glsl", "The kernels, to read"),
+               clEnumValN(Emit::kWgsl, "wgsl", "The kernels of a config for WebGPU, to read"),
                clEnumValN(Emit::kHeader, "header", "A GLSL header for your own shaders")));
 cl::opt<unsigned> rows("rows", cl::value_desc("N"),
                        cl::desc("For a header: keys in each invocation (default: the slab's)"));
@@ -85,6 +86,7 @@ std::string kernels_for(const Order& order) {
   const std::deque<Target> targets = plan_targets(order);
   const BuildOptions options{threads};
   if (emit == Emit::kGlsl) return list_kernels(targets, options);
+  if (emit == Emit::kWgsl) return list_wgsl_kernels(targets, options);
   const std::string bundle = build_bundle(targets, options);
   return emit == Emit::kC ? bundle_as_c(bundle, symbol_for(output)) : bundle;
 }

@@ -24,7 +24,8 @@ std::string pack_spirv(const Spirv& spirv) {
 uint32_t BundleWriter::add_kernel(const std::string& name, const CompiledKernel& kernel) {
   WordWriter code;
   code.word(static_cast<uint32_t>(kernel.spirv.size())).text(pack_spirv(kernel.spirv));
-  if (!kernel.slot_masks.empty()) code.list(kernel.slot_masks);
+  if (!kernel.slot_masks.empty() || !kernel.wgsl.empty()) code.list(kernel.slot_masks);
+  if (!kernel.wgsl.empty()) code.text(kernel.wgsl);
   const auto [place, fresh] = kernel_ids_.try_emplace(code.words(), kernel_ids_.size());
   if (fresh) {
     add_section(kernels_, format::Tag::kKernel,

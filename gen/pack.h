@@ -15,6 +15,7 @@ struct CompiledKernel {
   Spirv spirv;
   Reflection needs;
   std::vector<uint32_t> slot_masks;  // With bindings: for each push word.
+  std::string wgsl;                  // For WebGPU, in place of the SPIR-V.
 };
 
 class BundleWriter {

@@ -29,6 +29,8 @@ DeviceLimits read_limits(const Setting& device) {
   limits.loop_iterations =
       device["loop_iterations"].number(fits_lavapipe ? kLavapipeIterations : UINT32_MAX);
   limits.outlasts_lavapipe = fits_lavapipe && limits.loop_iterations > kLavapipeIterations;
+  limits.webgpu = device["api"].text() == "webgpu";
+  if (limits.webgpu && limits.int64) device["int64"].fail("WebGPU has no 64-bit integers");
   return limits;
 }
 

@@ -22,6 +22,7 @@ struct DeviceLimits {
   uint64_t loop_iterations =
       0;  // After so many in all, the driver may leave an invocation's loops.
   bool outlasts_lavapipe = false;  // Nothing but that limit keeps lavapipe from running the target.
+  bool webgpu = false;             // Kernels are WGSL, with bindings.
 };
 
 struct Config {

@@ -79,6 +79,14 @@ void inherit(Json::Value& value, const Json::Value& base) {
   }
 }
 
+std::vector<std::string> names_for_any_api() {
+  std::vector<std::string> names;
+  for (const auto& [path, text] : shipped_configs()) {
+    if (!path.starts_with("schema")) names.push_back(path.substr(0, path.rfind(".json")));
+  }
+  return names;
+}
+
 ConfigText find_base(const ConfigText& source, const Setting& extends) {
   const std::filesystem::path beside =
       (as_path(source.name).parent_path() / as_path(extends.text())).lexically_normal();
@@ -86,7 +94,7 @@ ConfigText find_base(const ConfigText& source, const Setting& extends) {
   if (source.on_disk && std::filesystem::is_regular_file(beside, absent)) {
     return find_config(beside == "-" ? "./-" : as_text(beside));
   }
-  const std::vector<std::string> names = shipped_config_names();
+  const std::vector<std::string> names = names_for_any_api();
   if (std::count(names.begin(), names.end(), extends.text()) == 0) {
     extends.fail(concat("\"", extends.text(), "\" is neither a file nor a shipped config (",
                         join(names), ")"));
@@ -103,10 +111,8 @@ bool same_source(const ConfigText& a, const ConfigText& b) {
 }  // namespace
 
 std::vector<std::string> shipped_config_names() {
-  std::vector<std::string> names;
-  for (const auto& [path, text] : shipped_configs()) {
-    if (!path.starts_with("schema")) names.push_back(path.substr(0, path.rfind(".json")));
-  }
+  std::vector<std::string> names = names_for_any_api();
+  std::erase_if(names, [](const std::string& name) { return name.starts_with("webgpu/"); });
   return names;
 }
 
@@ -118,7 +124,7 @@ bool names_a_file(const std::string& path_or_name) {
 ConfigText find_config(const std::string& path_or_name) {
   if (names_a_file(path_or_name))
     return {path_or_name, read_file(path_or_name, kMaxConfigBytes), true};
-  const std::vector<std::string> names = shipped_config_names();
+  const std::vector<std::string> names = names_for_any_api();
   if (std::count(names.begin(), names.end(), path_or_name) == 0) {
     throw Error(path_or_name, " is neither a file nor a shipped config (", join(names), ").");
   }

@@ -20,6 +20,7 @@ struct ConfigText {
 // A path (`-` is standard input), or else the name of a shipped config.
 ConfigText find_config(const std::string& path_or_name);
 bool names_a_file(const std::string& path_or_name);
+// Those for Vulkan. The ones in webgpu/ must be asked for by name.
 std::vector<std::string> shipped_config_names();
 
 // One JsonCpp call, which takes a BOM, comments and trailing commas.

@@ -39,6 +39,12 @@ void plan_operations(Target& target, const std::vector<std::string>& names) {
   for (const Planner& planner : kPlanners) {
     const bool wanted =
         std::count(names.begin(), names.end(), format::name_of(planner.operation)) > 0;
+    if (wanted && target.device().webgpu &&
+        (planner.operation == format::Operation::kJobs ||
+         planner.operation == format::Operation::kTopKImages)) {
+      throw Error("The operation \"", format::name_of(planner.operation), "\" needs Vulkan, but ",
+                  target.config.name, " is for WebGPU.");
+    }
     if (wanted && target.binds() && planner.operation == format::Operation::kJobs) {
       throw Error("The job queue stores addresses, so it cannot go with bindings.");
     }

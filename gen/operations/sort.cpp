@@ -38,6 +38,8 @@ void add_sort_plan(Target& target, const std::string& name, const std::vector<Ba
 
 void plan_sort(Target& target) {
   add_sort_plan(target, "auto", auto_bands(target));
+  // A page downloads every kernel of its bundle.
+  if (target.device().webgpu && target.algorithms.empty()) return;
   for (const std::string& family : included_families(target)) {
     add_sort_plan(target, family, family_bands(family));
   }

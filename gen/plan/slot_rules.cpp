@@ -5,6 +5,8 @@
 namespace hotsort::gen {
 namespace {
 
+constexpr uint32_t kWebGpuSlots = 8;  // Its default limit on storage buffers.
+
 // Adds the inputs of the arrays that an address may lie in.
 void find_arrays(const PlanBuilder& plan, uint32_t index, std::set<uint32_t>& seen,
                  std::set<format::Input>& arrays) {
@@ -36,6 +38,7 @@ SlotRules slot_rules(const Target& target, const PlanBuilder& plan, uint32_t ker
     }
   }
   SlotRules rules{.most = format::kMaxSlots, .set = plan.bindings().empty() ? 0U : 1U};
+  if (target.device().webgpu) rules = {.most = kWebGpuSlots, .exclusive = true};
   std::vector<format::Input> pinned = {format::Input::kScratch};
   if (!target.own_slots.empty()) {
     pinned = target.own_slots;

@@ -5,6 +5,7 @@
 
 #include "gen/sort/networks.h"
 #include "gen/support/error.h"
+#include "gen/wgsl/writer.h"
 
 namespace hotsort::gen {
 namespace {
@@ -41,6 +42,7 @@ Macros BlockShape::macros() const {
 
 void fit_shared_rows(const Target& target, const Setting& setting, BlockShape& shape,
                      uint32_t spare_shared_bytes) {
+  if (target.device().webgpu) spare_shared_bytes += kMostWgslSharedBytes;
   const uint32_t limit = target.device().shared_bytes - spare_shared_bytes;
   // A round takes rows from both ends, since a flip pairs them.
   const auto legal = [&](uint32_t shared_rows) {

@@ -1,3 +1,4 @@
+#include <cstring>
 #include <iostream>
 #include <set>
 
@@ -29,10 +30,12 @@ std::string describe_requirements(const format::Requirements& needs) {
       needs.lanes == 0 ? "any subgroup size" : concat("subgroups of ", needs.lanes, " lanes"),
       concat(needs.invocations, " invocations"),
       with_commas(needs.shared_bytes) + " bytes of shared memory"};
+  const bool wgsl = (needs.features & format::kWgsl) != 0;
+  if (wgsl) parts.insert(parts.begin(), "WebGPU");
   if (needs.features & format::kBufferDeviceAddress) parts.emplace_back("bufferDeviceAddress");
   if (needs.features & format::kBindings) parts.push_back(concat(needs.slots, " storage buffers"));
   if (needs.features & format::kShaderInt64) parts.emplace_back("shaderInt64");
-  if (needs.lanes != 0) parts.emplace_back("computeFullSubgroups");
+  if (needs.lanes != 0) parts.emplace_back(wgsl ? "subgroup_id" : "computeFullSubgroups");
   return join(parts);
 }
 
@@ -55,14 +58,17 @@ void show_kernels(const format::Bundle& bundle, const format::Target& target) {
     plans.push_back(operation == plan.name ? operation : concat(operation, " (", plan.name, ")"));
     for (uint32_t slot = 0; slot < plan.kernel_count(); ++slot) ids.insert(plan.kernel_id(slot));
   }
+  const bool wgsl = (target.requirements.features & format::kWgsl) != 0;
   const std::vector<int> widths = {0, -32, 11, 12, 12};
   std::cout << "  plans:  " << join(plans) << std::endl;
-  print_row(widths, {"", "kernel", "invocations", "shared bytes", "SPIR-V bytes"});
+  print_row(widths,
+            {"", "kernel", "invocations", "shared bytes", wgsl ? "WGSL bytes" : "SPIR-V bytes"});
   for (const uint32_t id : ids) {
     const format::Kernel kernel = bundle.kernel(id);
-    bytes += kernel.spirv.bytes();
+    const size_t code_bytes = wgsl ? std::strlen(kernel.wgsl) : kernel.spirv.bytes();
+    bytes += code_bytes;
     print_row(widths, {"", kernel.name, concat(kernel.invocations),
-                       with_commas(kernel.shared_bytes), with_commas(kernel.spirv.bytes())});
+                       with_commas(kernel.shared_bytes), with_commas(code_bytes)});
   }
   print_row(widths, {"", "all, with the plans", "", "", with_commas(bytes)});
 }
