@@ -33,12 +33,12 @@ gtest_discover_tests(hotsort-tests TEST_FILTER "-${slow}" ${discovery})
 
 set(on_lavapipe "VK_ICD_FILENAMES=${HOTSORT_LAVAPIPE}" LP_NATIVE_VECTOR_WIDTH=256
   "MESA_SHADER_CACHE_DIR=${CMAKE_CURRENT_BINARY_DIR}/mesa")
-# add_script_test(<name> <script that sources package/common.sh>)
+# add_script_test(<name> <script that sources package/common.sh> [<argument>...])
 function(add_script_test name script)
   set(environment ${on_lavapipe}
     "SOURCE_FOLDER=${PROJECT_SOURCE_DIR}" "BUILD_FOLDER=${PROJECT_BINARY_DIR}"
     "VULKAN_INCLUDE_FOLDER=${Vulkan_INCLUDE_DIR}" "VERSION=${PROJECT_VERSION}")
-  add_test(NAME ${name} COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/${script}")
+  add_test(NAME ${name} COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/${script}" ${ARGN})
   set_tests_properties(${name} PROPERTIES TIMEOUT 600 ENVIRONMENT "${environment}")
 endfunction()
 

@@ -38,7 +38,7 @@ macro(add_web_bundles operations types)
         string(REPLACE + _ name "${config}-${type}-${operation}")
         set(bundle "${CMAKE_CURRENT_BINARY_DIR}/bundles/${name}.hsb")
         _hotsort_generate("${bundle}" "${bundle}.d" webgpu/${config}
-          --types=${type} --ops=${operation} --algorithms=auto)
+          --types=${type} --ops=${operation})
         list(APPEND embedded "${bundle}")
       endforeach()
     endforeach()

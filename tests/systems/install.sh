@@ -21,6 +21,8 @@ from_conda_forge() {
 from_conda_forge toolchain 'gxx>=16' 'llvmdev>=22' 'glslang>=16' spirv-tools spirv-headers jsoncpp \
   libvulkan-headers libvulkan-loader cmake ninja zlib zstd
 from_conda_forge lavapipe 'mesa-lavapipe>=26.2'
+# For tests/web. Debian 12's Node is too old.
+from_conda_forge javascript 'nodejs>=22' 'deno>=2.8'
 
 # This system's own release, which its cross compiler is made for.
 release=$(sed -n 's/^VERSION_CODENAME=//p' /etc/os-release)

@@ -20,6 +20,7 @@ if [[ ${1:-} == --all ]]; then
   packages+=(chromium-common) # It holds SwiftShader.
   packages+=(g++-aarch64-linux-gnu mmdebstrap qemu-user)
   packages+=(g++-mingw-w64-x86-64-posix wine wine64 xauth xvfb)
+  packages+=(chromium lld libc++-dev-wasm32 libclang-rt-dev-wasm32 wasi-libc) # For the npm package.
 fi
 
 if ! command -v apt-get >/dev/null; then

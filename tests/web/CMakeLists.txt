@@ -1,0 +1,21 @@
+# The npm package. The tests run from a copy beside it, where Node finds it and its tools.
+
+set(subgroup8 "${CMAKE_CURRENT_BINARY_DIR}/subgroup8.hsb")
+_hotsort_generate("${subgroup8}" "${subgroup8}.d" webgpu/subgroup8 --types=u32+u32
+  --ops=sort,segmented,top-k,scan,select,unique,gather,runs)
+add_custom_target(web-tests
+  COMMAND "${CMAKE_COMMAND}" -E rm -rf tests
+  COMMAND "${CMAKE_COMMAND}" -E copy_directory "${CMAKE_CURRENT_SOURCE_DIR}" tests
+  DEPENDS "${subgroup8}"
+  WORKING_DIRECTORY "${PROJECT_BINARY_DIR}/web/package"
+  VERBATIM)
+add_dependencies(web-tests web)
+
+add_script_test(Web.build run.sh build)
+set_tests_properties(Web.build PROPERTIES LABELS slow TIMEOUT 1200 RUN_SERIAL ON
+  FIXTURES_REQUIRED systems FIXTURES_SETUP web)
+foreach(name IN ITEMS portable subgroups contract errors size example deno page lint)
+  add_script_test(Web.${name} run.sh ${name})
+  set_tests_properties(Web.${name} PROPERTIES LABELS slow TIMEOUT 1200 COST 100
+    FIXTURES_REQUIRED "systems;web")
+endforeach()
