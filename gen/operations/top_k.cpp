@@ -185,7 +185,8 @@ class TopKPlanner {
 
 void plan_top_k(Target& target) {
   TopKPlanner(target, Operation::kTopK).plan();
-  if (target.element.key_bits <= 32) TopKPlanner(target, Operation::kTopKImages).plan();
+  if (target.element.key_bits > 32 || target.device().webgpu) return;
+  TopKPlanner(target, Operation::kTopKImages).plan();
 }
 
 void plan_top_k_images(Target& target) {
