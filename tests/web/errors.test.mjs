@@ -7,7 +7,7 @@ import {download, upload, withoutErrors} from './buffers.mjs';
 import {openDevice} from './dawn.mjs';
 
 const device = await openDevice();
-const sorter = await createSorter(device, {values: 'u32', operations: ['sort', 'segmentedSort', 'scan']});
+const sorter = await createSorter(device, {values: 'u32', operations: ['sort', 'segmentedSort', 'scan', 'select']});
 const words = (count, usage) => upload(device, new Uint32Array(count).map((_, i) => count - i), usage);
 const good = {keys: words(100), values: words(100), count: 100};
 const large = {keys: words(50_000), values: words(50_000), count: 50_000};
@@ -25,6 +25,9 @@ const refusal = (code, message) => (error) => {
 for (const [message, problem, operation = 'sort', code = 'invalid-argument'] of [
   [/^words needs a binding of 134217732 bytes, but maxStorageBufferBindingSize is 134217728\.$/,
     {words: huge, count: hugeBytes / 4}, 'scan', 'device-unfit'],
+  [/^A step has only 8 bindings/, {...good, keep: words(100), keysOut: words(100), valuesOut: words(100),
+    positionsOut: words(100), countOut: words(1), gridOut: words(3), workgroupSize: 64,
+    count: {buffer: words(1), capacity: 100}}, 'select', 'device-unfit'],
   [/^values is in a buffer without GPUBufferUsage\.STORAGE\.$/, {...good, values: words(100, GPUBufferUsage.VERTEX)}],
   [/^count is in a buffer without/, {...good, count: {buffer: words(1, GPUBufferUsage.INDIRECT), capacity: 100}}],
   [/^keys is too short: it has 400 bytes, and needs 404\.$/, {...good, count: 101}],

@@ -10,6 +10,8 @@ package=$BUILD_FOLDER/web/package
 PATH=$systems/javascript/bin:$PATH
 # Dawn refuses Debian 12's.
 use_driver "$systems/lavapipe/share/vulkan/icd.d/lvp_icd.$(uname -m).json"
+# Compiling takes most of the time, and the tests have kernels in common.
+MESA_SHADER_CACHE_DIR=$BUILD_FOLDER/tests/web/mesa
 
 # As a user would: from the tarball, in a folder of its own.
 example() {

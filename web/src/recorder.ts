@@ -48,7 +48,7 @@ export class Recorder {
     const pass = 'beginComputePass' in commands ? commands.beginComputePass({label}) : commands;
     dispatches.forEach(({kernel, key, grid}, index) => {
       pass.setPipeline(kernel.pipeline);
-      pass.setBindGroup(0, groups.get(key)!, [index * BINDING_ALIGNMENT]);
+      pass.setBindGroup(0, groups.get(key), [index * BINDING_ALIGNMENT]);
       if (grid) pass.dispatchWorkgroups(...grid);
       else pass.dispatchWorkgroupsIndirect(this.#grid, 0);
     });
