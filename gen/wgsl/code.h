@@ -41,4 +41,9 @@ inline std::vector<Mention> mentions_in(const std::string& text) {
   return mentions;
 }
 
+// Code of literals alone gets a name, so that no constant expression grows from it.
+inline Code pure(const std::string& text) {
+  return {text, text.find('$') == std::string::npos ? Effect::kStays : Effect::kNone};
+}
+
 }  // namespace hotsort::gen::wgsl

@@ -232,11 +232,10 @@ std::string Memory::on_slots(spv::Op opcode, const Pointer& pointer, const std::
   for (uint32_t left = mask; left != 0; left &= left - 1) {
     const uint32_t slot = std::countr_zero(left);
     const std::string body = on_slot(opcode, slot, words);
-    text += !std::has_single_bit(left) ? concat("if s==", slot, "u{", body, "}else ")
-            : branches                 ? concat("{", body, "}")
-                                       : body;
+    // No `else`, for SwiftShader's sake; see add_choice().
+    text += branches ? concat("if s==", slot, "u{", body, "}\n") : body + "\n";
   }
-  values_.declare(name, concat(text, is_store(opcode) ? "" : "\nreturn v;", "\n}\n"));
+  values_.declare(name, concat(text, is_store(opcode) ? "" : "return v;\n", "}\n"));
   return concat(name, "(", branches ? values_(pointer.indices[0]) + "," : "", index,
                 is_load(opcode) ? "" : "," + operand, ")");
 }

@@ -18,6 +18,58 @@ struct Exits {
   uint32_t on_break_if = 0;
 };
 
+// Whether it costs little and does no harm to run an arm that is not taken.
+bool is_cheap(const Body& arm) {
+  constexpr ptrdiff_t kMostSteps = 6;
+  const auto is_harmless = [](const Statement& statement) {
+    return statement.kind == Kind::kAssign ||
+           (statement.kind == Kind::kCompute && statement.code.effect <= Effect::kStays);
+  };
+  return std::ranges::all_of(arm, is_harmless) &&
+         std::ranges::count(arm, Kind::kCompute, &Statement::kind) <= kMostSteps;
+}
+
+// Each arm ends by assigning the same variables, in the same order.
+bool can_select(const Body& then, const Body& otherwise) {
+  return is_cheap(then) && is_cheap(otherwise) &&
+         std::ranges::all_of(then, [](const Statement& statement) {
+           return statement.type == "u32" || statement.type == "bool" ||
+                  statement.type.starts_with("vec");
+         });
+}
+
+// Adds an `if` whose arms meet again, with no `else` where that is cheap to avoid: SwiftShader's
+// time to compile a loop can double with each `else` in it.
+void add_choice(Body& body, Statement choice) {
+  Body& then = choice.bodies[0];
+  Body& otherwise = choice.bodies[1];
+  if (can_select(then, otherwise)) {
+    std::map<uint32_t, std::string> if_true;
+    for (const Statement& statement : then) {
+      if (statement.kind == Kind::kCompute) body.push_back(statement);
+      if (statement.kind == Kind::kAssign) if_true[statement.value] = statement.code.text;
+    }
+    for (Statement& statement : otherwise) {
+      if (statement.kind == Kind::kAssign) {
+        statement.kind = Kind::kCompute;
+        statement.code = pure(concat("select(", statement.code.text, ",",
+                                     if_true.at(statement.value), ",", choice.code.text, ")"));
+      }
+      body.push_back(statement);
+    }
+    return;
+  }
+  if (is_cheap(then) && !is_cheap(otherwise)) {
+    std::swap(then, otherwise);
+    choice.code.text.insert(0, "!");
+  }
+  if (is_cheap(otherwise)) {
+    body.insert(body.end(), otherwise.begin(), otherwise.end());
+    otherwise.clear();
+  }
+  body.push_back(std::move(choice));
+}
+
 class TreeBuilder {
  public:
   TreeBuilder(const Module& module, Values& values, Memory& memory)
@@ -162,7 +214,11 @@ class TreeBuilder {
     const Exits inner{merges ? after : exits.next, exits.on_break, exits.on_continue};
     Statement choice{Kind::kIf, leads_to(0)};
     for (const uint32_t target : targets) choice.bodies.push_back(arm(label, target, inner));
-    body.push_back(std::move(choice));
+    if (merges) {
+      add_choice(body, std::move(choice));
+    } else {
+      body.push_back(std::move(choice));
+    }
     return after;
   }
 

@@ -303,11 +303,7 @@ Code Values::compute(const Instruction& instruction) {
         refuse("a subgroup sum other than an inclusive scan");
       }
       return across_lanes("subgroupInclusiveAdd(#0)", 2);
-    default: {
-      // One of literals alone gets a name, so that no constant expression grows from it.
-      const std::string text = arithmetic(instruction);
-      return {text, mentions_in(text).empty() ? Effect::kStays : Effect::kNone};
-    }
+    default: return pure(arithmetic(instruction));
   }
 }
 
