@@ -25,7 +25,8 @@ target_link_options(sanitized INTERFACE -fsanitize=address,undefined -no-pie)
 target_link_libraries(sanitized INTERFACE hotsort hotsort_generator)
 
 # The leak checker needs ptrace, which containers may forbid; the mock counts the runtime's blocks.
-set(environment "ASAN_OPTIONS=detect_leaks=0:quarantine_size_mb=16:malloc_context_size=2")
+# LLVM gives the first thread that writes a file a signal stack, which ASan would free as its own.
+set(environment "ASAN_OPTIONS=detect_leaks=0:use_sigaltstack=0:quarantine_size_mb=16:malloc_context_size=2")
 
 function(add_sanitized_objects name)
   list(TRANSFORM ARGN PREPEND "${PROJECT_SOURCE_DIR}/")
