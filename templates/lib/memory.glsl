@@ -24,18 +24,6 @@ layout(buffer_reference, std430, buffer_reference_align = 16) BUFFER WordQuads {
 #define WORD_PAIR(array, index) WordPairs(array).at[index]
 #define WORD_QUAD(array, index) WordQuads(array).at[index]
 
-// The array from there on. Constant indices from there cost no instructions.
-Address advance_bytes(Address array, uint bytes) {
-  uint carry;
-  uint low = uaddCarry(array.x, bytes, carry);
-  return Address(low, array.y + carry);
-}
-
-// Addresses as data, for the job queue.
-bool is_null(Address array) { return array == Address(0u); }
-uvec2 address_words(Address array) { return array; }
-Address address_from(uvec2 words) { return words; }
-
 #else
 
 layout(binding = 0, std430) BUFFER Words { uint at[]; } word_slots[16];
@@ -45,11 +33,7 @@ layout(binding = 0, std430) BUFFER WordQuads { uvec4 at[]; } quad_slots[16];
 #define WORD_PAIR(array, index) pair_slots[array.y].at[array.x / 8u + index]
 #define WORD_QUAD(array, index) quad_slots[array.y].at[array.x / 16u + index]
 
-Address advance_bytes(Address array, uint bytes) { return Address(array.x + bytes, array.y); }
-
 #endif
-
-Address advance(Address array, uint words) { return advance_bytes(array, words * 4u); }
 
 uint load_word(Address array, uint index) { return WORD(array, index); }
 uvec2 load_word_pair(Address array, uint index) { return WORD_PAIR(array, index); }
@@ -70,6 +54,23 @@ uint atomic_load(Address array, uint index) {
 void atomic_store(Address array, uint index, uint word) {
   atomicStore(WORD(array, index), word, gl_ScopeDevice, 0, gl_SemanticsRelaxed);
 }
+
+#ifndef BINDINGS
+// Addresses as data, for the job queue.
+bool is_null(Address array) { return array == Address(0u); }
+uvec2 address_words(Address array) { return array; }
+Address address_from(uvec2 words) { return words; }
+
+// The array from there on. Constant indices from there cost no instructions.
+Address advance_bytes(Address array, uint bytes) {
+  uint carry;
+  uint low = uaddCarry(array.x, bytes, carry);
+  return Address(low, array.y + carry);
+}
+#else
+Address advance_bytes(Address array, uint bytes) { return Address(array.x + bytes, array.y); }
+#endif
+Address advance(Address array, uint words) { return advance_bytes(array, words * 4u); }
 
 // How far an array begins past a multiple of `bytes`, a power of two; and the word that it begins in.
 uint misalignment(Address array, uint bytes) { return array.x % bytes; }
