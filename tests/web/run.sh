@@ -2,7 +2,7 @@
 # Runs one of the npm package's tests, with the Node, Deno and lavapipe of Systems.install.
 #
 # Usage: run.sh NAME
-export npm_config_cache=${npm_config_cache:-$HOME/.npm} npm_config_update_notifier=false
+export npm_config_update_notifier=false
 # shellcheck source=tests/systems/common.sh
 source "$SOURCE_FOLDER/tests/systems/common.sh"
 
@@ -10,8 +10,9 @@ package=$BUILD_FOLDER/web/package
 PATH=$systems/javascript/bin:$PATH
 # Dawn refuses Debian 12's.
 use_driver "$systems/lavapipe/share/vulkan/icd.d/lvp_icd.$(uname -m).json"
-# Compiling takes most of the time, and the tests have kernels in common.
+# Compiling takes most of the time. So the tests share their kernels, and LLVM does not optimize.
 MESA_SHADER_CACHE_DIR=$BUILD_FOLDER/tests/web/mesa
+export GALLIVM_PERF=nopt
 
 # As a user would: from the tarball, in a folder of its own.
 example() {

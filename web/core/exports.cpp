@@ -111,8 +111,8 @@ constexpr Backend kBackend{nullptr, nullptr, [](void*, format::Barrier) {}, give
 EXPORTED void* allocate(size_t bytes) { return std::calloc(bytes, 1); }
 EXPORTED void release(void* memory) { std::free(memory); }
 
-// Gives the target and its kernels, or an error and null. `algorithm` may be null. The result is one
-// allocation.
+// Gives the target and its kernels, or an error and null. `algorithm` may be null. The result is
+// one allocation.
 EXPORTED Program* open_program(const Request* request, const void* bundle, size_t bundle_bytes,
                                const char* algorithm) {
   HotSortTargetInfo info{sizeof info, 0, bundle, bundle_bytes};
