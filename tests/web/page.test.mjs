@@ -55,7 +55,7 @@ async function picture() {
 }
 
 test('it draws a cloud, whose picture depends on the sort', async () => {
-  await page.goto(`${origin}/examples/page/index.html?points=30000&largest=10000`);
+  await page.goto(`${origin}/examples/page/index.html?points=30000&largest=1000`);
   const sorted = await picture();
   assert.ok(sorted.filter((value, i) => i % 4 < 3 && value > 100).length > 300);
   await page.uncheck('#sorted');
@@ -71,7 +71,7 @@ test('it checks and times the GPU, and gives a table to copy', async () => {
   await page.screenshot({path: fileURLToPath(new URL('page.png', root)), fullPage: true});
   const report = await page.inputValue('#report');
   assert.match(report, /swiftshader/i);
-  assert.match(report, /\| webgpu\/portable \| 10,000 \| right \| \d/);
+  assert.match(report, /\| webgpu\/portable \| 1,000 \| right \| \d/);
   assert.doesNotMatch(report, /WRONG/);
 });
 

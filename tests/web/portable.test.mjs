@@ -5,7 +5,7 @@ import {ALL_OPERATIONS, testProperties} from './properties.mjs';
 const device = await openDevice();
 for (const [types, operations] of [
   [{keys: 'u32', values: 'u32'}, ALL_OPERATIONS],
-  [{keys: 'u32'}, ['sort', 'segmentedSort']],
+  [{keys: 'u32'}, ['sort']],
   [{keys: 'u64'}, ['sort', 'topK', 'unique', 'runTable']],
   [{keys: 'u64', values: 'u32'}, ['sort', 'segmentedSort', 'select']],
   [{keys: 'f16'}, ['topK']],

@@ -34,7 +34,7 @@ async function report(device, sorter) {
       show('measuring', `Sorting ${count.toLocaleString('en')} pairs with ${each.target.name}…`);
       const {right, ms} = await measure(device, each, count);
       const cells = [each.target.name, count.toLocaleString('en'), right ? 'right' : 'WRONG', ms.toFixed(3),
-        (count / ms / 1e3).toFixed(1)];
+        Number((count / ms / 1e3).toPrecision(3))];
       lines.push(`| ${cells.join(' | ')} |`);
       Object.assign(element('report'), {value: lines.join('\n'), rows: lines.length + 1, hidden: false});
       if (ms > 200) break;  // Ten times as many could make the system reset the GPU.
