@@ -289,6 +289,8 @@ std::string Values::arithmetic(const Instruction& instruction) {
 }
 
 Code Values::compute(const Instruction& instruction) {
+  // A type that is refused makes a clearer message than an opcode does.
+  if (instruction.type != 0) type(instruction.type);
   const auto across_lanes = [&](const char* pattern, size_t first_input) {
     return Code{
         fill(pattern, instruction.type, std::span(instruction.operands).subspan(first_input)),
