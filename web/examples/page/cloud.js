@@ -38,11 +38,11 @@ struct Corner { @builtin(position) place: vec4f, @location(0) offset: vec2f, @lo
   return vec4f(corner.colour, 1) * 0.8 * max(1 - dot(corner.offset, corner.offset), 0);
 }`;
 
-/** A thick trefoil knot. The multiples of irrational numbers spread its points evenly. */
+/** A thick trefoil knot. */
 function knot(count) {
   const points = new Float32Array(count * 4);
   for (let i = 0; i < count; ++i) {
-    const [along, around, up] = [0.8191725134, 0.6710436067, 0.5497004779].map((step) => i * step % 1);
+    const [along, around, up] = [Math.random(), Math.random(), Math.random()];
     const [t, turn, y] = [along * 2 * Math.PI, around * 2 * Math.PI, up * 2 - 1];
     const ring = 0.45 * Math.sqrt(1 - y * y);
     points.set([
@@ -84,7 +84,7 @@ export async function createCloud(device, sorter, canvas, count) {
   const [depthGroup, drawGroup] = [bind(findDepths, [frame, points, depths, ids]), bind(drawPoints, [frame, points, ids])];
 
   return (angle, sorted) => {
-    device.queue.writeBuffer(frame, 0, Float32Array.of(angle, canvas.width / canvas.height, 12 / Math.sqrt(count)));
+    device.queue.writeBuffer(frame, 0, Float32Array.of(angle, canvas.width / canvas.height, 9 / Math.sqrt(count)));
     const encoder = device.createCommandEncoder();
 
     const compute = encoder.beginComputePass();
