@@ -67,8 +67,9 @@ function mapArrays(problem, rangeOf) {
 }
 
 // A step has 8 bindings, and scratch takes one.
-function needsSharedBuffer(select) {
-  return Object.values({...select, scratch: 0}).filter((value) => typeof value === 'object').length > 7;
+function needsSharedBuffer(problem) {
+  const isArray = (value) => value instanceof Expected || value instanceof DeviceCount;
+  return Object.values({...problem, scratch: undefined}).filter(isArray).length > 7;
 }
 
 /** `layout` is packed, in one buffer; guarded, in a buffer each; or exact, in a whole buffer each. */
@@ -82,7 +83,7 @@ export async function expectResults(device, sorter, operation, problems, {random
   }
   const arrays = new Map();
   problems.forEach((problem) => mapArrays(problem, (array, name) => arrays.set(array, name)));
-  if (operation === 'select' && problems.some(needsSharedBuffer)) layout = 'packed';
+  if (problems.some(needsSharedBuffer)) layout = 'packed';
   const groups = layout === 'packed' ? [[...arrays]] : [...arrays].map((array) => [array]);
   const ranges = new Map();
   try {
