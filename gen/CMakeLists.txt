@@ -28,6 +28,7 @@ target_include_directories(hotsort_generator SYSTEM PUBLIC ${LLVM_INCLUDE_DIRS})
 target_compile_definitions(hotsort_generator PUBLIC
   HOTSORT_VERSION="${PROJECT_VERSION}"
   "HOTSORT_VERSION_WORD=(${PROJECT_VERSION_MAJOR}<<16|${PROJECT_VERSION_MINOR}<<8|${PROJECT_VERSION_PATCH})")
+target_compile_definitions(hotsort_generator PRIVATE SPV_ENABLE_UTILITY_CODE)
 target_link_libraries(hotsort_generator
   PUBLIC LLVMSupport JsonCpp::JsonCpp SPIRV-Headers::SPIRV-Headers Threads::Threads
   PRIVATE glslang::glslang glslang::SPIRV glslang::glslang-default-resource-limits SPIRV-Tools-opt

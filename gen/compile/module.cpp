@@ -1,4 +1,3 @@
-#define SPV_ENABLE_UTILITY_CODE
 #include "gen/compile/module.h"
 
 #include "gen/support/error.h"

@@ -7,7 +7,7 @@
 namespace hotsort::tools {
 namespace {
 
-thread_local Commands* recording = nullptr;
+thread_local Commands* being_recorded = nullptr;
 
 uint32_t find_queue_family(VkPhysicalDevice device, bool compute_only) {
   uint32_t count = 0;
@@ -114,7 +114,7 @@ Commands::Commands(const Gpu& gpu, const std::function<void(VkCommandBuffer)>& r
   const VkCommandBufferBeginInfo begin{VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO};
   check_vulkan(vkBeginCommandBuffer(handle_, &begin), "vkBeginCommandBuffer");
   full_barrier(handle_);
-  recording = this;
+  being_recorded = this;
   record(handle_);
   full_barrier(handle_);
   check_vulkan(vkEndCommandBuffer(handle_), "vkEndCommandBuffer");
@@ -122,18 +122,18 @@ Commands::Commands(const Gpu& gpu, const std::function<void(VkCommandBuffer)>& r
 
 const VkDescriptorSet* Commands::get_sets(void* /*user*/, VkCommandBuffer /*commands*/,
                                           VkDescriptorSetLayout layout, uint32_t count) {
-  VkDevice device = recording->device_;
+  VkDevice device = being_recorded->device_;
   const VkDescriptorPoolSize size{VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, count * format::kMaxSlots};
   const VkDescriptorPoolCreateInfo pool_info{
       VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO, nullptr, 0, count, 1, &size};
   VkDescriptorPool pool = VK_NULL_HANDLE;
   if (vkCreateDescriptorPool(device, &pool_info, nullptr, &pool) != VK_SUCCESS) return nullptr;
-  recording->descriptor_pools_.push_back(
+  being_recorded->descriptor_pools_.push_back(
       on_release([=] { vkDestroyDescriptorPool(device, pool, nullptr); }));
   const std::vector layouts(count, layout);
   const VkDescriptorSetAllocateInfo info{VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO, nullptr,
                                          pool, count, layouts.data()};
-  std::vector<VkDescriptorSet>& sets = recording->last_sets_;
+  std::vector<VkDescriptorSet>& sets = being_recorded->last_sets_;
   sets.resize(count);
   return vkAllocateDescriptorSets(device, &info, sets.data()) == VK_SUCCESS ? sets.data() : nullptr;
 }
