@@ -226,9 +226,8 @@ TEST_F(Splats, RefuseBadInputAndKeepTheOldPicture) {
       {"example-splats cloud out.png --zoom=nan", "from 0.125 to 1000"},
       {"example-splats cloud absent/out.png", "Cannot write absent/out.png: No such file"},
       {"example-splats cloud folder.png", "Cannot write folder.png: Is a directory"},
-      {"trap '' XFSZ; ulimit -f 1; example-splats cloud out.png", "out.png: File too large"},
+      {"ln -s /dev/full out.png.part; example-splats cloud out.png", "out.png: No space left"},
       {"VK_ICD_FILENAMES=/absent.json example-splats cloud out.png", "No Vulkan driver"}};
-  unsetenv("VK_INSTANCE_LAYERS");  // The limit on files would cut the layer's cache short.
   for (const auto& [command, sentence] : commands)
     EXPECT_THAT(shell_.refused(command), HasSubstr(sentence));
   EXPECT_EQ(shell_.read("out.png"), "old");

@@ -4,7 +4,8 @@
 # shellcheck source=tests/systems/common.sh
 source "$(dirname "$0")/common.sh"
 
-mapfile -t configs < <(cd "$SOURCE_FOLDER/configs" && printf '%s\n' */*.json | sed '/^schema/d; s/\.json$//')
-"$BUILD_FOLDER/newest/bin/hotsort-gen" "${configs[@]}" --ops=sort,segmented,top-k,runs,jobs,scan,select,gather,unique \
+"$BUILD_FOLDER/newest/bin/hotsort-gen" all --ops=sort,segmented,top-k,runs,jobs,scan,select,gather,unique \
   -o all.hsb
 expect 'nvidia/hopper.*top-k' "$BUILD_FOLDER/bin/hotsort" inspect all.hsb
+"$BUILD_FOLDER/newest/bin/hotsort-gen" webgpu/portable --ops=sort,segmented,top-k,runs,scan,select,gather,unique \
+  -o web.hsb
