@@ -35,6 +35,7 @@ class Drawer {
     device["lanes"] = lanes_ = one_of({4U, 4U, 8U, 8U, 16U, 32U, 64U});
     device["shared_bytes"] = one_of({16384, 20000, 65536});  // The strict device has no more.
     device.removeMember("loop_iterations");
+    device.removeMember("api");
     for (const std::string& section : sections) config[section] = value(section, rule[section]);
     return config;
   }
