@@ -71,7 +71,7 @@ HotSortResult place_address(const Reporter& reporter, const Abilities& device, c
     return reporter.fail(HOTSORT_ERROR_DEVICE_UNFIT,
                          "A step has only %d bindings, and none is left for %s; put small arrays "
                          "side by side in one buffer.",
-                         std::popcount(mask), array->name);
+                         std::countr_one(mask), array->name);
   }
   slots.bindings[words[1]] = binding;
   words[0] = static_cast<uint32_t>(address - call.in_plan(*array) + array->address - binding.begin);
@@ -84,10 +84,10 @@ HotSortResult fill_slots(const Reporter& reporter, const Abilities& device, cons
                          const uint16_t* masks, format::Dispatch& dispatch, Slots& slots) {
   slots = {};
   for (uint32_t word = 0; word + 1 < dispatch.push_words; ++word) slots.used |= masks[word];
-  // Those with the fewest slots to choose from go first.
-  for (int choices = 1; choices <= std::popcount(slots.used); ++choices) {
+  // By their highest slots, so that none takes a slot from one that has fewer to choose from.
+  for (uint32_t highest = 0; slots.used >> highest != 0; ++highest) {
     for (uint32_t word = 0; word + 1 < dispatch.push_words; ++word) {
-      if (std::popcount(masks[word]) != choices) continue;
+      if (masks[word] >> highest != 1) continue;
       HOTSORT_TRY(place_address(reporter, device, call, masks[word], dispatch.push + word, slots));
     }
   }

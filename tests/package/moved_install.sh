@@ -13,7 +13,7 @@ diff -r "$SOURCE_FOLDER/runtime/include/hotsort" "$prefix/include/hotsort"
 diff -r "$SOURCE_FOLDER/configs" "$prefix/share/hotsort/configs"
 diff -r "$SOURCE_FOLDER/docs" "$prefix/share/doc/hotsort/docs"
 diff "$SOURCE_FOLDER/LICENSE" "$prefix/share/doc/hotsort/LICENSE"
-if grep -rF -e "$SOURCE_FOLDER/" -e "$BUILD_FOLDER/" -e "$work/first" --include='*.cmake' \
+if grep -rP "(?<!\w)(\Q$SOURCE_FOLDER/\E|\Q$BUILD_FOLDER/\E|\Q$work/first\E)" --include='*.cmake' \
   --include='*.pc' "$prefix"; then
   fail "The package names a folder that is not its own."
 fi
