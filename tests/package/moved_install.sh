@@ -19,11 +19,14 @@ if grep -rP "(?<!\w)(\Q$SOURCE_FOLDER/\E|\Q$BUILD_FOLDER/\E|\Q$work/first\E)" --
 fi
 expect 'generic/subgroup8 +chosen' "$prefix/bin/hotsort" devices
 
+# GNU ld's depfile does not escape spaces, so from CMake 3.27 Ninja would link in every build.
+links_once=(-DCMAKE_LINK_DEPENDS_USE_LINKER=OFF --no-warn-unused-cli)
+
 # The bundle is made again when a config that its own extends has changed, and only then.
 copy_minimal "$examples" "my app"
 echo '{"extends": "../tiny.json"}' >"my app/mine.json"
 sed -i 's|CONFIGS "[^"]*"|CONFIGS mine.json|' "my app/CMakeLists.txt"
-cmake -S "my app" -B "my build"
+cmake -S "my app" -B "my build" "${links_once[@]}"
 expect 'moved here/bin/hotsort-gen' cmake --build "my build" --verbose
 expect_sorts "my build/example-minimal"
 expect 'no work to do' cmake --build "my build"
@@ -74,7 +77,7 @@ add_executable(client client.c device.c)
 target_link_libraries(client PRIVATE HotSort::hs_vk HotSort::hotsort)
 hotsort_add_bundle(shipped CONFIGS generic/subgroup8 ALGORITHMS bitonic ${KEYWORDS})
 EOF
-cmake -S old -B old-build '-DKEYWORDS=GLSL_HEADER;shaders/sort.glsl'
+cmake -S old -B old-build "${links_once[@]}" '-DKEYWORDS=GLSL_HEADER;shaders/sort.glsl'
 cmake --build old-build
 old-build/client
 
