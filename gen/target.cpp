@@ -13,18 +13,18 @@ std::string ElementWidth::name() const {
 
 ElementWidth parse_element_type(const std::string& type) {
   const auto bits_of = [](const std::string& name) -> uint32_t {
+    if (name == "u16" || name == "i16" || name == "f16" || name == "bf16") return 16;
     if (name == "u32" || name == "i32" || name == "f32") return 32;
     return name == "u64" || name == "i64" || name == "f64" ? 64 : 0;
   };
   const size_t plus = type.find('+');
   const bool paired = plus != std::string::npos;
-  if (type == "f16" || type == "bf16") return {16, 0};
   const ElementWidth width{bits_of(type.substr(0, plus)),
                            paired ? bits_of(type.substr(plus + 1)) / 8 : 0};
-  if (width.key_bits == 0 || (paired && width.value_bytes == 0)) {
+  if (width.key_bits == 0 || (paired && width.value_bytes < 4)) {
     throw Error("The type \"", type,
-                "\" is unknown; keys are u32, i32, f32, u64, i64 or f64, and +u32 or +u64 adds "
-                "values; top-k also takes f16 and bf16.");
+                "\" is unknown; keys are u16, i16, f16, bf16, u32, i32, f32, u64, i64 or f64, and "
+                "+u32 or +u64 adds values.");
   }
   return width;
 }
@@ -34,7 +34,8 @@ Setting Target::settings(const std::string& section, uint32_t words) const {
 }
 
 Setting Target::settings(const std::string& section) const {
-  const Setting exact = config.root[section][element.name()];
+  const Setting exact =
+      config.root[section][ElementWidth{element.key_words() * 32, element.value_bytes}.name()];
   const Setting by_words = settings(section, element.words());
   if (element.value_bytes > 0) exact.borrow(by_words, by_words.json());
   return exact.present() ? exact : by_words;
@@ -43,6 +44,9 @@ Setting Target::settings(const std::string& section) const {
 KernelSource Target::kernel(const std::string& path, const std::string& variant,
                             uint32_t invocations, const Macros& macros) const {
   const std::string stem = std::filesystem::path(path).stem().string();
+  const bool sorts = path.starts_with("sort/") || path.starts_with("segmented/");
+  // Only a sorter of the C API has options.
+  const bool has_options = !device().webgpu && own_slots.empty();
   return {variant.empty() ? stem : stem + " " + variant, path,
           request_macros()
               .number("INVOCATIONS", invocations)
@@ -52,9 +56,12 @@ KernelSource Target::kernel(const std::string& path, const std::string& variant,
               .choice("EMULATED_SUBGROUPS", device().emulated)
               // Targets for 32-bit keys must do without shaderInt64.
               .choice("INT64", device().int64 && element.key_bits == 64)
-              .choice("KEY_BITS", element.key_bits)
+              .choice("KEY_BITS", element.key_words() * 32)
               .choice("STORED_BITS", element.key_bits)
               .choice("VALUE_WORDS", element.value_words())
+              .choice("NARROW_KEYS", sorts && element.key_bits == 16)
+              .choice("MAY_TIE_FLOATS", has_options && (sorts || path.starts_with("top_k/")))
+              .choice("MAY_INTERLEAVE", has_options && sorts && element.fills_records())
               .add(binds() ? Macros().choice("BINDINGS", 1) : Macros())
               .add(more_macros)
               .add(macros)};

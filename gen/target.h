@@ -22,7 +22,9 @@ struct ElementWidth {
   uint32_t value_words() const { return value_bytes / 4; }
   uint32_t words() const { return key_words() + value_words(); }
   // As HAS_RECORDS in templates/lib/records.glsl.
-  bool has_records() const { return key_bits == 32 && value_bytes == 4; }
+  bool has_records() const { return key_words() == 1 && value_bytes == 4; }
+  // Whether the caller's elements can be records, or its two arrays hold as many.
+  bool fills_records() const { return key_bits == 32 && value_bytes == 4; }
   // Each array stays under 4 GiB.
   uint64_t max_count() const { return UINT32_MAX / std::max(key_bytes(), value_bytes); }
   std::string name() const;  // "32", or "32+32" with values.

@@ -113,6 +113,41 @@ for kind, flag, mantissa in (('?', '', 0), ('u1', '', 0), ('i1', '', 0), ('u2', 
 )");
 }
 
+TEST_F(Command, SortsInNumPysFloatOrder) {
+  numpy(R"(
+keys = np.round(random.normal(size=3000), 0).astype('f4')
+keys.view('u4')[::7] = random.choice([0x7FC00000, 0xFFC00000, 0x7F800001, 0xFF800000], len(keys[::7]))
+np.save('keys.npy', keys)
+run('sort keys.npy -o out.npy --argsort --values-out out2.npy --float-order=numpy --algorithm=radix')
+same('out2.npy', np.argsort(keys, kind='stable').astype('u4'))
+same('out.npy', keys[np.argsort(keys, kind='stable')])
+run('sort keys.npy -o out.npy --argsort --float-order=total --algorithm=radix')
+assert (np.load('out.npy') != np.load('out2.npy')).any()
+)");
+}
+
+TEST_F(Command, SortsRecordsByEitherField) {
+  numpy(R"(
+records = np.zeros(3000, [('d\u00e9pth', '>f4'), ('\u7d22\u5f15', '<i4')])
+records['d\u00e9pth'], records['\u7d22\u5f15'] = random.integers(-9, 9, (2, 3000))
+np.save('keys.npy', records)
+native = records.astype(records.dtype.newbyteorder('<'))
+for field in records.dtype.names:
+  order = np.argsort(records[field], kind='stable')
+  run(f'sort keys.npy -o out.npy --key={field} --algorithm=radix')
+  same('out.npy', native[order])
+  run(f'sort keys.npy -o out.npy --key={field} --algorithm=radix --argsort --values-out out2.npy')
+  same('out.npy', native[order])
+  same('out2.npy', order.astype('u4'))
+
+records = np.zeros(50, [('cl\u00e9', 'u4'), ('rgba', 'u1', 4)])
+records['cl\u00e9'], records['rgba'] = random.integers(0, 5, 50), random.integers(0, 256, (50, 4))
+np.save('keys.npy', records)
+run('sort keys.npy -o out.npy --key=cl\u00e9 --algorithm=radix --descending')
+same('out.npy', records[np.argsort(~records['cl\u00e9'], kind='stable')])
+)");
+}
+
 TEST_F(Command, WorksAlongAnyAxisAsNumPyDoes) {
   numpy(R"(
 keys, values = random.integers(-9, 9, (5, 3, 4)).astype('i1'), random.random((5, 3, 4), 'f4')
@@ -147,6 +182,8 @@ np.save('rows.npy', np.zeros((2, 3), 'u4'))
 for name in 'complex64', 'complex128': np.save(name, np.zeros(3, name))
 np.save('text.npy', np.array(['a']))
 np.save('records.npy', np.zeros(3, 'u4,f4'))
+np.save('three.npy', np.zeros(3, 'u4,u2,u2'))
+np.save('named.npy', np.zeros(3, 'S4,u4'))
 np.savez('archive.npz', np.arange(3))
 whole = open('keys.npy', 'rb').read()
 open('cut.npy', 'wb').write(whole[:-1])
@@ -172,7 +209,12 @@ open('huge.npy', 'wb').write(whole.replace(b'(10,), }' + b' ' * 18, b'(184467440
       {"rows.npy --axis=-3", "--axis=-3 is out of range: rows.npy has shape (2, 3)"},
       {"rows.npy --axis=0 --device-count=2", "takes no other --axis"},
       {"text.npy", "does not hold plain numbers"},
-      {"records.npy", "does not hold plain numbers"},
+      {"records.npy", "holds records of f0 and f1; name the key with --key"},
+      {"records.npy --key=depth", "has no field \"depth\"; it holds records of f0 and f1"},
+      {"keys.npy --key=depth", "has no field \"depth\"; it holds uint32"},
+      {"named.npy --key=f0", "must be uint32, int32 or float32"},
+      {"three.npy --key=f0", "must have two fields of 4 bytes"},
+      {"records.npy --key=f0 --values keys.npy --values-out v.npy", "takes no --values"},
       {"keys.npy --values short.npy --values-out v.npy", "has shape (9,), but the keys have (10,)"},
       {"keys.npy --values keys.npy --values-out v.npy --ties=value --value-bits=3", "Value 8 is 8"},
       {"keys.npy --values keys.npy", "needs --values-out"},
@@ -235,7 +277,8 @@ TEST_F(Command, ListsInspectsChecksAndTimes) {
 
 TEST_F(Command, ChecksSortsFromThreads) {
   write_bundle("my.hsb", {{gen::load_config("generic/subgroup8")}, {"u32+u32"}});
-  const std::string check = "hotsort check --target=my.hsb --cases=150 --max-count=20000 ";
+  const std::string check =
+      "hotsort check --target=my.hsb --types=u32+u32 --cases=150 --max-count=20000 ";
   const std::string report = shell_.ok(check + "--threads=8");
   EXPECT_THAT(report, HasSubstr("All 150 sorts passed, from 8 threads sharing 4 sorters"));
   // The sorts follow from the seed alone.

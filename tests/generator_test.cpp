@@ -78,7 +78,7 @@ TEST_F(Generator, RefusesBadArgumentsAndKeepsTheOldBundle) {
       {"nvidia/hoper", "neither a file nor a shipped config (amd/"},
       {"tiny.json tiny.json", "also named tiny"},
       {"tiny.json --types=u8", "The type \"u8\" is unknown"},
-      {"tiny.json --types=f16", "Only top-k takes f16"},
+      {"tiny.json --types=f16 --ops=runs", "Only the sorts and top-k take 16-bit keys"},
       {"tiny.json --ops=shuffle", "The operation \"shuffle\" is not one of sort"},
       {"tiny.json --algorithms=quick", "The algorithm \"quick\" is not one of bitonic"},
       {"tiny.json --algorithms=bitonic --depfile=absent/out.d", "Cannot write absent/out.d"},

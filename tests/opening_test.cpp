@@ -126,8 +126,31 @@ TEST_F(Opening, LabelsOnlyWhatItRecordsAndOnlyIfAsked) {
   EXPECT_EQ(record(0, 1000), HOTSORT_SUCCESS);
   EXPECT_EQ(vulkan_.labels.size(), 2);
 
-  device_.sorter_flags = 2;
-  EXPECT_THAT(refusal(bundle), HasSubstr("flags 0x2 are unknown"));
+  device_.sorter_flags = 16;
+  EXPECT_THAT(refusal(bundle), HasSubstr("flags 0x10 are unknown"));
+}
+
+TEST_F(Opening, TakesRecordsOnlyOf32BitPairs) {
+  const std::string bundle = bundle_of({"u32+u32"});
+  device_.sorter_flags = HOTSORT_SORTER_VALUE_FIRST;
+  EXPECT_THAT(refusal(bundle), HasSubstr("needs HOTSORT_SORTER_RECORDS"));
+  device_.sorter_flags = HOTSORT_SORTER_RECORDS;
+  EXPECT_THAT(refusal(bundle_of({"u32"})), HasSubstr("4-byte values, not u32."));
+
+  ASSERT_EQ(open(bundle), HOTSORT_SUCCESS);
+  const auto refusal_of = [&](HotSortMemory records, HotSortMemory values, uint32_t flags) {
+    HotSortSort sort = hotsort_sort_in_place(0, 1000, records, values);
+    sort.flags = flags;
+    sort.scratch = {{}, 1 << 30, 1 << 30};
+    return sorter_.record(vulkan_.commands(), &sort) == HOTSORT_SUCCESS ? ""
+                                                                        : vulkan_.messages.back();
+  };
+  EXPECT_EQ(refusal_of({{}, 1 << 20, 8000}, {}, 0), "");
+  EXPECT_THAT(refusal_of({{}, 1 << 20, 7999}, {}, 0), HasSubstr("needs 8000"));
+  EXPECT_THAT(refusal_of({{}, 4100, 8000}, {}, 0), HasSubstr("not aligned to 8"));
+  EXPECT_THAT(refusal_of({{}, 1 << 20, 8000}, {{}, 2 << 20, 4000}, 0), HasSubstr("must be zeroed"));
+  EXPECT_THAT(refusal_of({{}, 1 << 20, 8000}, {}, HOTSORT_SORT_ARGSORT),
+              HasSubstr("no HOTSORT_SORT_ARGSORT"));
 }
 
 TEST(Results, HaveNames) {

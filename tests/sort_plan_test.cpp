@@ -25,6 +25,7 @@ const std::vector<Request> kRequests = {
     {{Input::kTiesByValue, 1}, {Input::kIgnoredHighBits, 20}},
     {{Input::kIgnoredLowBits, 3}, {Input::kIgnoredHighBits, 12}},
     {{Input::kIgnoredLowBits, 32}},
+    {{Input::kRecords, 1}, {Input::kNumpyOrder, 1}, {Input::kSlabOrder, 1}},
     {{Input::kArgsort, 1}, {Input::kIgnoredLowBits, 8}},
     {{Input::kArgsort, 1}, {Input::kNoKeyOutput, 1}},
     {{Input::kArgsort, 1},
@@ -39,7 +40,7 @@ class SortPlans : public testing::TestWithParam<std::string> {
 
   static void for_each_plan_and_request(const Check& check) {
     const gen::Order order{{gen::load_config(GetParam())},
-                           {"u32", "u64", "u32+u32", "u64+u32", "u32+u64", "u64+u64"}};
+                           {"u32", "u64", "u32+u32", "u64+u32", "u32+u64", "u64+u64", "u16+u32"}};
     for (const gen::Target& target : gen::plan_targets(order)) {
       for (const gen::PlanBuilder& plan : target.plans) {
         if (plan.operation() != format::Operation::kSort) continue;
@@ -49,6 +50,8 @@ class SortPlans : public testing::TestWithParam<std::string> {
           for (const auto& [input, value] : kRequests[index]) {
             inputs[input] = std::min(value, plan.input_limits()[static_cast<size_t>(input)]);
           }
+          uint64_t& high = inputs[Input::kIgnoredHighBits];
+          high = std::min(high, target.element.key_bits - inputs[Input::kIgnoredLowBits]);
           check(target, plan, inputs);
         }
       }
@@ -59,7 +62,8 @@ class SortPlans : public testing::TestWithParam<std::string> {
 TEST_P(SortPlans, HaveNoHazardsAndStayInBounds) {
   for_each_plan_and_request([](const auto&, const auto& plan, const format::Inputs& inputs) {
     // Whole slabs must stay under 4 GiB too.
-    const uint64_t most = plan.max_count() - (inputs[Input::kSlabOrder] ? 4096 : 0);
+    const uint64_t most =
+        (plan.max_count() >> inputs[Input::kRecords]) - (inputs[Input::kSlabOrder] ? 4096 : 0);
     EXPECT_EQ(check_plan(plan, inputs, most), "");
   });
 }

@@ -45,7 +45,7 @@ format::KeyKind kind_of(const std::string& type) {
 std::string make_glsl_header(const Config& config, const std::string& type,
                              const HeaderShape& asked) {
   const Target target{config, parse_element_type(type)};
-  if (target.element.key_bits < 32) throw Error("Only top-k takes f16 and bf16 keys.");
+  if (target.element.key_bits < 32) throw Error("A header takes keys of 32 or 64 bits.");
   const BlockShape shape = choose_shape(target, asked);
   const KernelSource source =
       target.kernel(kTemplate, "", shape.invocations(),

@@ -14,8 +14,8 @@ struct Planner {
 };
 
 constexpr Planner kPlanners[] = {
-    {format::Operation::kSort, plan_sort},
-    {format::Operation::kSegmentedSort, plan_segmented_sort},
+    {format::Operation::kSort, plan_sort, 16},
+    {format::Operation::kSegmentedSort, plan_segmented_sort, 16},
     {format::Operation::kRunTable, plan_run_table},
     {format::Operation::kTopK, plan_top_k, 16},
     {format::Operation::kTopKImages, plan_top_k_images, 16},
@@ -50,7 +50,7 @@ void plan_operations(Target& target, const std::vector<std::string>& names) {
     }
     if (wanted && target.element.key_bits >= planner.least_key_bits) planner.plan(target);
   }
-  if (target.plans.size() == 1) throw Error("Only top-k takes f16 and bf16 keys.");
+  if (target.plans.size() == 1) throw Error("Only the sorts and top-k take 16-bit keys.");
 }
 
 }  // namespace hotsort::gen

@@ -34,7 +34,8 @@ KernelSource block_kernel(const Target& target, const std::string& path, const B
 // A network is not stable, so across blocks it needs an order with no visible ties, and an output
 // that holds the whole element.
 Value merges_can_serve(const SortRequest& request) {
-  return select(request.argsort, request.key_output, !request.ties_visible());
+  return select(request.argsort, request.key_output && !request.order.numpy_order,
+                !request.ties_visible());
 }
 
 class MergePlanner {
@@ -118,6 +119,8 @@ void plan_stable_block(const Target& target, PlanBuilder& plan, const SortReques
     const std::string advice = concat(" beyond one block of ", stable_block_keys(target),
                                       " elements; allow scratch, and use a sort such as radix "
                                       "(hotsort-gen --algorithms=bitonic,radix).");
+    plan.refuse_when(request.order.numpy_order,
+                     "The bitonic sort cannot keep the ties of NumPy's order stable" + advice);
     plan.refuse_when(request.argsort,
                      "The bitonic sort needs the key output for an argsort" + advice);
     plan.refuse_when(!request.whole_key(),

@@ -54,7 +54,7 @@ RadixPasses::RadixPasses(const Target& target, PlanBuilder& plan, const SortRequ
 // See records_in() in templates/lib/records.glsl.
 Value RadixPasses::rest_bytes() const {
   const uint64_t granule = std::ranges::max(settings_.tiles, {}, &RadixTile::elements).elements();
-  return request_.element.has_records() ? min(request_.count, 2 * granule) * 8 : 0;
+  return request_.element.fills_records() ? min(request_.count, 2 * granule) * 8 : 0;
 }
 
 Arguments RadixPasses::arguments() const {

@@ -17,6 +17,15 @@ enum Shift : uint32_t {
   kValueBits = 24,
 };
 
+// Records count as keys followed by values: see templates/lib/options.glsl.
+Elements read_elements(PlanBuilder& plan, Input keys, const Value& key_bytes, Input values,
+                       const Value& value_bytes, const Value& records) {
+  const Array first = plan.array(keys, key_bytes + records * value_bytes);
+  const Array second = plan.array(values, (!records) * value_bytes);
+  return {first.part(0, key_bytes),
+          {select(records, first.address + key_bytes, second.address), value_bytes}};
+}
+
 }  // namespace
 
 Elements take_elements(Scratch& scratch, ElementWidth element, const Value& count) {
@@ -29,20 +38,24 @@ SortRequest read_sort_request(PlanBuilder& plan, ElementWidth element,
   const Value on_device = plan.flag(Input::kCountOnDevice);
   const Value argsort = plan.input(Input::kArgsort, element.value_bytes == 4);
   const Value key_output = !plan.input(Input::kNoKeyOutput, element.value_bytes == 4);
+  const Value records = plan.input(Input::kRecords, element.fills_records());
+  const auto last_kind =
+      element.key_bits == 16 ? format::KeyKind::kBrainFloat : format::KeyKind::kFloat;
   return {
       .element = element,
       .count = count,
-      .in = {plan.array(Input::kKeysIn, count * element.key_bytes()),
-             plan.array(Input::kValuesIn, (!argsort) * count * element.value_bytes)},
-      .out = {plan.array(Input::kKeysOut, key_output * room * element.key_bytes()),
-              plan.array(Input::kValuesOut, room * element.value_bytes)},
+      .in = read_elements(plan, Input::kKeysIn, count * element.key_bytes(), Input::kValuesIn,
+                          (!argsort) * count * element.value_bytes, records),
+      .out = read_elements(plan, Input::kKeysOut, key_output * room * element.key_bytes(),
+                           Input::kValuesOut, room * element.value_bytes, records),
       .device_count = {on_device, plan.array(Input::kCountAddress, on_device * 4),
                        plan.input(Input::kTypicalCount, UINT32_MAX)},
-      .order = {plan.input(Input::kKeyKind, static_cast<uint64_t>(format::KeyKind::kFloat)),
+      .order = {plan.input(Input::kKeyKind, static_cast<uint64_t>(last_kind)),
                 plan.flag(Input::kDescending), plan.input(Input::kIgnoredLowBits, element.key_bits),
                 plan.input(Input::kIgnoredHighBits, element.key_bits),
                 plan.input(Input::kTiesByValue, element.value_bytes > 0),
-                plan.input(Input::kUnusedValueBits, element.value_bytes * uint64_t{8})},
+                plan.input(Input::kUnusedValueBits, element.value_bytes * uint64_t{8}),
+                plan.flag(Input::kNumpyOrder)},
       .argsort = argsort,
       .key_output = key_output,
       .no_scratch = plan.flag(Input::kNoScratch),
@@ -82,14 +95,17 @@ Value SortRequest::value_bits() const {
 }
 
 Value SortRequest::ties_visible() const {
-  return !whole_key() || (element.value_bytes > 0 && !order.ties_by_value);
+  return !whole_key() || order.numpy_order || (element.value_bytes > 0 && !order.ties_by_value);
 }
 
 Value SortRequest::word() const {
+  // A 16-bit key is held in the top of a word.
+  const uint32_t held_bits = element.key_words() * 32;
+  const Value low_bit = order.ignored_low_bits + (held_bits - element.key_bits);
   return order.key_kind << kKeyKind | order.descending << kDescending | argsort << kArgsort |
          key_output << kKeyOutput | order.ties_by_value << kTiesByValue |
-         device_count.given << kCountOnDevice | order.ignored_low_bits << kLowBit |
-         (element.key_bits - order.ignored_high_bits) << kHighBit | value_bits() << kValueBits;
+         device_count.given << kCountOnDevice | low_bit << kLowBit |
+         (held_bits - order.ignored_high_bits) << kHighBit | value_bits() << kValueBits;
 }
 
 Arguments SortRequest::arguments() const {

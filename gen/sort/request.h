@@ -17,6 +17,7 @@ inline Elements select(const Value& condition, const Elements& then, const Eleme
           select(condition, then.values, otherwise.values)};
 }
 
+// The values follow the keys, so that the two arrays can be one of records.
 Elements take_elements(Scratch& scratch, ElementWidth element, const Value& count);
 
 struct DeviceCount {
@@ -34,6 +35,7 @@ struct SortOrder {
   Value ignored_high_bits = 0;
   Value ties_by_value = 0;  // Never with an argsort, or without values.
   Value unused_value_bits = 0;
+  Value numpy_order = 0;  // Only of whole floats. The kernels know it by lib/options.glsl.
 };
 
 struct SortRequest {

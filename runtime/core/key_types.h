@@ -12,6 +12,13 @@ struct KeyType {
   const char* name;
   uint32_t bits;
   format::KeyKind kind;
+
+  bool is_float() const { return kind >= format::KeyKind::kFloat; }
+  // Of a float as wide.
+  uint32_t mantissa_bits() const {
+    if (bits == 16) return kind == format::KeyKind::kBrainFloat ? 7 : 10;
+    return bits == 64 ? 52 : 23;
+  }
 };
 
 inline constexpr KeyType kKeyTypes[] = {
@@ -23,6 +30,8 @@ inline constexpr KeyType kKeyTypes[] = {
     {HOTSORT_KEY_F64, "f64", 64, format::KeyKind::kFloat},
     {HOTSORT_KEY_F16, "f16", 16, format::KeyKind::kFloat},
     {HOTSORT_KEY_BF16, "bf16", 16, format::KeyKind::kBrainFloat},
+    {HOTSORT_KEY_U16, "u16", 16, format::KeyKind::kUnsigned},
+    {HOTSORT_KEY_I16, "i16", 16, format::KeyKind::kSigned},
 };
 
 // Null if `id` is none.

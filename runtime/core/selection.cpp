@@ -53,7 +53,7 @@ HotSortResult take_bundle_types(const Reporter& reporter, HotSortTargetInfo& inf
     }
   }
   info.key_type = first.key_bits == 64   ? HOTSORT_KEY_U64
-                  : first.key_bits == 16 ? HOTSORT_KEY_F16
+                  : first.key_bits == 16 ? HOTSORT_KEY_U16
                                          : HOTSORT_KEY_U32;
   info.value_bytes = first.value_bytes;
   // A sorter for images is one for floats, and the app must ask for that.

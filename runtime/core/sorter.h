@@ -34,6 +34,7 @@ struct Sorter {
   uint32_t value_bytes = 0;
   uint32_t max_count = 0;
   bool binds = false;  // Its target has bindings, not addresses.
+  uint32_t flags = 0;  // HOTSORT_SORTER_*
   ReadyPlan plans[kOperationCount];
 
   const ReadyPlan& ready(format::Operation operation) const {

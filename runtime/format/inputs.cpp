@@ -67,6 +67,8 @@ const char* describe(Input input) {
     case Input::kIndices: return "indices to gather by";
     case Input::kElementWords: return "an element's words";
     case Input::kInputCount: return "the number of input elements";
+    case Input::kNumpyOrder: return "NumPy's float order";
+    case Input::kRecords: return "records";
     case Input::kEnd: break;
   }
   return "an unknown input";

@@ -85,10 +85,16 @@ enum class Input : uint32_t {
   kIndices,
   kElementWords,
   kInputCount,  // Of the elements that a gather may take.
+  kNumpyOrder,
+  kRecords,  // They are at kKeysIn and kKeysOut.
   kEnd
 };
 
 constexpr uint32_t kMaxMultiprocessors = 1024;  // As in the configs' schema.
+
+// The ids of kernels' specialization constants, which are booleans. A plan that takes the input of
+// the same name has them.
+enum class Option : uint32_t { kNumpyOrder, kRecords, kValueFirst, kEnd };
 
 // The values of Input::kKeyKind.
 enum class KeyKind : uint32_t { kUnsigned, kSigned, kFloat, kBrainFloat };

@@ -56,6 +56,26 @@ void name_pipeline(const Device& device, VkPipeline pipeline, const char* kernel
   device.vkSetDebugUtilsObjectNameEXT(device.handle, &info);
 }
 
+// A plan that lacks an option gets its default, though its kernels may be those of one that has it.
+struct Specialization {
+  static constexpr auto kCount = static_cast<uint32_t>(format::Option::kEnd);
+
+  Specialization(const format::Plan& plan, uint32_t flags) {
+    const bool ties = plan.limit(Input::kNumpyOrder) > 0, records = plan.limit(Input::kRecords) > 0;
+    set(format::Option::kNumpyOrder, ties && (flags & HOTSORT_SORTER_NUMPY_ORDER));
+    set(format::Option::kRecords, records && (flags & HOTSORT_SORTER_RECORDS));
+    set(format::Option::kValueFirst, records && (flags & HOTSORT_SORTER_VALUE_FIRST));
+  }
+
+  void set(format::Option option, bool on) {
+    if (on) entries[info.mapEntryCount++] = {static_cast<uint32_t>(option), 0, sizeof truth};
+  }
+
+  const VkBool32 truth = VK_TRUE;
+  VkSpecializationMapEntry entries[kCount] = {};
+  VkSpecializationInfo info = {0, entries, sizeof truth, &truth};
+};
+
 struct PipelineBatch {
   const Device& device;
   const PipelineOptions& options;
@@ -143,6 +163,7 @@ HotSortResult Program::create_pipelines(const Reporter& reporter, const Device& 
   const VkPipelineShaderStageRequiredSubgroupSizeCreateInfo size{
       VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_REQUIRED_SUBGROUP_SIZE_CREATE_INFO, nullptr,
       options.required_lanes};
+  const Specialization constants(plan_, options.sorter_flags);
   HotSortResult result = HOTSORT_SUCCESS;
   for (uint32_t slot = 0; slot < count && result == HOTSORT_SUCCESS; ++slot) {
     VkPipelineShaderStageCreateInfo& stage = infos[slot].stage;
@@ -151,6 +172,7 @@ HotSortResult Program::create_pipelines(const Reporter& reporter, const Device& 
     stage.sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO;
     stage.stage = VK_SHADER_STAGE_COMPUTE_BIT;
     stage.pName = "main";
+    if (constants.info.mapEntryCount > 0) stage.pSpecializationInfo = &constants.info;
     if (options.required_lanes != 0) stage.pNext = &size;
     if (options.full_subgroups) {
       stage.flags = VK_PIPELINE_SHADER_STAGE_CREATE_REQUIRE_FULL_SUBGROUPS_BIT;

@@ -13,6 +13,7 @@ struct PipelineOptions {
   uint32_t required_lanes = 0;  // 0 leaves the size to the driver.
   HotSortParallelFor parallel_for = nullptr;
   void* user = nullptr;
+  uint32_t sorter_flags = 0;
 };
 
 // Plain data, so that a sorter can be one allocation. Whoever calls create() calls destroy(), even

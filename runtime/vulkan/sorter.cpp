@@ -17,6 +17,16 @@ HotSortResult select(const HotSortTargetInfo* info, const VkAllocationCallbacks*
   return selection.pick(device.abilities);
 }
 
+HotSortResult check_sorter_flags(const Reporter& reporter, const HotSortSorterInfo& info) {
+  if (info.flags >= HOTSORT_SORTER_VALUE_FIRST * 2) {
+    return reporter.fail(kInvalid, "The sorter flags 0x%X are unknown.", info.flags);
+  }
+  if ((info.flags & HOTSORT_SORTER_VALUE_FIRST) && !(info.flags & HOTSORT_SORTER_RECORDS)) {
+    return reporter.fail(kInvalid, "HOTSORT_SORTER_VALUE_FIRST needs HOTSORT_SORTER_RECORDS.");
+  }
+  return HOTSORT_SUCCESS;
+}
+
 HotSortResult create_programs(HotSortSorter& sorter, const PhysicalDevice& physical,
                               const Selection& selection, const HotSortSorterInfo& info) {
   const Reporter& reporter = sorter.reporter;
@@ -34,7 +44,8 @@ HotSortResult create_programs(HotSortSorter& sorter, const PhysicalDevice& physi
   const PipelineOptions options{
       info.pipeline_cache, sorter.max_count,
       lanes != 0,          sorter.abilities.can_require(lanes) ? lanes : 0,
-      info.parallel_for,   selection.info.user};
+      info.parallel_for,   selection.info.user,
+      info.flags};
   for (uint32_t id = 0; id < kOperationCount; ++id) {
     const auto operation = static_cast<hotsort::format::Operation>(id);
     if (!selection.wants(operation)) continue;
@@ -88,12 +99,16 @@ HotSortResult hotsort_create_sorter(const HotSortSorterInfo* info, HotSortSorter
                          sizeof asked));
   HOTSORT_TRY(check_given(reporter, sorter != nullptr, "The argument sorter"));
   HOTSORT_TRY(check_given(reporter, asked.device != VK_NULL_HANDLE, "device"));
-  if (asked.flags & ~uint32_t{HOTSORT_SORTER_DEBUG_LABELS}) {
-    return reporter.fail(kInvalid, "The sorter flags 0x%X are unknown.", asked.flags);
-  }
+  HOTSORT_TRY(check_sorter_flags(reporter, asked));
   PhysicalDevice physical;
   Selection selection;
   HOTSORT_TRY(select(asked.target_info, asked.allocator, physical, selection));
+  if ((asked.flags & HOTSORT_SORTER_RECORDS) &&
+      (selection.key_type->bits != 32 || selection.info.value_bytes != 4)) {
+    return reporter.fail(kInvalid,
+                         "HOTSORT_SORTER_RECORDS needs 32-bit keys with 4-byte values, not %s%s.",
+                         selection.key_type->name, value_suffix(selection.info.value_bytes));
+  }
   if (binds(selection.target) && asked.get_sets == nullptr) {
     return reporter.fail(kInvalid, "get_sets is null, but the target %s has bindings.",
                          selection.target.name);
@@ -103,6 +118,7 @@ HotSortResult hotsort_create_sorter(const HotSortSorterInfo* info, HotSortSorter
   HOTSORT_TRY(block.allocate(reporter, sizeof(HotSortSorter), VK_SYSTEM_ALLOCATION_SCOPE_OBJECT));
   auto* made = new (block.release()) HotSortSorter{
       selection.sorter(asked.max_count), describe_pick(physical, selection), asked.get_sets};
+  made->flags = asked.flags;
   made->abilities.offer_multiprocessors(asked.multiprocessors, "the app");
   const HotSortResult result = create_programs(*made, physical, selection, asked);
   if (result == HOTSORT_SUCCESS) {

@@ -20,12 +20,12 @@ uint order_word(Key field, Value value, uint w) {
 void find_bounds(Tile tile, uint elements, uint request) {
   for (uint i = invocation(); i < 2u * ORDER_WORDS; i += INVOCATIONS) word_bounds[i] = 0u;
   barrier();
-  Key mask = field_mask(key_order(request));
+  KeyOrder order = key_order(request);
   [[unroll]] for (uint w = 0u; w < ORDER_WORDS; ++w) {
     if (w >= first_order_word(request) && takes_part(elements)) {
       uint lowest = ~0u, highest = 0u;
       FOR_EACH_ROW(r) {
-        uint word = order_word(tile.key[r] & mask, tile.value[r], w);
+        uint word = order_word(compared_bits(order, tile.key[r]), tile.value[r], w);
         lowest = min(lowest, word);
         highest = max(highest, word);
       }

@@ -24,8 +24,11 @@ struct Pass {
 
 Pass pass_between(const Digit digit, const Source from, const Sink to, uint end, const KeyOrder order, bool maps_keys,
                   bool unmaps_keys, uint room) {
-  return Pass(digit, from, to, end, order, maps_keys, unmaps_keys, room, no_records(from.keys), no_records(from.keys));
+  return Pass(digit, from, to, end, order, maps_keys, unmaps_keys, room, own_records(from.keys), own_records(to.keys));
 }
+
+uint digit_of_mapped(const Pass pass, Key key) { return extract(pass.digit, tied(pass.order, key)); }
+uint digit_of_mapped(const Pass pass, Key key, Value value) { return extract(pass.digit, tied(pass.order, key), value); }
 
 // The tile that begins at element `first`, as load_tile() gives it.
 void load_pass_tile(const Pass pass, uint first, inout Tile tile) {
@@ -46,7 +49,7 @@ void clear_digit_words() {
 }
 
 uint digit_of_key(const Pass pass, Key key) {
-  return extract(pass.digit, map_key(order_if(pass.maps_keys, pass.order), key));
+  return digit_of_mapped(pass, map_key(order_if(pass.maps_keys, pass.order), key));
 }
 
 bool counts_values(const Pass pass) { return VALUE_WORDS != 0u && pass.digit.of_value; }
@@ -55,7 +58,7 @@ uint digit_of_record(const Pass pass, Address records, uint index) {
   Key key;
   Value value;
   load_record(records, index, key, value);
-  return extract(pass.digit, key, value);
+  return digit_of_mapped(pass, map_key(order_if(mix(false, pass.maps_keys, in_records()), pass.order), key), value);
 }
 
 // Leaves the counts of the elements from `begin` on in digit_words, after a barrier.

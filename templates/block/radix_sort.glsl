@@ -31,16 +31,17 @@ bool sort_words(inout uint words[ROWS], uint elements, uint bits, bool by_ballot
 
 // After find_bounds().
 void radix_sort_in_bounds(inout Tile tile, uint elements, uint request) {
-  Key mask = field_mask(key_order(request));
+  KeyOrder order = key_order(request);
   bool by_ballots = false;
   [[dont_unroll]] for (uint w = first_order_word(request); w < ORDER_WORDS; ++w) {
     uint lowest = lowest_word(w), end = bit_width(highest_word(w) - lowest);
-    [[dont_unroll]] for (uint bit = uint(findLSB(order_word(mask, ~Value(0u), w))); bit < end;) {
+    [[dont_unroll]] for (uint bit = uint(findLSB(order_word(field_mask(order), ~Value(0u), w))); bit < end;) {
       // Places past the end get the last digits, and so stay there.
       uint words[ROWS];
       FOR_EACH_ROW(r) words[r] = ~0u;
       FOR_EACH_HELD_ROW(r, elements) {
-        uint bits = mix(~0u, order_word(tile.key[r] & mask, tile.value[r], w) - lowest >> bit, tile_place(r) < elements);
+        uint word = order_word(compared_bits(order, tile.key[r]), tile.value[r], w);
+        uint bits = mix(~0u, word - lowest >> bit, tile_place(r) < elements);
         words[r] = (bits & (1u << ROUND_BITS) - 1u) << TILE_PLACE_BITS | tile_place(r);
       }
       if (sort_words(words, elements, min(end - bit, ROUND_BITS), by_ballots)) {
@@ -61,9 +62,24 @@ void radix_sort_tile(inout Tile tile, uint elements, uint request) {
   radix_sort_in_bounds(tile, elements, request);
 }
 
+#if NARROW_KEYS
+// Each subgroup's row is a run. A lane can have its neighbour's key only in a branch of the whole workgroup.
+void store_tile_keys(const Sink own, Tile tile, uint elements, const KeyOrder order) {
+  FOR_EACH_ROW(r) {
+    Key key = unmap_key(order, tile.key[r]), next = shuffle(key, (lane() + 1u) % LANES);
+    bool ends_run = lane() == LANES - 1u || tile_place(r) + 1u == elements;
+    if (tile_place(r) < elements) store_key_in_run(own, r * LANES, key, next, lane() == 0u, ends_run);
+  }
+}
+#else
+void store_tile_keys(const Sink own, Tile tile, uint elements, const KeyOrder order) {
+  FOR_EACH_HELD_ROW(r, elements) if (tile_place(r) < elements) store_key(own, r * LANES, unmap_key(order, tile.key[r]));
+}
+#endif
+
 // Unmaps the keys, and stores each element at its place in the tile.
 void store_tile(const Sink to, Tile tile, uint elements, const KeyOrder order) {
   Sink own = advance(to, tile_place(0u));
-  FOR_EACH_HELD_ROW(r, elements) if (tile_place(r) < elements) store_key(own, r * LANES, unmap_key(order, tile.key[r]));
+  store_tile_keys(own, tile, elements, order);
   FOR_EACH_HELD_ROW(r, elements) if (tile_place(r) < elements) store_value(own, r * LANES, tile.value[r]);
 }

@@ -12,7 +12,7 @@
 #include "block/digit_count.glsl"
 #include "block/tile_rank.glsl"
 
-const bool ONE_WORD = KEY_BITS == 32u && VALUE_WORDS == 0u;
+const bool ONE_WORD = STORED_BITS == 32u && VALUE_WORDS == 0u;
 
 struct Ranking {
   uint elements;
@@ -32,7 +32,7 @@ struct Reordered {
 void rank_elements(const Pass pass, uint first, bool by_ballots, inout Tile tile, out Ranking ranking) {
   ranking.elements = min(pass.end - first, TILE_ELEMENTS);
   if (pass.maps_keys) FOR_EACH_ROW(r) tile.key[r] = map_key(pass.order, tile.key[r]);
-  take_digits(tile, pass.digit, ranking.elements, ranking.digit);
+  take_digits(tile, pass.digit, pass.order, ranking.elements, ranking.digit);
   rank_tile(ranking.digit, ranking.elements, by_ballots, ranking.rank);
   FOR_EACH_OWNED(k) {
     ranking.run_rank[k] = first_rank(owned_digit(k));
@@ -44,7 +44,7 @@ void rank_elements(const Pass pass, uint first, bool by_ballots, inout Tile tile
 // order of their digits so far. If such a key is one word, it serves as its own tag, and is checked as
 // it is stored.
 bool keys_are_tags(const Pass pass, uint elements) {
-  return ONE_WORD && all(bvec3(pass.order.field_bits == 32u, pass.digit.mask == RADIX - 1u, elements == TILE_ELEMENTS));
+  return ONE_WORD && all(bvec3(compares_all(pass.order), pass.digit.mask == RADIX - 1u, elements == TILE_ELEMENTS));
 }
 
 // It takes in a barrier.
@@ -84,6 +84,22 @@ void store_and_check_keys(const Pass pass) {
   note_unstable_ranks(falling);
 }
 
+#if NARROW_KEYS
+// Neighbours in the tile that have one digit are neighbours in the output.
+void store_ranked_key(const Pass pass, const Sink to, const KeyOrder order, uint elements, uint place, uint index, Key key) {
+  Key before = tile_words[max(place, 1u) - 1u], next = tile_words[min(place + 1u, TILE_ELEMENTS - 1u)];
+  uint digit = digit_of_mapped(pass, key);
+  bool begins_run = any(bvec3(pass.digit.of_value, place == 0u, digit_of_mapped(pass, before) != digit));
+  bool ends_run = any(bvec4(pass.digit.of_value, place + 1u == elements, digit_of_mapped(pass, next) != digit,
+                            index + 1u == pass.room));
+  store_key_in_run(to, index, unmap_key(order, key), unmap_key(order, next), begins_run, ends_run);
+}
+#else
+void store_ranked_key(const Pass pass, const Sink to, const KeyOrder order, uint elements, uint place, uint index, Key key) {
+  store_key(to, index, unmap_key(order, key));
+}
+#endif
+
 // `plain` is a constant.
 void store_rows(const Pass pass, uint elements, Reordered reordered, const bool plain) {
   KeyOrder order = order_if(pass.unmaps_keys && (!plain || HAS_RECORDS), pass.order);
@@ -92,20 +108,22 @@ void store_rows(const Pass pass, uint elements, Reordered reordered, const bool 
   FOR_EACH_ROW(r) {
     uint place = tile_place(r);
     Key key = Key(uvec2(tile_words[place], reordered.high_word[r]));
-    uint digit = plain ? extract(pass.digit, key) : extract(pass.digit, key, reordered.value[r]);
+    uint digit = plain ? digit_of_mapped(pass, key) : digit_of_mapped(pass, key, reordered.value[r]);
     index[r] = index_of_rank(pass, digit, place);
-    if (plain || place < elements) store_key(to, index[r], unmap_key(order, key));
+    if (plain || place < elements) store_ranked_key(pass, to, order, elements, place, index[r], key);
   }
   // One array after the other is faster than both in turns.
   FOR_EACH_ROW(r) if (plain || tile_place(r) < elements) store_value(to, index[r], reordered.value[r]);
 }
 
 void store_records(const Pass pass, uint elements, Reordered reordered) {
+  // Only the caller's own records can take the last pass.
+  KeyOrder order = order_if(mix(false, pass.unmaps_keys, in_records()), pass.order);
   FOR_EACH_ROW(r) {
     uint place = tile_place(r);
     Key key = Key(tile_words[place]);
-    Address record = record_at(pass.to_records, index_of_rank(pass, extract(pass.digit, key, reordered.value[r]), place));
-    if (place < elements) store_record(record, 0u, key, reordered.value[r]);
+    Address record = record_at(pass.to_records, index_of_rank(pass, digit_of_mapped(pass, key, reordered.value[r]), place));
+    if (place < elements) store_record(record, 0u, unmap_key(order, key), reordered.value[r]);
   }
 }
 
@@ -187,7 +205,7 @@ void count_and_load(const Pass pass, inout Tile tile) {
   for (bool counting = true; counting;) {
     uint elements = pass.end - first, digits[ROWS];
     KeyOrder order = order_if(pass.maps_keys, pass.order);
-    FOR_EACH_ROW(r) digits[r] = extract(pass.digit, map_key(order, tile.key[r]), tile.value[r]);
+    FOR_EACH_ROW(r) digits[r] = digit_of_mapped(pass, map_key(order, tile.key[r]), tile.value[r]);
     counting = first > 0u;
     if (counting) load_tile(pass.from, first -= TILE_ELEMENTS, pass.end, tile);
     FOR_EACH_ROW(r) if (tile_place(r) < elements) atomicAdd(digit_words[digits[r]], 1u);

@@ -49,7 +49,7 @@ void sort_stably(uint request, uint invocations, uint lanes, bool mixes_groups) 
       FOR_EACH_ROW(r) keys[r] = Key(shift_right(widen(values[r]), pass * KEY_BITS));
     } else {
       load_keys_or_last(order, keys);
-      FOR_EACH_ROW(r) keys[r] = map_key(order, keys[r]) & field_mask(order);
+      FOR_EACH_ROW(r) keys[r] = compared_bits(order, map_key(order, keys[r]));
     }
     if (pass > first_pass) { FETCH(Key, keys) }
     FOR_EACH_ROW(r) row[r] = join(keys[r], (striped_index(0u, lanes) << 16) + origin[r] + (r * lanes << 16));
@@ -59,9 +59,8 @@ void sort_stably(uint request, uint invocations, uint lanes, bool mixes_groups) 
     FOR_EACH_ROW(r) origin[r] = row[r].x & 0xFFFFu;
   }
 
-  // The compared bits of a whole key are all of it.
   FOR_EACH_ROW(r) keys[r] = unmap_key(order, Key(padded(row[r]).yz));
-  if (order.field_bits < KEY_BITS) {
+  if (!compares_all(order)) {
     load_own_keys(keys);
     FETCH(Key, keys)
   }

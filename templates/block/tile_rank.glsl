@@ -86,11 +86,11 @@ void rank_tile(uint digits[ROWS], uint elements, bool by_ballots, out uint ranks
 }
 
 // Places from `elements` on get the last digit, so stable ranks leave them where they are.
-void take_digits(Tile tile, const Digit digit, uint elements, out uint digits[ROWS]) {
+void take_digits(Tile tile, const Digit digit, const KeyOrder order, uint elements, out uint digits[ROWS]) {
   if (VALUE_WORDS != 0u && digit.of_value) {
     FOR_EACH_ROW(r) digits[r] = extract(digit, tile.value[r]);
   } else {
-    FOR_EACH_ROW(r) digits[r] = extract(digit, tile.key[r]);
+    FOR_EACH_ROW(r) digits[r] = extract(digit, tied(order, tile.key[r]));
   }
   if (elements < TILE_ELEMENTS) FOR_EACH_ROW(r) digits[r] = mix(RADIX - 1u, digits[r], tile_place(r) < elements);
 }

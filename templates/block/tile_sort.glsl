@@ -56,14 +56,15 @@ bool count_smaller(uint words[ROWS], inout uint spans[ROWS]) {
 
 // Says whether it has found the ranks. It needs zeros in tile_words and bins_failed, and ends with a barrier.
 bool rank_by_bins(Tile tile, uint elements, uint request, const Bins bins, out uint ranks[ROWS]) {
-  Key mask = field_mask(key_order(request));
+  KeyOrder order = key_order(request);
+#define distance_of(r) subtract(compared_bits(order, tile.key[r]), bins.lowest)
   uint words[ROWS], spans[ROWS], slots[ROWS], largest = 0u;
   CLEAR_ROWS(words);
   CLEAR_ROWS(spans);
   CLEAR_ROWS(slots);
   CLEAR_ROWS(ranks);
   FOR_EACH_HELD_ROW(r, elements) {
-    uint bin = (bits_from(subtract(tile.key[r] & mask, bins.lowest), bins.shift) & 0xFFFFu) * bins.scale >> 16;
+    uint bin = (bits_from(distance_of(r), bins.shift) & 0xFFFFu) * bins.scale >> 16;
     if (tile_place(r) < elements) slots[r] = bin | atomicAdd(tile_words[bin], 1u) << 16;
   }
   barrier();
@@ -77,7 +78,7 @@ bool rank_by_bins(Tile tile, uint elements, uint request, const Bins bins, out u
   FOR_EACH_HELD_ROW(r, elements) spans[r] = mix(tile_place(r), tile_words[slots[r] & 0xFFFFu], tile_place(r) < elements);
   barrier();
   FOR_EACH_HELD_ROW(r, elements) {
-    uint distance = low_word(shift_right(subtract(tile.key[r] & mask, bins.lowest), bins.dropped_bits));
+    uint distance = low_word(shift_right(distance_of(r), bins.dropped_bits));
     words[r] = distance << bins.place_bits | tile_place(r) & (1u << bins.place_bits) - 1u;
     tile_words[(spans[r] & 0xFFFFu) + (slots[r] >> 16)] = words[r];
   }

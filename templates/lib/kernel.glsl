@@ -8,6 +8,8 @@
 //   VALUE_WORDS         0, 1 or 2
 //   STORED_BITS         of a key in the caller's memory. One of 16 is held in the top of a word.
 //
+// lib/layout.glsl and lib/options.glsl list three more.
+//
 // A loop that indexes a local array must be [[unroll]], with constant bounds, and may hold only
 // loops of that kind. The planner keeps the iterations of all other loops in one invocation within the
 // config's device.loop_iterations.

@@ -41,6 +41,14 @@ uint bit_width(uvec2 words) { return mix(bit_width(words.x), 32u + bit_width(wor
 bool less(uint a, uint b) { return a < b; }
 bool less(uvec2 a, uvec2 b) { return LESS_64(a, b); }
 
+uint pick(bool first, uint a, uint b) { return mix(b, a, first); }
+uvec2 pick(bool first, uvec2 a, uvec2 b) { return mix(b, a, bvec2(first)); }
+
+uint clamped(uint word, uint least, uint most) { return clamp(word, least, most); }
+uvec2 clamped(uvec2 words, uvec2 least, uvec2 most) {
+  return pick(less(words, least), least, pick(less(most, words), most, words));
+}
+
 // The bits from `low` on, which is below the width. Mask off any that lie past the top.
 uint bits_from(uint word, uint low) { return word >> low; }
 #if INT64

@@ -75,6 +75,8 @@ Address advance(Address array, uint words) { return advance_bytes(array, words *
 // How far an array begins past a multiple of `bytes`, a power of two; and the word that it begins in.
 uint misalignment(Address array, uint bytes) { return array.x % bytes; }
 Address word_at(Address array) { return Address(array.x & ~3u, array.y); }
+// An array of pairs from its second word on, or as it is.
+Address word_of_pair(Address pairs, bool second) { return Address(pairs.x | uint(second) << 2, pairs.y); }
 
 // Bits that differ from one array to another.
 uint address_hash(Address array) { return array.x; }

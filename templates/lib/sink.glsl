@@ -2,7 +2,7 @@
 //
 //   IMAGES      if defined, results are those of two images
 //   KEY_FORMAT  of the image of keys
-#include "lib/memory.glsl"
+#include "lib/records.glsl"
 #include "lib/request.glsl"
 
 // Where elements go. What it does not take is dropped.
@@ -20,29 +20,45 @@ Sink caller_sink(uint request, Address keys, Address values) {
 
 // From that element on.
 Sink advance(const Sink to, uint elements) {
-  return Sink(advance(to.keys, elements * KEY_WORDS), advance(to.values, elements * VALUE_WORDS), to.takes_keys,
+  return Sink(advance_keys(to.keys, elements), advance(to.values, elements * VALUE_WORDS), to.takes_keys,
               to.takes_values);
-}
-
-void store_key(const Sink to, uint index, Key key) {
-  if (to.takes_keys) store(to.keys, index, key);
-}
-
-void store_value(const Sink to, uint index, Value value) {
-  if (VALUE_WORDS != 0u && to.takes_values) store(to.values, index, value);
 }
 
 #if STORED_BITS == 16
 // The other half of the word may be another invocation's, or the caller's.
 void store_row_key(Address keys, uint index, Key key) {
-  Address own = advance_bytes(keys, index * 2u);
-  uint shift = misalignment(own, 4u) * 8u;
-  atomic_and(word_at(own), 0u, ~(0xFFFFu << shift));
-  atomic_or(word_at(own), 0u, key >> 16 << shift);
+  uint word = word_of_narrow(keys, index), shift = mix(0u, 16u, is_high_half(keys, index));
+  atomic_and(word_at(keys), word, ~(0xFFFFu << shift));
+  atomic_or(word_at(keys), word, key >> 16 << shift);
 }
 #else
 void store_row_key(Address keys, uint index, Key key) { store(keys, index, key); }
 #endif
+
+#if NARROW_KEYS
+void store_key(const Sink to, uint index, Key key) {
+  if (to.takes_keys) store_row_key(to.keys, index, key);
+}
+
+// The same for a key of a run, whose neighbours are being stored too. A word within the run needs no atomics:
+// the invocation that has its low half stores all of it.
+void store_key_in_run(const Sink to, uint index, Key key, Key next, bool begins_run, bool ends_run) {
+  bool high = is_high_half(to.keys, index);
+  if (high ? begins_run : ends_run) {
+    store_key(to, index, key);
+  } else if (!high && to.takes_keys) {
+    store(word_at(to.keys), word_of_narrow(to.keys, index), key >> 16 | next & 0xFFFF0000u);
+  }
+}
+#else
+void store_key(const Sink to, uint index, Key key) {
+  if (to.takes_keys) store(key_array(to.keys), spaced(index), key);
+}
+#endif
+
+void store_value(const Sink to, uint index, Value value) {
+  if (VALUE_WORDS != 0u && to.takes_values) store(value_array(to.keys, to.values), spaced(index), value);
+}
 
 // Stores a quad, with a word for each value, that begins within a row of `count`. In a buffer it
 // leaves out what lies past the row's end; in an image it writes that as 0.

@@ -1,7 +1,7 @@
 // The only file that reads the caller's arrays: counts, offsets, elements, and rows of keys.
 //
 //   IMAGES  if defined, rows are those of an image, whose keys are read as f32
-#include "lib/memory.glsl"
+#include "lib/layout.glsl"
 #include "lib/request.glsl"
 
 // Of an array of offsets or lengths.
@@ -36,21 +36,27 @@ Source caller_source(uint request, Address keys, Address values) {
 
 // From that element on.
 Source advance(const Source from, uint elements) {
-  return Source(advance(from.keys, elements * KEY_WORDS), advance(from.values, elements * VALUE_WORDS),
+  return Source(advance_keys(from.keys, elements), advance(from.values, elements * VALUE_WORDS),
                 from.makes_values, from.first_position + elements);
 }
 
 #if KEY_BITS == 64
 Key load_key(const Source from, uint index) { return load_word_pair(from.keys, index); }
+#elif NARROW_KEYS
+// The load is atomic because the other half of the word may be stored meanwhile.
+Key load_key(const Source from, uint index) {
+  uint word = atomic_load(word_at(from.keys), word_of_narrow(from.keys, index));
+  return word << mix(16u, 0u, is_high_half(from.keys, index)) & 0xFFFF0000u;
+}
 #else
-Key load_key(const Source from, uint index) { return load_word(from.keys, index); }
+Key load_key(const Source from, uint index) { return load_word(key_array(from.keys), spaced(index)); }
 #endif
 
 // Of a source that has values.
 #if VALUE_WORDS == 2
 Value load_value(const Source from, uint index) { return load_word_pair(from.values, index); }
 #elif VALUE_WORDS == 1
-Value load_value(const Source from, uint index) { return load_word(from.values, index); }
+Value load_value(const Source from, uint index) { return load_word(value_array(from.keys, from.values), spaced(index)); }
 #else
 Value load_value(const Source from, uint index) { return 0u; }
 #endif

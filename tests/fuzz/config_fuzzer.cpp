@@ -19,7 +19,8 @@ namespace {
 
 // One planner at a time, since they are slow.
 gen::Order order_for(uint8_t choice, const gen::Config& config) {
-  constexpr std::array kTypes = {"f32", "u64", "u32+u32", "u32+u64", "u64+u32", "u64+u64", "f16"};
+  constexpr std::array kTypes = {"f32",     "u64",     "u32+u32", "u32+u64",
+                                 "u64+u32", "u64+u64", "f16",     "u16+u32"};
   std::vector<gen::Order> orders;
   for (const std::string& family : gen::sort_families()) {
     orders.push_back({{}, {}, {"sort"}, {family}});

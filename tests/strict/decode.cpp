@@ -46,7 +46,8 @@ Register register_of(uint32_t built_in) {
 
 class Decoder {
  public:
-  explicit Decoder(Operands spirv) : types_(spirv[3]), values_(spirv[3]) {
+  Decoder(Operands spirv, const std::set<uint32_t>& true_constants)
+      : true_constants_(true_constants), types_(spirv[3]), values_(spirv[3]) {
     for (size_t at = 5; at < spirv.size(); at += spirv[at] >> spv::WordCountShift) {
       opcode_ = static_cast<spv::Op>(spirv[at] & spv::OpCodeMask);
       const Operands operands = spirv.subspan(at + 1, (spirv[at] >> spv::WordCountShift) - 1);
@@ -83,6 +84,8 @@ class Decoder {
           types_[operands[0]].stride_bytes = operands[2];
         if (operands[1] == spv::DecorationBuiltIn || operands[1] == spv::DecorationBinding)
           values_[operands[0]].place.first |= operands[2];
+        if (operands[1] == spv::DecorationSpecId)
+          values_[operands[0]].constant = true_constants_.contains(operands[2]);
         if (operands[1] == spv::DecorationDescriptorSet)
           values_[operands[0]].place.first |= binding_key(operands[2], 0);
         break;
@@ -197,6 +200,7 @@ class Decoder {
       case spv::OpConstant:
         result.constant = operands[0];
         return each(size, [&](size_t w) { return constant(operands[w]); });
+      case spv::OpSpecConstantFalse: return {result.constant != 0 ? constant(1) : kZero};
       case spv::OpConstantTrue: return {constant(1)};
       case spv::OpConstantFalse:
       case spv::OpConstantNull: return Registers(size, kZero);
@@ -488,6 +492,7 @@ class Decoder {
   }
 
   Kernel kernel_;
+  const std::set<uint32_t>& true_constants_;
   std::vector<Type> types_;
   std::vector<Value> values_;
   std::map<uint32_t, Register> constants_ = {{0, kZero}};
@@ -500,8 +505,8 @@ class Decoder {
 
 }  // namespace
 
-Kernel decode(std::span<const uint32_t> spirv) {
-  Kernel kernel = Decoder(spirv).take();
+Kernel decode(std::span<const uint32_t> spirv, const std::set<uint32_t>& true_constants) {
+  Kernel kernel = Decoder(spirv, true_constants).take();
   order_blocks(kernel);
   allocate_registers(kernel);
   return kernel;

@@ -54,7 +54,7 @@ struct Commands : Dispatchable {
   Dispatch bound;
 };
 
-using Module = std::shared_ptr<const Kernel>;
+using Module = std::vector<uint32_t>;
 using CommandPool = std::deque<Commands>;
 using DescriptorPool = std::deque<DescriptorSet>;
 
@@ -132,21 +132,36 @@ VkResult create_image(VkDevice /*device*/, const VkImageCreateInfo* info, Callba
 
 VkResult create_module(VkDevice /*device*/, const VkShaderModuleCreateInfo* info,
                        Callbacks /*callbacks*/, VkShaderModule* made) {
-  return reporting(VK_ERROR_UNKNOWN, [&] {
-    give(made, new Module(std::make_shared<Kernel>(decode({info->pCode, info->codeSize / 4}))));
-  });
+  return give(made, new Module(info->pCode, info->pCode + info->codeSize / 4));
+}
+
+// The ids of the specialization constants that are set to true.
+std::set<uint32_t> true_constants(const VkSpecializationInfo* info) {
+  std::set<uint32_t> ids;
+  for (uint32_t i = 0; info != nullptr && i < info->mapEntryCount; ++i) {
+    VkBool32 value = VK_FALSE;
+    std::memcpy(&value, static_cast<const char*>(info->pData) + info->pMapEntries[i].offset,
+                sizeof value);
+    if (value) ids.insert(info->pMapEntries[i].constantID);
+  }
+  return ids;
 }
 
 VkResult create_pipelines(VkDevice /*device*/, VkPipelineCache /*cache*/, uint32_t count,
                           const VkComputePipelineCreateInfo* infos, Callbacks /*callbacks*/,
                           VkPipeline* made) {
-  for (uint32_t i = 0; i < count; ++i) {
-    const auto* size = static_cast<const VkPipelineShaderStageRequiredSubgroupSizeCreateInfo*>(
-        infos[i].stage.pNext);
-    give(&made[i], new Pipeline{as<Module>(infos[i].stage.module),
-                                size != nullptr ? size->requiredSubgroupSize : kUsualLanes});
-  }
-  return VK_SUCCESS;
+  std::fill_n(made, count, VK_NULL_HANDLE);
+  return reporting(VK_ERROR_UNKNOWN, [&] {
+    for (uint32_t i = 0; i < count; ++i) {
+      const VkPipelineShaderStageCreateInfo& stage = infos[i].stage;
+      const auto* size =
+          static_cast<const VkPipelineShaderStageRequiredSubgroupSizeCreateInfo*>(stage.pNext);
+      auto kernel = std::make_shared<const Kernel>(
+          decode(as<Module>(stage.module), true_constants(stage.pSpecializationInfo)));
+      give(&made[i], new Pipeline{std::move(kernel),
+                                  size != nullptr ? size->requiredSubgroupSize : kUsualLanes});
+    }
+  });
 }
 
 void update_sets(VkDevice /*device*/, uint32_t count, const VkWriteDescriptorSet* writes) {

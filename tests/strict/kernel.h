@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cstdint>
+#include <set>
 #include <span>
 #include <string>
 #include <vector>
@@ -102,7 +103,7 @@ struct Kernel {
 };
 
 // Takes valid SPIR-V with one function. Throws at an instruction that it does not know.
-Kernel decode(std::span<const uint32_t> spirv);
+Kernel decode(std::span<const uint32_t> spirv, const std::set<uint32_t>& true_constants);
 
 // Puts the blocks in the order above. The first stays first.
 void order_blocks(Kernel& kernel);

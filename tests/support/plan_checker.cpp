@@ -123,7 +123,8 @@ class Walk {
     for (const Region& array : arrays_) {
       has_stand_in |= array.begin < array.end;
       const bool inside = array.begin <= empty.begin && empty.begin < array.end;
-      if (inside && (empty.begin % 4 != 0 || array.end - empty.begin < 4)) {
+      // A buffer covers the whole of an array's last word.
+      if (inside && empty.begin % 4 != 0) {
         throw Error(empty.name(), " is empty, and points at less than a word");
       }
     }

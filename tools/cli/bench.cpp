@@ -104,6 +104,9 @@ void run_start_up() {
                 {times.config_name, format::name_of(operation), type, fixed(times.pick_ms, 1),
                  fixed(times.empty_cache_ms, 1), fixed(times.all_cores_ms, 1),
                  fixed(times.saved_cache_ms, 1), with_commas(times.cache_bytes)});
+      for (size_t i = 0; profile && i < times.kernel_ms.size(); ++i)
+        print_row({2, -44, 15},
+                  {"", times.kernel_ms[i].first, fixed(times.kernel_ms[i].second, 1)});
     }
   }
 }

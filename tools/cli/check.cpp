@@ -2,6 +2,7 @@
 
 #include <atomic>
 #include <iostream>
+#include <set>
 
 #include "gen/support/error.h"
 #include "gen/support/parallel.h"
@@ -47,22 +48,46 @@ std::vector<format::Operation> asked_operations() {
   return {format::Operation::kSort};
 }
 
+// The suite's own, or those of its widths that are asked for, with the options that are.
+std::vector<ElementType> types_to_check(format::Operation operation, const CheckSuite& suite) {
+  const bool sorts =
+      operation == format::Operation::kSort || operation == format::Operation::kSegmentedSort;
+  const uint32_t others = operation == format::Operation::kTopK ? HOTSORT_SORTER_NUMPY_ORDER : 0;
+  const uint32_t options = sorts ? ~0U : others;
+  std::vector<ElementType> chosen;
+  for (const std::string& name : suite.types) {
+    const ElementType own = ElementType::parse(name);
+    if (types.empty()) chosen.push_back(own);
+    std::set<uint32_t> seen;
+    for (const std::string& asked_name : types) {
+      const ElementType asked = ElementType::parse(asked_name);
+      if (own.options == 0 && asked.key->bits == own.key->bits &&
+          asked.value_bytes == own.value_bytes && (asked.options & ~options) == 0 &&
+          seen.insert(asked.options).second) {
+        chosen.push_back({own.key, own.value_bytes, asked.options});
+      }
+    }
+  }
+  return chosen;
+}
+
 std::vector<SorterSpec> list_checks(const Gpu& gpu, const SorterSource& source) {
   std::vector<SorterSpec> specs;
   for (const format::Operation operation : asked_operations()) {
     const auto suite = check_suites().find(operation);
     if (suite == check_suites().end()) continue;
     if (operation == format::Operation::kJobs && gpu.binds() && operations.empty()) continue;
-    for (const std::string& name : suite->second.types) {
-      const ElementType type = ElementType::parse(name);
-      const auto same_width = [&](const std::string& asked) {
-        return gen::parse_element_type(asked) == gen::parse_element_type(name);
-      };
+    for (const ElementType& type : types_to_check(operation, suite->second)) {
       if (!source.has(type, operation)) continue;
-      if (!types.empty() && std::count_if(types.begin(), types.end(), same_width) == 0) continue;
       std::vector<std::string> names = {"auto"};
-      if (operation == format::Operation::kSort)
-        names = algorithms.empty() ? source.algorithms(type) : algorithms;
+      // Each line costs seconds of compiling, and the rarer types share their methods with the
+      // rest.
+      const bool is_rare = types.empty() && (type.options != 0 || type.key->bits == 16);
+      if (operation == format::Operation::kSort && !algorithms.empty()) {
+        names = algorithms;
+      } else if (operation == format::Operation::kSort && !is_rare) {
+        names = source.algorithms(type);
+      }
       for (const std::string& algorithm : names) specs.push_back({type, operation, algorithm});
       if (suite->second.one_type_is_enough) break;
     }

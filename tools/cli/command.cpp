@@ -88,7 +88,13 @@ std::vector<std::pair<std::string, SorterSource>> DeviceFlags::sources(const Gpu
 KeyFlags::KeyFlags(Command& command)
     : axis_("axis", cl::sub(command), cl::init(-1), cl::value_desc("N"),
             cl::desc("The axis to work along, as NumPy counts (default: -1, the last)")),
-      bf16_("bf16", cl::sub(command), cl::desc("Read uint16 as bf16, as 2-byte void always is")) {}
+      bf16_("bf16", cl::sub(command), cl::desc("Read uint16 as bf16, as 2-byte void always is")),
+      float_order_("float-order", cl::sub(command), cl::init(FloatOrder::kTotal),
+                   cl::desc("The order of zeros and NaNs"),
+                   cl::values(clEnumValN(FloatOrder::kTotal, "total",
+                                         "-0 before +0, and NaNs by their bits (default)"),
+                              clEnumValN(FloatOrder::kNumpy, "numpy",
+                                         "The zeros tie, and so do all NaNs"))) {}
 
 OrderFlags::OrderFlags(Command& command)
     : descending_("descending", cl::sub(command), cl::desc("Largest key first")),

@@ -51,13 +51,21 @@ class KeyFlags {
   explicit KeyFlags(Command& command);
 
   Axis axis(const std::string& name, const NpyArray& array) const { return {name, array, axis_}; }
-  FileKeys keys(const std::string& name, const NpyArray& array, uint32_t least_float_bits) const {
-    return {name, array, bf16_, least_float_bits};
+  FileKeys keys(const std::string& name, const NpyArray& array,
+                uint32_t /*least_bits*/ = 16) const {
+    return {name, array, bf16_};
+  }
+  // For ElementType::options.
+  uint32_t options() const {
+    return float_order_ == FloatOrder::kNumpy ? HOTSORT_SORTER_NUMPY_ORDER : 0;
   }
 
  private:
+  enum class FloatOrder { kTotal, kNumpy };
+
   cl::opt<int> axis_;
   cl::opt<bool> bf16_;
+  cl::opt<FloatOrder> float_order_;
 };
 
 // The flags that choose a sort's order.

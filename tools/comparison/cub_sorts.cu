@@ -67,10 +67,11 @@ std::string cuda_device_name() {
 }
 
 CubOutcome time_cub(CubSort sort, const CubCase& job) {
+  if (job.key_type == "u16") return time_keys<uint16_t>(sort, job);
   if (job.key_type == "u32") return time_keys<uint32_t>(sort, job);
   if (job.key_type == "u64") return time_keys<uint64_t>(sort, job);
   if (job.key_type == "f32") return time_keys<float>(sort, job);
-  throw Error("The comparison sorts u32, u64 and f32 keys, not ", job.key_type, ".");
+  throw Error("The comparison sorts u16, u32, u64 and f32 keys, not ", job.key_type, ".");
 }
 
 }  // namespace hotsort::comparison

@@ -1,10 +1,4 @@
-// The key type of a file. One that is too narrow for an operation is widened to a 32-bit type with
-// the same order, and zero bits narrow to zero bits:
-//
-//   int8     sxxxxxxx          ->  int32    sxxxxxxx 00000000 00000000 00000000
-//   float16  seeeeemm mmmmmmmm ->  float32  s111eeee emmmmmmm mmm00000 00000000
-//
-// The ones keep infinities and NaNs what they are. The other types go as int8 does.
+// The key type of a file. Bytes are widened to 16 bits, as the high half, which keeps their order.
 #pragma once
 
 #include "tools/harness/npy.h"
@@ -14,8 +8,8 @@ namespace hotsort::tools {
 class FileKeys {
  public:
   // Throws if the file `name` holds no keys. `bf16` reads uint16 as that, as 2-byte void always is.
-  // The operation takes floats from `least_float_bits` up.
-  FileKeys(const std::string& name, const NpyArray& array, bool bf16, uint32_t least_float_bits);
+  FileKeys(const std::string& name, const NpyArray& array, bool bf16);
+  explicit FileKeys(const runtime::KeyType& type) : type_(&type), has_bytes_(false) {}
 
   // As the device gets them.
   const runtime::KeyType& type() const { return *type_; }
@@ -27,9 +21,7 @@ class FileKeys {
 
  private:
   const runtime::KeyType* type_;
-  uint32_t bits_;       // In the file.
-  uint32_t shift_ = 0;  // Of all bits but the highest, which stays the highest.
-  uint32_t ones_ = 0;
+  bool has_bytes_;
 };
 
 }  // namespace hotsort::tools

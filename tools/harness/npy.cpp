@@ -1,7 +1,9 @@
 #include "tools/harness/npy.h"
 
 #include <llvm/ADT/SmallVector.h>
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/ADT/StringRef.h>
+#include <llvm/Support/ConvertUTF.h>
 #include <llvm/Support/MathExtras.h>
 #include <llvm/Support/Regex.h>
 
@@ -26,7 +28,7 @@ llvm::SmallVector<llvm::StringRef> find_entry(llvm::StringRef header, const char
   return groups;
 }
 
-// Removes everything before the elements from `bytes`, and returns the header.
+// Removes everything before the elements from `bytes`, and returns the header in UTF-8.
 std::string take_header(const std::string& name, std::string& bytes) {
   if (bytes.starts_with("PK")) throw Error(name, " is a .npz archive; save one array as .npy.");
   if (!bytes.starts_with(kMagic) || bytes.size() < 10) throw Error(name, " is not a .npy file.");
@@ -40,7 +42,11 @@ std::string take_header(const std::string& name, std::string& bytes) {
   }
   std::string header = bytes.substr(begin, length[0]);
   bytes.erase(0, begin + length[0]);
-  return header;
+  if (version == 3) return header;
+  const auto* latin1 = reinterpret_cast<const unsigned char*>(header.data());
+  std::string utf8;
+  llvm::convertUTF16ToUTF8String(std::vector<llvm::UTF16>(latin1, latin1 + header.size()), utf8);
+  return utf8;
 }
 
 std::vector<uint64_t> parse_shape(const std::string& name, llvm::StringRef text) {
@@ -55,6 +61,33 @@ std::vector<uint64_t> parse_shape(const std::string& name, llvm::StringRef text)
     text = rest;
   }
   return shape;
+}
+
+// Reverses each number of `width` bytes, among the `bytes` at `offset` of every element.
+void swap_bytes(Column& elements, uint32_t offset, uint32_t bytes, uint32_t width) {
+  for (size_t at = offset; at < elements.bytes.size(); at += elements.width) {
+    for (char* number = &elements.bytes[at]; number < &elements.bytes[at] + bytes; number += width)
+      std::reverse(number, number + width);
+  }
+}
+
+// `list` is such as "('depth', '<f4'), ('rgba', '|u1', (4,))". It turns the elements little-endian.
+void take_fields(const std::string& name, llvm::StringRef list, NpyArray& array) {
+  const llvm::Regex pattern(
+      R"(^ *\((['"]([^'"]*)['"]), *['"]([<>|=]?)([a-zA-Z])([124])['"](, *\(([124]),\))?\),?)");
+  for (llvm::SmallVector<llvm::StringRef> found;
+       array.fields.size() < 2 && pattern.match(list, &found);) {
+    const char kind = found[4][0];
+    const uint32_t width = (found[5][0] - '0') * (kind == 'U' ? 4 : 1);
+    if (width * (found[7].empty() ? 1 : found[7][0] - '0') != 4) break;
+    if (found[3] == ">") swap_bytes(array.elements, array.fields.empty() ? 0 : 4, 4, width);
+    array.fields.push_back(
+        {found[2].str(), kind, width,
+         concat("(", found[1].str(), ", '<", kind, found[5].str(), "'", found[6].str(), ")")});
+    list = list.drop_front(found[0].size());
+  }
+  if (array.fields.size() != 2 || !list.trim().empty())
+    throw Error(name, " is a structured array, which must have two fields of 4 bytes.");
 }
 
 Column to_row_major(const Column& column_major, const std::vector<uint64_t>& shape) {
@@ -80,17 +113,25 @@ std::string dtype_name(char kind, uint32_t bits) {
 }
 
 std::string header_of(const NpyArray& array) {
-  std::string header = concat("{'descr': '<", array.kind, array.elements.width,
-                              "', 'fortran_order': False, 'shape': ", array.shape_name(), ", }");
+  const std::string type =
+      array.fields.empty() ? concat("'<", array.kind, array.elements.width, "'")
+                           : concat("[", array.fields[0].entry, ", ", array.fields[1].entry, "]");
+  std::string header =
+      concat("{'descr': ", type, ", 'fortran_order': False, 'shape': ", array.shape_name(), ", }");
+  const bool is_plain = header.size() < 65000 && llvm::isASCII(header);
+  const uint32_t length_bytes = is_plain ? 2 : 4;
   // The elements begin at a multiple of 64.
-  header += std::string(63 - (header.size() + 10) % 64, ' ') + "\n";
-  return std::string(kMagic) + '\1' + '\0' + Column(2, std::vector<uint64_t>{header.size()}).bytes +
-         header;
+  header += std::string(63 - (header.size() + 8 + length_bytes) % 64, ' ') + "\n";
+  return std::string(kMagic) + (is_plain ? '\1' : '\3') + '\0' +
+         Column(length_bytes, std::vector<uint64_t>{header.size()}).bytes + header;
 }
 
 }  // namespace
 
-std::string NpyArray::type_name() const { return dtype_name(kind, elements.width * 8); }
+std::string NpyArray::type_name() const {
+  return fields.empty() ? dtype_name(kind, elements.width * 8)
+                        : concat("records of ", fields[0].name, " and ", fields[1].name);
+}
 
 std::string NpyArray::shape_name() const {
   return concat("(", join(shape), shape.size() == 1 ? ",)" : ")");
@@ -102,27 +143,29 @@ NpyArray parse_npy(const std::string& name, std::string bytes) {
   const auto order = find_entry(header, "fortran_order", "(True|False)");
   const auto shape = find_entry(header, "shape", "\\(([^)]*)\\)");
   if (order.empty() || shape.empty()) throw Error(name, " has a header that cannot be read.");
-  if (type.empty()) throw Error(name, " does not hold plain numbers of up to 8 bytes.");
+  const auto list = find_entry(header, "descr", "\\[(.*)\\]");
+  if (type.empty() && list.empty())
+    throw Error(name, " does not hold plain numbers of up to 8 bytes.");
 
-  const auto width = static_cast<uint32_t>(std::stoul(type[3].str()));
+  const char kind = type.empty() ? 'V' : type[2][0];
+  const auto width = type.empty() ? 8 : static_cast<uint32_t>(std::stoul(type[3].str()));
   if (width > 8) {
-    throw Error(name, " holds ", dtype_name(type[2][0], width * 8),
-                ", which has more than 8 bytes.");
+    throw Error(name, " holds ", dtype_name(kind, width * 8), ", which has more than 8 bytes.");
   }
-  NpyArray array{type[2][0], parse_shape(name, shape[1]), {width, std::move(bytes)}};
+  NpyArray array{kind, parse_shape(name, shape[1]), {width, std::move(bytes)}};
+  // A file that is cut short is refused below, once its type has a name.
+  const uint64_t stored = array.elements.bytes.size();
+  array.elements.bytes.resize(stored / width * width);
+  if (type.empty()) take_fields(name, list[1], array);
   uint64_t expected = width;
   for (const uint64_t extent : array.shape) expected = llvm::SaturatingMultiply(expected, extent);
-  std::string& data = array.elements.bytes;
-  if (data.size() != expected) {
-    throw Error(name, data.size() < expected ? " is cut short" : " is too long", ": it has ",
-                data.size(), " bytes of data, but ", array.type_name(), " of shape ",
-                array.shape_name(), " takes ", expected, ".");
+  if (stored != expected) {
+    throw Error(name, stored < expected ? " is cut short" : " is too long", ": it has ", stored,
+                " bytes of data, but ", array.type_name(), " of shape ", array.shape_name(),
+                " takes ", expected, ".");
   }
-  if (type[1] == ">") {
-    const uint32_t part = array.kind == 'c' ? width / 2 : width;
-    for (size_t at = 0; part > 1 && at < data.size(); at += part)
-      std::reverse(&data[at], &data[at] + part);
-  }
+  if (!type.empty() && type[1] == ">" && width > 1)
+    swap_bytes(array.elements, 0, width, kind == 'c' ? width / 2 : width);
   if (order[1] == "True" && array.shape.size() > 1) {
     array.elements = to_row_major(array.elements, array.shape);
   }
@@ -150,10 +193,11 @@ void write_npy(const std::vector<NpyOutput>& outputs) {
 // Our names begin with NumPy's letters.
 std::string numpy_name(const runtime::KeyType& type) { return dtype_name(type.name[0], type.bits); }
 
-const runtime::KeyType& key_type_of(const std::string& name, const NpyArray& array) {
+const runtime::KeyType& key_type_of(const std::string& name, const NpyArray& array,
+                                    uint32_t least_bits) {
   std::vector<std::string> known;
   for (const runtime::KeyType& type : runtime::kKeyTypes) {
-    if (type.bits < 32) continue;
+    if (type.bits < least_bits || type.id == HOTSORT_KEY_BF16) continue;
     if (known.emplace_back(numpy_name(type)) == array.type_name()) return type;
   }
   throw Error(name, " holds ", array.type_name(), ", but keys must be one of ", join(known), ".");

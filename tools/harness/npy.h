@@ -1,4 +1,4 @@
-// NumPy's .npy files, holding plain numbers.
+// NumPy's .npy files, holding plain numbers or records.
 #pragma once
 
 #include <string>
@@ -9,10 +9,19 @@
 
 namespace hotsort::tools {
 
+// One of the two in a structured array. It has 4 bytes.
+struct NpyField {
+  std::string name;  // In UTF-8.
+  char kind;
+  uint32_t width;     // Of each of its numbers, if it is an array.
+  std::string entry;  // In the header, for little-endian numbers.
+};
+
 struct NpyArray {
   char kind = 'u';  // NumPy's letter: u, i, f, and so on.
   std::vector<uint64_t> shape;
-  Column elements;  // Little-endian and row-major, however the file had them.
+  Column elements;                    // Little-endian and row-major, however the file had them.
+  std::vector<NpyField> fields = {};  // None unless it is structured; its kind is then V.
 
   std::string type_name() const;   // As NumPy has it, such as "float32".
   std::string shape_name() const;  // Such as "(3, 4)".
@@ -33,8 +42,9 @@ void write_npy(const std::vector<NpyOutput>& outputs);
 // NumPy's name for a key type other than bf16, which it lacks.
 std::string numpy_name(const runtime::KeyType& type);
 
-// Throws if the elements of the file `name` are no keys of 32 or 64 bits.
-const runtime::KeyType& key_type_of(const std::string& name, const NpyArray& array);
+// Throws if the elements of the file `name` are no keys of at least `least_bits`.
+const runtime::KeyType& key_type_of(const std::string& name, const NpyArray& array,
+                                    uint32_t least_bits = 32);
 
 // The elements of any integer type. Throws, naming the first that is negative or above `limit`.
 std::vector<uint32_t> offsets_of(const std::string& name, const NpyArray& array, uint32_t limit);

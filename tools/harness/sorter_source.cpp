@@ -1,5 +1,6 @@
 #include "tools/harness/sorter_source.h"
 
+#include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/SmallString.h>
 #include <llvm/Support/Path.h>
 
@@ -24,14 +25,66 @@ void run_tasks(void* /*user*/, uint32_t count, void (*task)(void*, uint32_t), vo
   parallel_for(count, 0, [&](size_t index) { task(work, static_cast<uint32_t>(index)); });
 }
 
+struct NamedOption {
+  const char* name;
+  uint32_t flags;
+  uint32_t mask;  // The flags that it decides.
+};
+constexpr uint32_t kRecordFlags = HOTSORT_SORTER_RECORDS | HOTSORT_SORTER_VALUE_FIRST;
+constexpr NamedOption kNamedOptions[] = {
+    {"numpy", HOTSORT_SORTER_NUMPY_ORDER, HOTSORT_SORTER_NUMPY_ORDER},
+    {"records", HOTSORT_SORTER_RECORDS, kRecordFlags},
+    {"value-first", kRecordFlags, kRecordFlags}};
+
+uint32_t key_shift(const ElementType& type) {
+  return type.options & HOTSORT_SORTER_VALUE_FIRST ? 32 : 0;
+}
+
+bool takes_options(const format::Plan& plan, const ElementType& type) {
+  return (!(type.options & HOTSORT_SORTER_NUMPY_ORDER) ||
+          plan.limit(format::Input::kNumpyOrder) > 0) &&
+         (!type.in_records() || plan.limit(format::Input::kRecords) > 0);
+}
+
 }  // namespace
 
 ElementType ElementType::parse(const std::string& name) {
-  ElementType type{nullptr, gen::parse_element_type(name).value_bytes};
+  llvm::SmallVector<llvm::StringRef> parts;
+  llvm::StringRef(name).split(parts, '/');
+  ElementType type{nullptr, gen::parse_element_type(parts[0].str()).value_bytes};
   for (const runtime::KeyType& key : runtime::kKeyTypes) {
-    if (name.substr(0, name.find('+')) == key.name) type.key = &key;
+    if (parts[0].split('+').first == key.name) type.key = &key;
+  }
+  for (const llvm::StringRef part : llvm::drop_begin(parts)) {
+    const auto* option = std::ranges::find(kNamedOptions, part, &NamedOption::name);
+    if (option == std::end(kNamedOptions)) {
+      throw Error("The type \"", name,
+                  "\" has an option other than numpy, records and value-first.");
+    }
+    type.options |= option->flags;
   }
   return type;
+}
+
+std::string ElementType::name() const {
+  std::string text = generated();
+  for (const NamedOption& option : kNamedOptions) {
+    if ((options & option.mask) == option.flags) text += concat("/", option.name);
+  }
+  return text;
+}
+
+uint64_t ElementType::record(uint64_t key_bits, uint64_t value) const {
+  return (key_bits & UINT32_MAX) << key_shift(*this) | (value & UINT32_MAX)
+                                                           << (32 - key_shift(*this));
+}
+
+uint64_t ElementType::key_of(uint64_t element) const {
+  return in_records() ? element >> key_shift(*this) & UINT32_MAX : element;
+}
+
+uint64_t ElementType::value_of(uint64_t record) const {
+  return record >> (32 - key_shift(*this)) & UINT32_MAX;
 }
 
 format::Plan ReadySorter::plan() const {
@@ -71,6 +124,7 @@ ReadySorter make_untested_sorter(const Gpu& gpu, HotSortTargetInfo info,
   sorter_info.device = gpu.device();
   sorter_info.pipeline_cache = spec.pipeline_cache;
   sorter_info.algorithm = spec.algorithm.c_str();
+  sorter_info.flags = spec.type.options;
   sorter_info.get_sets = Commands::get_sets;
   sorter_info.multiprocessors = spec.multiprocessors;
   if (spec.on_all_cores) sorter_info.parallel_for = run_tasks;
@@ -114,7 +168,7 @@ gen::BuildOptions SorterSource::cached_build() {
 std::shared_ptr<const std::string> SorterSource::bundle_for(const gen::Config& config,
                                                             const Gpu& gpu,
                                                             const SorterSpec& spec) const {
-  gen::Order order{{config}, {spec.type.name()}, {format::name_of(spec.operation)}};
+  gen::Order order{{config}, {spec.type.generated()}, {format::name_of(spec.operation)}};
   if (gpu.binds()) order.addressings = {gen::Addressing::kBindings};
   if (spec.algorithm != "auto") order.algorithms = {spec.algorithm};
   return std::make_shared<const std::string>(gen::build_bundle(gen::plan_targets(order), options_));
@@ -148,7 +202,9 @@ bool SorterSource::has(const ElementType& type, format::Operation operation) con
   if (config_) return true;
   format::Plan plan;
   for (const format::Target target : open_bundle(*bundle_).targets()) {
-    if (holds(target, type) && target.find_plan(operation, nullptr, plan)) return true;
+    if (holds(target, type) && target.find_plan(operation, nullptr, plan) &&
+        takes_options(plan, type))
+      return true;
   }
   return false;
 }

@@ -12,11 +12,22 @@ namespace hotsort::tools {
 struct ElementType {
   const runtime::KeyType* key = runtime::find_key_type(HOTSORT_KEY_U32);
   uint32_t value_bytes = 0;
+  uint32_t options = 0;  // The HOTSORT_SORTER_* flags that bear on results.
 
-  // From "u32", "f32+u32" and the like.
+  // From "u32", "f32+u32" and the like, and then any of "/numpy", "/records" and "/value-first".
   static ElementType parse(const std::string& name);
-  std::string name() const { return std::string(key->name) + runtime::value_suffix(value_bytes); }
+  std::string name() const;
+  // As hotsort-gen takes it: without the options.
+  std::string generated() const {
+    return std::string(key->name) + runtime::value_suffix(value_bytes);
+  }
   uint32_t key_bytes() const { return key->bits / 8; }
+
+  bool in_records() const { return options & HOTSORT_SORTER_RECORDS; }
+  uint64_t record(uint64_t key_bits, uint64_t value) const;
+  // Of an element of the array of keys, which may be a record.
+  uint64_t key_of(uint64_t element) const;
+  uint64_t value_of(uint64_t record) const;
 };
 
 struct SorterSpec {

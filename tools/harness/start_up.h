@@ -12,6 +12,7 @@ struct StartUp {
   double all_cores_ms = 0;    // With an empty cache too. The others take one thread.
   double saved_cache_ms = 0;
   size_t cache_bytes = 0;
+  std::vector<std::pair<std::string, double>> kernel_ms;  // Of the empty cache's time.
 };
 
 // Each of the sorters gets a device of its own, so that the driver remembers little.

@@ -23,7 +23,9 @@ HotSortResult translate_sorts(const Sorter& sorter, const Reporter& reporter,
   call.inputs[Input::kDescending] = (queue.sort_flags & HOTSORT_SORT_DESCENDING) != 0;
   call.inputs[Input::kTiesByValue] =
       (queue.sort_flags & HOTSORT_SORT_TIES_BY_VALUE) != 0 && sorter.value_bytes > 0;
-  return translate_key_type(sorter, reporter, queue.key_type, call);
+  HOTSORT_TRY(translate_key_type(sorter, reporter, queue.key_type, call));
+  call.inputs[Input::kNumpyOrder] = 0;  // Its sorts keep the total order.
+  return HOTSORT_SUCCESS;
 }
 
 HotSortResult translate_queue(const Sorter& sorter, const Reporter& reporter, const void* problem,

@@ -18,6 +18,17 @@ HotSortResult check_flags(const Sorter& sorter, const Reporter& reporter, uint32
   return HOTSORT_SUCCESS;
 }
 
+HotSortResult check_records(const Reporter& reporter, const HotSortSort& sort) {
+  if (sort.flags & HOTSORT_SORT_ARGSORT) {
+    return reporter.fail(kInvalid, "A sorter of records takes no HOTSORT_SORT_ARGSORT.");
+  }
+  if (sort.values_in.bytes != 0 || sort.values_out.bytes != 0) {
+    return reporter.fail(kInvalid,
+                         "Records hold their values, so values_in and values_out must be zeroed.");
+  }
+  return HOTSORT_SUCCESS;
+}
+
 HotSortResult translate_order(const Sorter& sorter, const Reporter& reporter,
                               const HotSortSort& sort, format::Inputs& inputs) {
   const uint32_t key_bits = sorter.key_type->bits;
@@ -28,6 +39,7 @@ HotSortResult translate_order(const Sorter& sorter, const Reporter& reporter,
     }
     inputs[Input::kIgnoredLowBits] = sort.low_bit;
     inputs[Input::kIgnoredHighBits] = key_bits - sort.high_bit;
+    if (sort.high_bit - sort.low_bit < key_bits) inputs[Input::kNumpyOrder] = 0;
   } else if (sort.low_bit != 0 || sort.high_bit != 0) {
     return reporter.fail(kInvalid, "A bit range is given without HOTSORT_SORT_BIT_RANGE.");
   }
@@ -54,8 +66,9 @@ void add_arrays(const Sorter& sorter, const HotSortSort& sort, Call& call) {
                           plan.property(format::Property::kSlabRows);
     if (slab > 0) room = (count + slab - 1) / slab * slab;
   }
-  const uint32_t key_bytes = sorter.key_type->bits / 8;
-  const uint32_t value_bytes = sorter.value_bytes;
+  const bool records = call.inputs[Input::kRecords] != 0;
+  const uint32_t key_bytes = records ? 8 : sorter.key_type->bits / 8;
+  const uint32_t value_bytes = records ? 0 : sorter.value_bytes;
   call.add({"keys_in", sort.keys_in, Input::kKeysIn, count * key_bytes, key_bytes, Use::kRead});
   if (!(sort.flags & HOTSORT_SORT_NO_KEY_OUTPUT)) {
     call.add({"keys_out", sort.keys_out, Input::kKeysOut, room * key_bytes, key_bytes,
@@ -81,6 +94,10 @@ HotSortResult translate_sort(const Sorter& sorter, const Reporter& reporter, con
   HOTSORT_TRY(check_flags(sorter, reporter, sort.flags));
   HOTSORT_TRY(translate_key_type(sorter, reporter, sort.key_type, call));
   HOTSORT_TRY(translate_order(sorter, reporter, sort, call.inputs));
+  if (sorter.flags & HOTSORT_SORTER_RECORDS) {
+    HOTSORT_TRY(check_records(reporter, sort));
+    call.inputs[Input::kRecords] = 1;
+  }
   // A forgotten flag or a sorter of the wrong type would otherwise give a quietly wrong result.
   if (sorter.value_bytes == 0 && sort.values_out.bytes != 0) {
     return reporter.fail(HOTSORT_ERROR_NOT_IN_BUNDLE,
@@ -112,6 +129,7 @@ HotSortResult translate_key_type(const Sorter& sorter, const Reporter& reporter,
                          type->name, sorter.key_type->bits);
   }
   call.inputs[Input::kKeyKind] = static_cast<uint64_t>(type->kind);
+  call.inputs[Input::kNumpyOrder] = (sorter.flags & HOTSORT_SORTER_NUMPY_ORDER) && type->is_float();
   return HOTSORT_SUCCESS;
 }
 

@@ -64,8 +64,12 @@ enum {
   HOTSORT_KEY_U64 = 4,
   HOTSORT_KEY_I64 = 5,
   HOTSORT_KEY_F64 = 6,
-  HOTSORT_KEY_F16 = 7, /* For top-k only. */
-  HOTSORT_KEY_BF16 = 8 /* For top-k only. */
+  /* For the sorts and top-k. Their arrays are reached through aligned 32-bit words, which the
+   * buffer must cover; the neighbouring bytes keep their values. */
+  HOTSORT_KEY_F16 = 7,
+  HOTSORT_KEY_BF16 = 8,
+  HOTSORT_KEY_U16 = 9,
+  HOTSORT_KEY_I16 = 10
 };
 
 /* Operations, as in `hotsort-gen --ops`. */
@@ -192,7 +196,15 @@ typedef const VkDescriptorSet* (*HotSortGetSets)(void* user, VkCommandBuffer com
 enum {
   /* Names the pipelines, and puts a label around the work of each record call, for RenderDoc and
    * Nsight. It does nothing unless the instance has VK_EXT_debug_utils on. */
-  HOTSORT_SORTER_DEBUG_LABELS = 1 << 0
+  HOTSORT_SORTER_DEBUG_LABELS = 1 << 0,
+  /* Its sorts and top-k order floats as NumPy does: -0 ties with +0, and all NaNs tie, last. Keys
+   * keep their bits. A bit range short of the whole key still compares bits. */
+  HOTSORT_SORTER_NUMPY_ORDER = 1 << 1,
+  /* Its flat and segmented sorts take records of 8 aligned bytes: a 32-bit key, and then a 4-byte
+   * value. They lie at `keys_in` and `keys_out`; leave `values_in` and `values_out` zeroed. */
+  HOTSORT_SORTER_RECORDS = 1 << 2,
+  /* With HOTSORT_SORTER_RECORDS: the value comes before the key. */
+  HOTSORT_SORTER_VALUE_FIRST = 1 << 3
 };
 
 typedef struct HotSortSorterInfo {
@@ -241,7 +253,7 @@ typedef struct HotSortDevice {
 
 /* Picks a target and makes its sorter, for any count and every operation of the bundle. The bundle
  * must hold one width of keys and values, as the ready ones do. The sorter's own key type is the
- * unsigned one, or f16. On failure `*sorter` is null. */
+ * unsigned one. On failure `*sorter` is null. */
 HOTSORT_API HotSortResult hotsort_open_sorter(const HotSortDevice* device, const void* bundle,
                                               size_t bundle_bytes, HotSortSorter** sorter);
 

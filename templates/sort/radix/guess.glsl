@@ -10,8 +10,8 @@ shared uint guessed[5];  // As a Survey's `varying_passes`, `foldable_high`, `fo
 bool passes_look_odd(uint request, const Source from, uint live, uint skipped) {
   uint index = min(invocation(), GUESSED_FROM - 1u) * (live / GUESSED_FROM);
   KeyOrder order = key_order(request);
-  Key reference = map_key(order, load_key(from, 0u)) & field_mask(order);
-  Key field = map_key(order, load_key(from, index)) & field_mask(order);
+  Key reference = compared_bits(order, map_key(order, load_key(from, 0u)));
+  Key field = compared_bits(order, map_key(order, load_key(from, index)));
   Value value_changes = Value(0u);
   if (ties_by_value(request)) value_changes = load_value(from, 0u) ^ load_value(from, index);
   if (invocation() < 5u) guessed[invocation()] = 0u;

@@ -56,6 +56,10 @@ uvec2 load_part(const Part part, uint base, uint index) {
   return widen(map_key(key_order(request), load_key(from, index)));
 }
 
+uvec2 tied_part(const Part part, uvec2 words) {
+  return part.field.of_value ? words : widen(tied(key_order(request), Key(words)));
+}
+
 uint extract_part(const Part part, const Digit digit, uvec2 words) {
   bool narrow = part.field.of_value ? VALUE_WORDS == 1u : KEY_BITS == 32u;
   return narrow ? extract(digit, words.x) : extract(digit, words);
@@ -79,6 +83,7 @@ void count_tile(const Part part, uint first, const bool whole, uint live, inout 
     held[r] = whole ? load_part(part, own, r * INVOCATIONS) : load_part(part, 0u, min(own + r * INVOCATIONS, live - 1u));
   }
   if (part.copies) copy_tile(own, whole, live, held);
+  FOR_EACH_ROW(r) held[r] = tied_part(part, held[r]);
   if (part.takes_range) FOR_EACH_ROW(r) {
     Key field = Key(held[r]) & field_mask(key_order(request));
     lowest = less(field, lowest) ? field : lowest;
@@ -126,7 +131,7 @@ void note_range(Key reference, Key lowest, Key highest) {
 }
 
 void survey(const Part part, uint live) {
-  uvec2 reference = load_part(part, 0u, 0u);
+  uvec2 reference = tied_part(part, load_part(part, 0u, 0u));
   Key first_field = Key(reference) & field_mask(key_order(request)), lowest = first_field, highest = first_field;
   if (invocation() < 2u) farthest[invocation()] = 0u;
   for (uint i = 0u; i < COUNTS_EACH; ++i) counts[i * INVOCATIONS + invocation()] = 0u;

@@ -65,11 +65,11 @@ void main() {
 
   KeyOrder order = key_order(request);
   Bits prefix = prefix_bits(request, skipped);
-  first.key = map_key(order, first.key);
+  first.key = tied(order, map_key(order, first.key));
   uint hash[ROWS], changes = 0u;
   bool counted[ROWS];
   FOR_EACH_ROW(r) {
-    held[r].key = map_key(order, held[r].key);
+    held[r].key = tied(order, map_key(order, held[r].key));
     changes |= extract(lowest, held[r].key ^ first.key, held[r].value ^ first.value);
     hash[r] = hash_of(Bits(held[r].key & prefix.key, held[r].value & prefix.value));
     counted[r] = false;

@@ -34,6 +34,10 @@ uint rank[ROWS];  // Of its group's first element.
 uint moving;      // A bit for each row whose element is this workgroup's to store.
 
 Source spare() { return stored_source(keys_spare, values_spare); }
+bool differ(Key a, Key b, Key mask) {
+  KeyOrder order = key_order(request);
+  return ((tied(order, a) ^ tied(order, b)) & mask) != Key(0u);
+}
 bool moves(uint r) { return (moving >> r & 1u) != 0u; }
 bool is_live(uint r) { return int(r * LANES) < int(live - first - tile_place(0u)); }
 
@@ -52,7 +56,7 @@ void load_and_mark(Bits prefix) {
       value[r] = load_value(from_own, r * LANES);
     }
   }
-  FOR_EACH_ROW(r) word[r] = uint(((key[r] ^ earlier[r]) & prefix.key) != Key(0u)) | uint(!is_live(r));
+  FOR_EACH_ROW(r) word[r] = uint(differ(key[r], earlier[r], prefix.key)) | uint(!is_live(r));
   if (prefix.value != Value(0u)) {
     FOR_EACH_ROW(r) {
       if (is_live(r)) {
@@ -98,7 +102,7 @@ void share_words(uint slot[ROWS]) {
   Digit key_part = Digit(false, (key_order(request).low_bit + key_bits_left) % KEY_BITS, (1u << of_key) - 1u, 0u);
   Digit value_part = Digit(true, mix(0u, value_bits_left, of_value != 0u), (1u << of_value) - 1u, 0u);
   FOR_EACH_ROW(r) {
-    uint bits = extract(key_part, key[r]);
+    uint bits = extract(key_part, tied(key_order(request), key[r]));
     if (VALUE_WORDS != 0u) bits = bits << of_value | extract(value_part, value[r]);
     word[r] = rank[r] << ORDER_BITS | bits << of_place | tile_place(r) & (1u << of_place) - 1u;
     words[slot[r]] = word[r];
@@ -166,7 +170,7 @@ void list_long_run(uint begin, Bits prefix) {
   bool growing = true;
   for (uint step = 1u; step != 0u; step = growing ? step * 2u : step / 2u) {
     uint index = min(last + step, live - 1u);
-    bool inside = all(bvec3(last + step < live, ((load_key(spare(), index) ^ own_key) & prefix.key) == Key(0u),
+    bool inside = all(bvec3(last + step < live, !differ(load_key(spare(), index), own_key, prefix.key),
                             ((load_value(spare(), index) ^ own_value) & prefix.value) == Value(0u)));
     last += mix(0u, step, inside);
     growing = growing && inside;

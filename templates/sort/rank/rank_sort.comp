@@ -33,7 +33,7 @@ uint others;
 Source input_source() { return caller_source(request, keys_in, values_in); }
 
 Element compared(Key key, Value value) {
-  key = map_key(order, key) & field_mask(order);
+  key = compared_bits(order, map_key(order, key));
 #if BY_VALUE
   return join(key, value);
 #else

@@ -82,7 +82,7 @@ void main() {
   }
   FOR_EACH_ROW(r) {
     uint own = r * INVOCATIONS + index;
-    fields[own] = own < size ? map_key(order, loaded[r]) & field_mask(order) : ~Key(0u);
+    fields[own] = own < size ? compared_bits(order, map_key(order, loaded[r])) : ~Key(0u);
   }
   if (index < SLICE) ranks[index] = 0u;
   barrier();

@@ -33,11 +33,15 @@ uint child_of(uint node, const Splitter element, const bool by_value) {
 
 // An element's bucket is the number of splitters that it is not before. Places past the end get the last digit.
 void find_buckets(Tile tile, uint first, uint elements, uint levels, out uint buckets[ROWS]) {
-  Key mask = field_mask(key_order(request));
-  FOR_EACH_ROW(r) buckets[r] = 1u;
+  KeyOrder order = key_order(request);
+  Key fields[ROWS];
+  FOR_EACH_ROW(r) {
+    fields[r] = compared_bits(order, tile.key[r]);
+    buckets[r] = 1u;
+  }
 #define DESCEND(by_value)                                                                           \
   [[dont_unroll]] for (uint level = 0u; level < levels; ++level) FOR_EACH_HELD_ROW(r, elements)     \
-    buckets[r] = child_of(buckets[r], Splitter(tile.key[r] & mask, tile.value[r], first + tile_place(r)), by_value)
+    buckets[r] = child_of(buckets[r], Splitter(fields[r], tile.value[r], first + tile_place(r)), by_value)
   if (ties_by_value(request)) {
     DESCEND(true);
   } else {

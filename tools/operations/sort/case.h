@@ -13,8 +13,8 @@ struct SortResult {
 
 struct SortCase {
   uint32_t key_type = HOTSORT_KEY_U32;
-  Column keys;
-  Column values;       // None for keys alone, or for an argsort.
+  Column keys;         // Or records.
+  Column values;       // None for keys alone, for records, or for an argsort.
   uint32_t flags = 0;  // HOTSORT_SORT_*, but for the count on the device.
   uint32_t low_bit = 0;
   uint32_t high_bit = 0;
@@ -23,11 +23,15 @@ struct SortCase {
   bool values_in_place = false;
   std::optional<uint32_t> device_count;  // The number of keys is then the capacity.
   uint32_t typical_count = 0;
+  uint32_t options = 0;  // As ElementType has them.
 
   bool has(uint32_t flag) const { return (flags & flag) != 0; }
   uint32_t value_bytes() const { return has(HOTSORT_SORT_ARGSORT) ? 4 : values.width; }
   size_t live_count() const { return std::min<size_t>(keys.size(), device_count.value_or(~0U)); }
-  ElementType type() const { return {runtime::find_key_type(key_type), value_bytes()}; }
+  ElementType type() const {
+    return {runtime::find_key_type(key_type), options & HOTSORT_SORTER_RECORDS ? 4 : value_bytes(),
+            options};
+  }
 
   // All but its memory.
   HotSortSort request() const;

@@ -31,6 +31,9 @@ cl::opt<std::string> device_count("device-count", cl::sub(command), cl::value_de
 cl::opt<std::string> segments_path(
     "segments", cl::sub(command), cl::value_desc("OFFSETS.npy"),
     cl::desc("Sort each segment: a list of boundaries, or rows of a begin and an end"));
+cl::opt<std::string> key_field(
+    "key", cl::sub(command), cl::value_desc("FIELD"),
+    cl::desc("The key among the two 4-byte fields of a structured array"));
 cl::opt<std::string> algorithm("algorithm", cl::init("auto"), cl::sub(command),
                                cl::value_desc("NAME"),
                                cl::desc("auto (default), or one that `hotsort inspect` lists"));
@@ -42,10 +45,38 @@ void check_flags(bool argsort) {
   }
   if (argsort && !values_path.empty())
     throw Error("--argsort makes its own values, so it takes no --values.");
+  if (key_field.getNumOccurrences() > 0 && !values_path.empty())
+    throw Error("--key sorts records, which hold their values, so it takes no --values.");
   if (!values_path.empty() && values_output.empty()) throw Error("--values needs --values-out.");
   if (!values_output.empty() && values_path.empty() && !argsort) {
     throw Error("--values-out needs --values or --argsort.");
   }
+}
+
+// The type of the records' key, with the options that say where it lies.
+ElementType record_type(const NpyArray& records) {
+  if (key_field.getNumOccurrences() == 0)
+    throw Error(keys_path, " holds ", records.type_name(), "; name the key with --key.");
+  const auto field = std::ranges::find(records.fields, key_field.getValue(), &NpyField::name);
+  if (field == records.fields.end()) {
+    throw Error("--key: ", keys_path, " has no field \"", key_field, "\"; it holds ",
+                records.type_name(), ".");
+  }
+  if (field->width != 4 || !llvm::StringRef("uif").contains(field->kind))
+    throw Error("--key: the field \"", key_field, "\" must be uint32, int32 or float32.");
+  ElementType type = ElementType::parse(concat(field->kind, "32+u32/records"));
+  if (field != records.fields.begin()) type.options |= HOTSORT_SORTER_VALUE_FIRST;
+  return type;
+}
+
+// The device argsorts the keys alone, and the records then follow their positions.
+Column keys_of(const Column& records, const ElementType& type) {
+  return Column::generate(4, records.size(), [&](size_t i) { return type.key_of(records[i]); });
+}
+
+Column in_order(const Column& records, const Column& positions, uint64_t period) {
+  return Column::generate(8, records.size(),
+                          [&](size_t i) { return records[i - i % period + positions[i]]; });
 }
 
 NpyArray read_values(const NpyArray& keys, uint32_t value_bits) {
@@ -62,13 +93,15 @@ NpyArray read_values(const NpyArray& keys, uint32_t value_bits) {
   return values;
 }
 
-SortCase make_sort_case(const HotSortSort& request, uint32_t key_type, Column keys, Column values) {
+SortCase make_sort_case(const HotSortSort& request, const ElementType& type, Column keys,
+                        Column values) {
   // Both ways give the same bits, and a second array of this size would matter.
   constexpr size_t kMostOutOfPlace = 1 << 20;
   const bool overwrites = in_place || keys.size() > kMostOutOfPlace;
-  SortCase job{key_type,           std::move(keys), std::move(values),
+  SortCase job{type.key->id,       std::move(keys), std::move(values),
                request.flags,      request.low_bit, request.high_bit,
                request.value_bits, overwrites,      overwrites};
+  job.options = type.options | key_flags.options();
   // Keys that may be overwritten spare an argsort as much scratch.
   const bool uses_keys = overwrites && !job.has(HOTSORT_SORT_NO_SCRATCH);
   if (job.has(HOTSORT_SORT_ARGSORT) && values_output.empty() && !uses_keys)
@@ -135,7 +168,9 @@ void run() {
   const bool argsort = request.flags & HOTSORT_SORT_ARGSORT;
   check_flags(argsort);
   NpyArray keys = read_npy(keys_path);
-  const FileKeys file_keys = key_flags.keys(keys_path, keys, 32);
+  const bool has_records = !keys.fields.empty() || key_field.getNumOccurrences() > 0;
+  const ElementType record = has_records ? record_type(keys) : ElementType();
+  const FileKeys file_keys = has_records ? FileKeys(*record.key) : key_flags.keys(keys_path, keys);
   file_keys.widen_bit_range(request);
   const Axis axis = key_flags.axis(keys_path, keys);
   if (axis.is_strided() && device_count.getNumOccurrences() > 0) {
@@ -148,9 +183,11 @@ void run() {
   const uint32_t value_width = values.elements.width;
   const bool has_narrow_values = value_width == 1 || value_width == 2;
   if (has_narrow_values) values.elements = with_width(std::move(values.elements), 4);
-  SortCase job =
-      make_sort_case(request, file_keys.type().id, file_keys.widen(std::move(keys.elements)),
-                     std::move(values.elements));
+  const bool keeps_records = has_records && argsort;
+  SortCase job = make_sort_case(
+      request, {&file_keys.type(), 0, argsort ? 0 : record.options},
+      keeps_records ? keys_of(keys.elements, record) : file_keys.widen(std::move(keys.elements)),
+      std::move(values.elements));
   check_writable(output);
   if (!values_output.empty()) check_writable(values_output);
 
@@ -167,7 +204,8 @@ void run() {
   SortResult result =
       segmented ? sort_on_device(make_segmented_case(std::move(job), keys), spec, whole, period)
                 : sort_on_device(std::move(job), spec, whole, period);
-  keys.elements = file_keys.narrow(std::move(result.keys));
+  keys.elements = keeps_records ? in_order(keys.elements, result.values, period)
+                                : file_keys.narrow(std::move(result.keys));
   values.elements = std::move(result.values);
   if (has_narrow_values) values.elements = with_width(std::move(values.elements), value_width);
   axis.move_back(keys);

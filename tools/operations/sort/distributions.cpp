@@ -26,6 +26,7 @@ uint64_t zipf(const KeyPlace& place) {
 // The key of that rank among `count` keys spread over all bit patterns.
 uint64_t ranked(const KeyPlace& place, uint64_t rank, uint64_t count) {
   const uint64_t gap = low_bits(place.bits) / count;
+  if (gap == 0) return (rank << place.bits) / count;
   return rank * gap + uniform(place) % gap;
 }
 

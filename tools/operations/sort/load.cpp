@@ -66,6 +66,12 @@ std::vector<Array> SortLoad::arrays_with(Array scratch) const {
   Array keys = Array::generated("keys_in", type.key_bytes(), total(), key_at);
   Array values = Array::generated("values_in", type.value_bytes, total(),
                                   [this](uint64_t index) { return value_at(index); });
+  if (type.in_records()) {
+    keys = Array::generated("keys_in", 8, total(), [this](uint64_t index) {
+      return type.record(key_at(index), value_at(index));
+    });
+    values = Array::input("values_in", 0, {});
+  }
   keys.count = values.count = count;
   return {keys,
           Array::output("keys_out", keys.width, count, in_place),
@@ -100,21 +106,23 @@ void SortLoad::verify(const Placed& placed) const {
 
 void SortLoad::verify_pieces(const std::function<Column(std::string_view, Span)>& read) const {
   constexpr uint64_t kPieceElements = (1 << 21) - 1;
-  const KeyRank rank(*type.key, order);
+  const KeyRank rank(*type.key, order, type.options);
   uint64_t hash = 0;
   for (uint64_t first = 0; first < total(); first += kPieceElements) {
     // One element more, so that every pair of neighbours is compared.
     const Span span{first, std::min(kPieceElements + 1, total() - first)};
     const Column keys = read("keys_out", span);
     const Column values = read("values_out", span);
-    const auto order_at = [&](uint64_t i) {
-      return std::pair(rank(keys[i - first]), values[i - first]);
+    const auto key = [&](uint64_t i) { return type.key_of(keys[i - first]); };
+    const auto value = [&](uint64_t i) {
+      return type.in_records() ? type.value_of(keys[i - first]) : values[i - first];
     };
+    const auto order_at = [&](uint64_t i) { return std::pair(rank(key(i)), value(i)); };
     hash += parallel_sum(*this, {first, std::min(span.size, kPieceElements)},
                          [&](uint64_t i, uint64_t end) {
                            if (i + 1 < end && order_at(i) > order_at(i + 1))
                              throw Error("the result is out of order at element ", i, ".");
-                           return hash_of(keys[i - first], values[i - first], end);
+                           return hash_of(key(i), value(i), end);
                          });
   }
   if (!input_hash) {

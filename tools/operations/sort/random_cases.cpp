@@ -10,22 +10,23 @@ namespace hotsort::tools {
 namespace {
 
 // The ends of every key type's range: zeros, denormals, infinities and NaNs of both signs.
-uint64_t edge_key(Random& random, uint32_t bits) {
-  const uint64_t sign = uint64_t{1} << (bits - 1);
-  const uint64_t infinity = (sign - 1) & ~low_bits(bits == 64 ? 52 : 23);
+uint64_t edge_key(Random& random, const runtime::KeyType& type) {
+  const uint64_t sign = uint64_t{1} << (type.bits - 1);
+  const uint64_t infinity = (sign - 1) & ~low_bits(type.mantissa_bits());
   const uint64_t magnitudes[] = {0, 1, infinity - 1, infinity, infinity + 1, sign - 1};
   return magnitudes[random.below(std::size(magnitudes))] | (random.one_in(2) ? sign : 0);
 }
 
-uint32_t random_key_type(Random& random, uint32_t bits) {
+uint32_t random_key_type(Random& random, const ElementType& width) {
+  const bool is_float = (width.options & HOTSORT_SORTER_NUMPY_ORDER) && !random.one_in(8);
   while (true) {
     const runtime::KeyType& type = runtime::kKeyTypes[random.below(std::size(runtime::kKeyTypes))];
-    if (type.bits == bits) return type.id;
+    if (type.bits == width.key->bits && (type.is_float() || !is_float)) return type.id;
   }
 }
 
 void choose_values(Random& random, uint32_t value_bytes, SortCase& job) {
-  if (value_bytes == 4 && random.one_in(3)) {
+  if (value_bytes == 4 && !job.type().in_records() && random.one_in(3)) {
     job.flags |= HOTSORT_SORT_ARGSORT | (random.one_in(2) ? HOTSORT_SORT_NO_KEY_OUTPUT : 0);
     return;
   }
@@ -65,11 +66,21 @@ void choose_device_count(Random& random, SortCase& job) {
 
 // What docs/sorting.md says that the bitonic sort serves.
 bool needs_no_scratch(const SortCase& job, size_t block_count) {
+  const ElementType type = job.type();
   const bool whole_key =
-      !job.has(HOTSORT_SORT_BIT_RANGE) || job.high_bit - job.low_bit == job.keys.width * 8;
+      !job.has(HOTSORT_SORT_BIT_RANGE) || job.high_bit - job.low_bit == type.key->bits;
   if (job.keys.size() <= block_count) return true;
+  if (whole_key && type.key->is_float() && (job.options & HOTSORT_SORTER_NUMPY_ORDER)) return false;
   if (job.has(HOTSORT_SORT_ARGSORT)) return !job.has(HOTSORT_SORT_NO_KEY_OUTPUT);
-  return whole_key && (job.values.width == 0 || job.has(HOTSORT_SORT_TIES_BY_VALUE));
+  return whole_key && (type.value_bytes == 0 || job.has(HOTSORT_SORT_TIES_BY_VALUE));
+}
+
+// Among any keys, so that NumPy's order shows.
+void mix_in_edge_keys(Random& random, SortCase& job) {
+  const uint32_t rarity = 2 + random_count(random, 1000);
+  for (size_t i = 0; i < job.keys.size(); ++i) {
+    if (random.one_in(rarity)) job.keys.set(i, edge_key(random, *job.type().key));
+  }
 }
 
 }  // namespace
@@ -80,8 +91,8 @@ Column random_keys(Random& random, const runtime::KeyType& type, size_t count) {
   };
   const uint64_t seed = random.below(1 << 20);
   switch (random.below(8)) {
-    case 0: return generate([&](size_t) { return edge_key(random, type.bits); });
-    case 1: return generate([key = edge_key(random, type.bits)](size_t) { return key; });
+    case 0: return generate([&](size_t) { return edge_key(random, type); });
+    case 1: return generate([key = edge_key(random, type)](size_t) { return key; });
     case 2: {
       // Whole digits are constant.
       uint64_t mask = 0;
@@ -103,8 +114,10 @@ size_t random_count(Random& random, size_t max_count) {
 
 SortCase random_sort_case(Random& random, const ElementType& width, size_t count) {
   SortCase job;
-  job.key_type = random_key_type(random, width.key->bits);
+  job.options = width.options;
+  job.key_type = random_key_type(random, width);
   job.keys = random_keys(random, *runtime::find_key_type(job.key_type), count);
+  if (job.options & HOTSORT_SORTER_NUMPY_ORDER) mix_in_edge_keys(random, job);
   choose_values(random, width.value_bytes, job);
   if (random.one_in(2)) job.flags |= HOTSORT_SORT_DESCENDING;
   if (random.one_in(3)) job.flags |= HOTSORT_SORT_TIES_BY_VALUE;
@@ -118,6 +131,11 @@ SortCase random_sort_case(Random& random, const ElementType& width, size_t count
   job.keys_in_place = random.one_in(2);
   job.values_in_place = random.one_in(2);
   if (random.one_in(4)) choose_device_count(random, job);
+  if (width.in_records()) {
+    job.keys = Column::generate(8, count,
+                                [&](size_t i) { return width.record(job.keys[i], job.values[i]); });
+    job.values = {};
+  }
   return job;
 }
 

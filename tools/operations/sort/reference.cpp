@@ -18,16 +18,17 @@ Column to_slab_order(const Column& sorted, uint64_t filler, const HotSortTarget&
 
 }  // namespace
 
-KeyRank::KeyRank(const runtime::KeyType& type, const HotSortSort& request)
+KeyRank::KeyRank(const runtime::KeyType& type, const HotSortSort& request, uint32_t options)
     : sign_(uint64_t{1} << (type.bits - 1)),
       positive_flip_(type.kind == format::KeyKind::kUnsigned ? 0 : sign_),
-      negative_flip_(type.kind == format::KeyKind::kFloat ? low_bits(type.bits) : positive_flip_),
+      negative_flip_(type.is_float() ? low_bits(type.bits) : positive_flip_),
       field_mask_(request.flags & HOTSORT_SORT_BIT_RANGE
                       ? low_bits(request.high_bit) & ~low_bits(request.low_bit)
                       : low_bits(type.bits)),
       descending_(request.flags & HOTSORT_SORT_DESCENDING) {
-  if (type.kind == format::KeyKind::kFloat && field_mask_ == low_bits(type.bits)) {
-    mantissa_ = low_bits(type.bits == 64 ? 52 : 23);
+  if (type.is_float() && field_mask_ == low_bits(type.bits)) {
+    mantissa_ = low_bits(type.mantissa_bits());
+    ties_floats_ = options & HOTSORT_SORTER_NUMPY_ORDER;
   }
 }
 
@@ -37,12 +38,16 @@ uint64_t KeyRank::last_key() const {
 }
 
 SortResult reference_sort(const SortCase& job) {
-  const KeyRank rank(*job.type().key, job.request());
+  const ElementType type = job.type();
+  const KeyRank rank(*type.key, job.request(), job.options);
   const bool argsort = job.has(HOTSORT_SORT_ARGSORT);
-  const bool by_value = job.has(HOTSORT_SORT_TIES_BY_VALUE) && job.values.width > 0;
+  const bool by_value = job.has(HOTSORT_SORT_TIES_BY_VALUE) && type.value_bytes > 0 && !argsort;
   std::vector<std::tuple<uint64_t, uint64_t, size_t>> order(job.live_count());
+  const auto value = [&](size_t i) {
+    return type.in_records() ? type.value_of(job.keys[i]) : job.values[i];
+  };
   for (size_t i = 0; i < order.size(); ++i)
-    order[i] = {rank(job.keys[i]), by_value ? job.values[i] : 0, i};
+    order[i] = {rank(type.key_of(job.keys[i])), by_value ? value(i) : 0, i};
   std::sort(order.begin(), order.end());
 
   const auto source = [&](size_t i) { return std::get<2>(order[i]); };
@@ -55,8 +60,11 @@ SortResult reference_sort(const SortCase& job) {
 SortResult reference_sort(const SortCase& job, const HotSortTarget& target) {
   SortResult sorted = reference_sort(job);
   if (!job.has(HOTSORT_SORT_SLAB_ORDER)) return sorted;
-  return {to_slab_order(sorted.keys, KeyRank(*job.type().key, job.request()).last_key(), target),
-          to_slab_order(sorted.values, ~uint64_t{0}, target)};
+  const ElementType type = job.type();
+  const uint64_t last = KeyRank(*type.key, job.request()).last_key();
+  return {
+      to_slab_order(sorted.keys, type.in_records() ? type.record(last, UINT32_MAX) : last, target),
+      to_slab_order(sorted.values, ~uint64_t{0}, target)};
 }
 
 }  // namespace hotsort::tools
