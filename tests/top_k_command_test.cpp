@@ -78,6 +78,27 @@ TEST_F(TopKCommand, TakesNarrowIntegers) {
   expect("i.npy", 'u', 4, {2}, {1, 0});
 }
 
+// Such files pass the least size of a batch.
+TEST_F(TopKCommand, JoinsBatchesAlongAnyAxis) {
+  constexpr uint64_t kRows = 100'000;
+  std::vector<uint64_t> keys(4 * kRows), best(3 * kRows), along(3 * kRows), across(3 * kRows);
+  for (size_t row = 0; row < kRows; ++row) {
+    for (size_t place = 0; place < 4; ++place) keys[place * kRows + row] = (row + place) % 4;
+    for (size_t slot = 0; slot < 3; ++slot) {
+      best[slot * kRows + row] = 3 - slot;
+      across[slot * kRows + row] = (7 - slot - row % 4) % 4;
+      along[row * 3 + slot] = (7 - slot - row * 4 / kRows) % 4;
+    }
+  }
+  write("keys.npy", 'u', 1, {4, kRows}, keys);
+  shell_.ok("hotsort top-k keys.npy -k 3 --axis=0 -o v.npy --indices-out=i.npy");
+  expect("v.npy", 'u', 1, {3, kRows}, best);
+  expect("i.npy", 'u', 4, {3, kRows}, across);
+  write("keys.npy", 'u', 1, {kRows, 4}, keys);
+  shell_.ok("hotsort top-k keys.npy -k 3 -o v.npy --indices-out=i.npy");
+  expect("i.npy", 'u', 4, {kRows, 3}, along);
+}
+
 TEST_F(TopKCommand, RefusesBadInput) {
   write("rows.npy", 'u', 4, {2, 2}, {1, 2, 3, 4});
   write("halves.npy", 'u', 2, {1}, {1});
@@ -112,6 +133,10 @@ TEST_F(TopKCommand, IsInTheBenchmark) {
   EXPECT_THAT(
       shell_.ok("hotsort bench --ops=top-k --sweep --sizes=12"),
       testing::ContainsRegex("between neighbours in length: [0-9.]+, from f32/.*/unsorted"));
+  EXPECT_THAT(shell_.ok("hotsort bench --ops=top-k --top-k-shapes=3x2^5x2"),
+              HasSubstr("f32/3x32/k2"));
+  EXPECT_THAT(shell_.refused("hotsort bench --ops=top-k --top-k-shapes=3x32"),
+              HasSubstr("is not ROWSxLENGTHxK"));
   EXPECT_THAT(shell_.refused("hotsort bench --ops=sort --sweep"), HasSubstr("needs --ops=top-k"));
 }
 

@@ -7,6 +7,7 @@
 #include "gen/support/error.h"
 #include "tests/support/lavapipe.h"
 #include "tools/harness/random.h"
+#include "tools/operations/top_k/batches.h"
 #include "tools/operations/top_k/scores.h"
 
 namespace hotsort::test {
@@ -243,6 +244,44 @@ TEST(TopKHalves, NeedOnlyTheirOwnAlignment) {
   EXPECT_EQ(TopKRun(rig.gpu(), sorter, {job}).run()[0].indices, words({1, 2, 0, 3}));
   job.key_type = HOTSORT_KEY_BF16;
   EXPECT_EQ(TopKRun(rig.gpu(), sorter, {job}).run()[0].indices, words({2, 0, 3, 1}));
+}
+
+TEST(TopKInBatches, GivesWhatOneCallWould) {
+  const Rig rig(tiny("subgroup8"));
+  const ReadySorter sorter = rig.sorter("f16", Operation::kTopK);
+  Random random(1);
+  struct Shape {
+    uint32_t rows, length, k;
+  };
+  // Rows in batches; then rows in slices, of which the first few or all hold winners.
+  for (const Shape shape : {Shape{61, 50, 7}, {77, 9, 12}, {2, 1000, 450}, {3, 900, 1000}}) {
+    for (const uint32_t flags : {0U, 0U + HOTSORT_TOP_K_UNSORTED, 0U + HOTSORT_TOP_K_SMALLEST}) {
+      const uint32_t width = 1 + random.below(2);
+      const NpyArray file{width == 1 ? 'i' : 'f',
+                          {},
+                          Column::generate(width, size_t{shape.rows} * shape.length,
+                                           [&](size_t) { return random.bits(); })};
+      const FileKeys keys("file", file, false);
+      TopKCase job{keys.type().id, keys.widen(file.elements), shape.rows, shape.length, shape.k,
+                   flags};
+      if (flags != 0) {
+        job.begins = Column::generate(4, shape.rows, [&](size_t) { return random.below(20); });
+        job.lengths =
+            Column::generate(4, shape.rows, [&](size_t row) { return shape.length - row % 9; });
+      }
+      TopKResult wanted = reference_top_k(job), got{{width, ""}, {4, ""}};
+      wanted.keys = keys.narrow(std::move(wanted.keys));
+      job.keys = file.elements;
+      size_t pieces = 0;
+      TopKBatches(rig.gpu(), sorter, keys, job).run(6000, [&](const TopKResult& piece) {
+        got.keys.bytes += piece.keys.bytes;
+        got.indices.bytes += piece.indices.bytes;
+        ++pieces;
+      });
+      EXPECT_GT(pieces, 1U);
+      EXPECT_NO_THROW(expect_same(got, wanted)) << job.describe();
+    }
+  }
 }
 
 TEST(TopKRequests, AreRefusedWithTheirCause) {

@@ -136,7 +136,7 @@ class Output {
   }
 
   void write_stream() const {
-    if (place_.kind == Kind::kDescriptor) return check(write_to(place_.descriptor));
+    if (place_.kind == Kind::kDescriptor) return write_to(place_.descriptor);
     int descriptor = -1;
     check(fs::openFileForWrite(file_.path, descriptor, fs::CD_OpenExisting,
                                fs::is_regular_file(place_.status) ? fs::OF_Append : fs::OF_None));
@@ -171,21 +171,27 @@ class Output {
  private:
   bool replaces() const { return !place_.failure; }
 
-  std::error_code write_to(int descriptor) const {
-    llvm::raw_fd_ostream stream(descriptor, /*shouldClose=*/false, /*unbuffered=*/true);
-    for (const std::string_view part : file_.parts) {
-      if (!stream.has_error()) stream.write(part.data(), part.size());
-    }
-    const std::error_code failure = stream.error();
-    stream.clear_error();
-    return failure;
+  void write_to(int descriptor) const {
+    const auto write = [&](std::string_view part) {
+      llvm::raw_fd_ostream stream(descriptor, /*shouldClose=*/false, /*unbuffered=*/true);
+      stream.write(part.data(), part.size());
+      const std::error_code failure = stream.error();
+      stream.clear_error();
+      check(failure);
+    };
+    for (const std::string_view part : file_.parts) write(part);
+    if (file_.make) file_.make(write);
   }
 
   // A network's file system may report a full disk only at the close.
   void write_and_close(int descriptor) const {
-    const std::error_code writing = write_to(descriptor);
-    const std::error_code closing = llvm::sys::Process::SafelyCloseFileDescriptor(descriptor);
-    check(writing ? writing : closing);
+    try {
+      write_to(descriptor);
+    } catch (...) {
+      (void)llvm::sys::Process::SafelyCloseFileDescriptor(descriptor);
+      throw;
+    }
+    check(llvm::sys::Process::SafelyCloseFileDescriptor(descriptor));
   }
 
   void check(std::error_code failure) const {

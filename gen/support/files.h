@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -16,9 +17,15 @@ struct OutputFile {
   OutputFile(std::string path, std::string_view bytes) : path(std::move(path)), parts{bytes} {}
   OutputFile(std::string path, std::vector<std::string_view> parts)
       : path(std::move(path)), parts(std::move(parts)) {}
+  // For contents that are made as they are written. It runs once: files in their order, and then
+  // streams in theirs.
+  using Write = std::function<void(std::string_view)>;
+  OutputFile(std::string path, std::function<void(const Write&)> make)
+      : path(std::move(path)), make(std::move(make)) {}
 
   std::string path;
   std::vector<std::string_view> parts;
+  std::function<void(const Write&)> make;
 };
 
 // All files take their places, or none does. Only what a stream has taken cannot be undone.

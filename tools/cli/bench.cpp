@@ -39,6 +39,9 @@ cl::list<std::string> frame_keys("frame-keys", cl::CommaSeparated, cl::sub(comma
                                  cl::desc("Real keys for shapes of the frames suite"));
 cl::opt<bool> sweep("sweep", cl::sub(command),
                     cl::desc("Seeded shapes of top-k, and the worst ratio between neighbours"));
+cl::list<std::string> top_k_shapes("top-k-shapes", cl::CommaSeparated, cl::sub(command),
+                                   cl::value_desc("ROWSxLENGTHxK,..."),
+                                   cl::desc("These shapes of top-k"));
 cl::opt<bool> in_place("in-place", cl::sub(command),
                        cl::desc("Sort in place, with the input refilled before each call"));
 cl::opt<bool> refill("refill", cl::sub(command),
@@ -82,6 +85,7 @@ BenchFilters read_filters() {
   filters.profile = profile;
   filters.frames = suite == Suite::kFrames;
   filters.frame_keys = frame_keys;
+  filters.top_k_shapes = top_k_shapes;
   filters.sweep = sweep;
   filters.seed = seed;
   return filters;

@@ -51,8 +51,7 @@ class KeyFlags {
   explicit KeyFlags(Command& command);
 
   Axis axis(const std::string& name, const NpyArray& array) const { return {name, array, axis_}; }
-  FileKeys keys(const std::string& name, const NpyArray& array,
-                uint32_t /*least_bits*/ = 16) const {
+  FileKeys keys(const std::string& name, const NpyArray& array) const {
     return {name, array, bf16_};
   }
   // For ElementType::options.

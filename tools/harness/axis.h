@@ -12,6 +12,8 @@ class Axis {
 
   // Whether moving it changes the order of the elements.
   bool is_strided() const { return stride_ > 1; }
+  // The elements from one along it to the next, before it is moved.
+  uint64_t stride() const { return stride_; }
 
   void move_last(NpyArray& array) const;
   // The axis may have got another length meanwhile.

@@ -30,7 +30,8 @@ struct BenchFilters {
   bool frames = false;  // That suite of sorts takes the place of types and distributions.
   std::vector<std::string> frame_keys;  // SHAPE:FILE, for its shapes that have real keys.
 
-  bool sweep = false;  // A sweep takes the place of the usual shapes.
+  std::vector<std::string> top_k_shapes;  // ROWSxLENGTHxK, in place of the usual ones.
+  bool sweep = false;                     // A sweep takes the place of the usual shapes.
   uint64_t seed = 1;
 };
 

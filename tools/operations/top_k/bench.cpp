@@ -1,9 +1,12 @@
+#include <llvm/ADT/SmallVector.h>
+
 #include <algorithm>
 #include <iostream>
 
 #include "gen/support/error.h"
 #include "gen/support/parallel.h"
 #include "tools/harness/bench.h"
+#include "tools/harness/flag_values.h"
 #include "tools/harness/sweep.h"
 #include "tools/operations/top_k/scores.h"
 
@@ -28,9 +31,24 @@ constexpr Shape kShapes[] = {
     {100, 1000000, 1000}, {10000, 10000, 100}, {8, 200000, 6000},   {1, 131072, 2048},
     {64, 65536, 2048},    {2048, 32768, 2048}};
 
-// The usual shapes. --sizes picks those of that many keys, or else makes one row.
+Shape parse_shape(const std::string& text) {
+  llvm::SmallVector<llvm::StringRef> parts;
+  llvm::StringRef(text).split(parts, 'x');
+  if (parts.size() != 3) throw Error("--top-k-shapes: \"", text, "\" is not ROWSxLENGTHxK.");
+  const auto size = [&](size_t part) {
+    return static_cast<uint32_t>(parse_size("--top-k-shapes", parts[part]));
+  };
+  const Shape shape{size(0), size(1), size(2)};
+  if (uint64_t{shape.rows} * std::max(shape.length, shape.k) > UINT32_MAX)
+    throw Error("--top-k-shapes: the arrays of ", text, " would pass 4 GiB.");
+  return shape;
+}
+
+// The usual shapes, unless others are named. --sizes picks those of that many keys, or else makes
+// one row.
 std::vector<Shape> chosen_shapes(const Bench& bench) {
   std::vector<Shape> shapes;
+  for (const std::string& text : bench.filters().top_k_shapes) shapes.push_back(parse_shape(text));
   for (const uint64_t size : bench.filters().sizes) {
     const size_t before = shapes.size();
     std::copy_if(std::begin(kShapes), std::end(kShapes), std::back_inserter(shapes),
@@ -66,11 +84,12 @@ struct TimedTopK {
 // Cases are made many at a time, in parallel, since a GPU that waits for each drops its clocks.
 void time_batch(Bench& bench, const std::vector<Contender>& contenders,
                 std::span<TimedTopK> cases) {
-  const uint32_t key_type = contenders.front().sorter.spec.type.key->id;
+  const ElementType& type = contenders.front().sorter.spec.type;
   parallel_for(cases.size(), 0, [&](size_t index) {
     TimedTopK& made = cases[cases.size() - 1 - index];  // The large ones first.
     made.job =
-        scored_case(key_type, *made.scores, made.shape.rows, made.shape.length, made.shape.k);
+        scored_case(type.key->id, *made.scores, made.shape.rows, made.shape.length, made.shape.k);
+    made.job.options = type.options;
     if (made.unsorted) made.job.flags = HOTSORT_TOP_K_UNSORTED;
     made.job.wanted = reference_top_k(made.job);
   });
@@ -113,7 +132,7 @@ Sweep make_sweep(const Bench& bench) {
   };
   return {{{"rows", 1, std::min(most, 1U << 20)}, {"length", 1, most}, {"k", 1, most}},
           allowed,
-          is_software ? 1U : 6U,
+          is_software ? 1U : 2U,
           bench.filters().seed};
 }
 

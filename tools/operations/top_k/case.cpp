@@ -3,20 +3,10 @@
 #include <algorithm>
 
 #include "gen/support/error.h"
-#include "tools/harness/random.h"
 #include "tools/operations/top_k/images.h"
 
 namespace hotsort::tools {
 namespace {
-
-// A number that rises with the key, as the manual's order of keys has it.
-uint64_t rank_of(const runtime::KeyType& type, uint64_t key) {
-  if (type.kind == format::KeyKind::kUnsigned) return key;
-  const uint64_t sign = uint64_t{1} << (type.bits - 1);
-  if (type.kind == format::KeyKind::kSigned) return key ^ sign;
-  const uint64_t flipped = (key & sign) != 0 ? ~key : key ^ sign;
-  return (flipped - low_bits(mantissa_bits(type))) & low_bits(type.bits);
-}
 
 bool on_images(const ReadySorter& sorter) {
   return sorter.spec.operation == format::Operation::kTopKImages;
@@ -33,6 +23,12 @@ uint32_t TopKCase::live_begin(size_t row) const {
   return begins ? static_cast<uint32_t>(std::min<uint64_t>((*begins)[row], live_length(row))) : 0;
 }
 
+KeyRank TopKCase::best_first() const {
+  HotSortSort sort{};
+  sort.flags = has(HOTSORT_TOP_K_SMALLEST) ? 0 : HOTSORT_SORT_DESCENDING;
+  return {type(), sort, options};
+}
+
 HotSortTopK TopKCase::request() const {
   auto request = sized<HotSortTopK>();
   request.flags = flags | (lengths ? HOTSORT_TOP_K_LENGTHS_ON_DEVICE : 0) |
@@ -45,10 +41,15 @@ HotSortTopK TopKCase::request() const {
   return request;
 }
 
+uint64_t TopKCase::scratch_bytes(const ReadySorter& sorter) const {
+  VkDeviceSize bytes = 0;
+  check_runtime(on_images(sorter) ? sorter.sorter.images_scratch_bytes(request(), bytes)
+                                  : sorter.sorter.scratch_bytes(request(), bytes));
+  return bytes;
+}
+
 std::vector<Array> TopKCase::arrays(const ReadySorter& sorter) const {
-  VkDeviceSize scratch_bytes = 0;
-  check_runtime(on_images(sorter) ? sorter.sorter.images_scratch_bytes(request(), scratch_bytes)
-                                  : sorter.sorter.scratch_bytes(request(), scratch_bytes));
+  const uint64_t scratch = scratch_bytes(sorter);
   std::vector<Array> arrays;
   if (on_images(sorter)) {
     arrays = texel_arrays(*this);
@@ -61,7 +62,7 @@ std::vector<Array> TopKCase::arrays(const ReadySorter& sorter) const {
   }
   arrays.push_back(Array::input("row_lengths", 4, lengths ? lengths->bytes : std::string_view()));
   arrays.push_back(Array::input("row_begins", 4, begins ? begins->bytes : std::string_view()));
-  arrays.push_back(Array::scratch(scratch_bytes));
+  arrays.push_back(Array::scratch(scratch));
   return arrays;
 }
 
@@ -113,22 +114,15 @@ std::string TopKCase::describe() const {
                 has(HOTSORT_TOP_K_UNSORTED) ? ", unsorted" : "");
 }
 
-uint32_t mantissa_bits(const runtime::KeyType& type) {
-  if (type.kind == format::KeyKind::kBrainFloat) return 7;
-  if (type.kind != format::KeyKind::kFloat) return 0;
-  return type.bits == 16 ? 10 : type.bits == 32 ? 23 : 52;
-}
-
 TopKResult reference_top_k(const TopKCase& job) {
-  const runtime::KeyType& type = job.type();
-  const uint64_t direction = job.has(HOTSORT_TOP_K_SMALLEST) ? 0 : ~uint64_t{0};
+  const KeyRank place_of = job.best_first();
   TopKResult result{{job.keys.width, ""}, {4, ""}};
   std::vector<std::pair<uint64_t, uint32_t>> order;
   for (size_t row = 0; row < job.row_count; ++row) {
     const size_t start = job.row_start(row);
     order.clear();
     for (uint32_t i = job.live_begin(row), length = job.live_length(row); i < length; ++i) {
-      order.emplace_back(rank_of(type, job.keys[start + i]) ^ direction, i);
+      order.emplace_back(place_of(job.keys[start + i]), i);
     }
     const auto end = order.begin() + static_cast<ptrdiff_t>(std::min<size_t>(job.k, order.size()));
     std::nth_element(order.begin(), end, order.end());

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "tools/harness/runner.h"
+#include "tools/operations/sort/reference.h"
 
 namespace hotsort::tools {
 
@@ -24,6 +25,7 @@ struct TopKCase {
   std::optional<Column> begins;
   uint32_t skipped_keys = 1;  // Between guards, keys begin so far past a multiple of 256 bytes.
   std::optional<TopKResult> wanted;  // The reference, if it was computed ahead.
+  uint32_t options = 0;              // Of the sorter, as in ElementType.
 
   const runtime::KeyType& type() const { return *runtime::find_key_type(key_type); }
   bool has(uint32_t flag) const { return (flags & flag) != 0; }
@@ -31,8 +33,12 @@ struct TopKCase {
   uint32_t live_length(size_t row) const;
   // At most the live length.
   uint32_t live_begin(size_t row) const;
+  // Maps keys to numbers of which the best is the least.
+  KeyRank best_first() const;
   // Without its memory.
   HotSortTopK request() const;
+  // Throws if the runtime refuses the request.
+  uint64_t scratch_bytes(const ReadySorter& sorter) const;
 
   std::vector<Array> arrays(const ReadySorter& sorter) const;
   static Call call(const ReadySorter& sorter, std::span<const TopKCase> cases,
@@ -45,9 +51,6 @@ struct TopKCase {
 using TopKRun = Run<TopKCase>;
 
 TopKResult read_top_k(const Placed& placed, uint32_t k);
-
-// The bits of a float type's mantissa; 0 for an integer type.
-uint32_t mantissa_bits(const runtime::KeyType& type);
 
 // Computed plainly on the CPU.
 TopKResult reference_top_k(const TopKCase& job);

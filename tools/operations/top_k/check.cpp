@@ -17,7 +17,7 @@ uint32_t random_size(Random& random, uint32_t most) {
 
 // Both ends of each range of bit patterns: zeros, denormals, infinities, NaNs and extreme integers.
 uint64_t edge_key(Random& random, const runtime::KeyType& type) {
-  const uint64_t top = low_bits(type.bits - 1), infinity = top & ~low_bits(mantissa_bits(type));
+  const uint64_t top = low_bits(type.bits - 1), infinity = top & ~low_bits(type.mantissa_bits());
   const uint64_t sizes[] = {0, 1, infinity - 1, infinity, (infinity + 1) & top, top};
   return sizes[random.below(std::size(sizes))] | (random.one_in(2) ? top + 1 : 0);
 }
@@ -121,7 +121,10 @@ size_t run(const Gpu& gpu, const ReadySorter& sorter, const CheckEffort& effort)
   size_t done = 0;
   const auto check = [&](std::vector<TopKCase> jobs) {
     const uint32_t skipped_keys = cases.random().below(2);
-    for (TopKCase& job : jobs) job.skipped_keys = skipped_keys;
+    for (TopKCase& job : jobs) {
+      job.skipped_keys = skipped_keys;
+      job.options = sorter.spec.type.options;
+    }
     check_cases(gpu, sorter, jobs);
     done += jobs.size();
   };

@@ -4,7 +4,7 @@
 #include "gen/support/files.h"
 #include "tools/cli/command.h"
 #include "tools/harness/npy.h"
-#include "tools/operations/top_k/case.h"
+#include "tools/operations/top_k/outputs.h"
 
 namespace hotsort::tools {
 namespace {
@@ -71,14 +71,15 @@ void run() {
   if (output.empty() && indices_output.empty()) throw Error("Give -o, --indices-out or both.");
   const auto k = static_cast<uint32_t>(parse_number("-k", k_text, UINT32_MAX));
   NpyArray rows = read_npy(rows_path);
-  const FileKeys keys = key_flags.keys(rows_path, rows, 16);
+  const FileKeys keys = key_flags.keys(rows_path, rows);
   const Axis axis = key_flags.axis(rows_path, rows);
   axis.move_last(rows);
   TopKCase job{keys.type().id, {}, count_rows(rows)};
   const std::string type_name = rows.type_name();
-  job.keys = keys.widen(std::move(rows.elements));
+  job.keys = std::move(rows.elements);
   job.row_length = static_cast<uint32_t>(rows.shape.back());
   job.k = k;
+  job.options = key_flags.options();
   job.flags = (unsorted ? HOTSORT_TOP_K_UNSORTED : 0) | (smallest ? HOTSORT_TOP_K_SMALLEST : 0) |
               (output.empty() ? HOTSORT_TOP_K_NO_KEY_OUTPUT : 0) |
               (indices_output.empty() ? HOTSORT_TOP_K_NO_INDEX_OUTPUT : 0);
@@ -91,19 +92,17 @@ void run() {
 
   const std::unique_ptr<Gpu> gpu = device_flags.open_gpu();
   const ReadySorter sorter = device_flags.source(*gpu).make(
-      *gpu, {{&job.type()},
+      *gpu, {{&job.type(), 0, job.options},
              image ? format::Operation::kTopKImages : format::Operation::kTopK,
              "auto",
              std::max(job.row_length, 1U)});
-  TopKRun run(*gpu, sorter, std::move(job), Guards::kOff);
-  TopKResult best = read_top_k(run.consume(), k);
-
   rows.shape.back() = k;
-  rows.elements = keys.narrow(std::move(best.keys));
-  NpyArray indices{'u', rows.shape, std::move(best.indices)};
-  axis.move_back(rows);
-  axis.move_back(indices);
-  write_npy({{output, rows}, {indices_output, indices}});
+  rows.elements = {job.keys.width, ""};
+  const uint64_t input_bytes = job.keys.bytes.size();
+  // The indices come first, since they are mostly the larger.
+  write_top_k({*gpu, sorter, keys, std::move(job)}, *gpu, input_bytes, axis,
+              {{indices_output, &TopKResult::indices, {'u', rows.shape, {4, ""}}},
+               {output, &TopKResult::keys, rows}});
 }
 
 }  // namespace

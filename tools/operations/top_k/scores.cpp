@@ -6,6 +6,7 @@
 #include <numbers>
 
 #include "gen/support/error.h"
+#include "gen/support/parallel.h"
 #include "tools/harness/random.h"
 
 namespace hotsort::tools {
@@ -71,7 +72,8 @@ uint64_t key_from_score(const runtime::KeyType& type, double score) {
     case HOTSORT_KEY_F64: return std::bit_cast<uint64_t>(score);
     default: break;
   }
-  const auto steps = static_cast<int64_t>(std::clamp(score, -100.0, 100.0) * 0x1p24);
+  const double unit = type.bits == 16 ? 0x1p8 : 0x1p24;
+  const auto steps = static_cast<int64_t>(std::clamp(score, -100.0, 100.0) * unit);
   const uint64_t middle = type.kind == format::KeyKind::kUnsigned ? 1ULL << (type.bits - 1) : 0;
   return (middle + steps) & low_bits(type.bits);
 }
@@ -80,9 +82,14 @@ TopKCase scored_case(uint32_t key_type, const Scores& scores, uint32_t rows, uin
                      uint32_t k, uint64_t seed) {
   TopKCase job{key_type, {}, rows, row_length, k};
   const runtime::KeyType& type = job.type();
-  job.keys = Column::generate(type.bits / 8, size_t{rows} * row_length, [&](size_t i) {
-    return key_from_score(type,
-                          scores.at({i % row_length, row_length, scramble(i + (seed << 32))}));
+  constexpr size_t kBlockKeys = size_t{1} << 22;
+  const size_t count = size_t{rows} * row_length;
+  job.keys = {type.bits / 8U, std::string(count * type.bits / 8, 0)};
+  parallel_for((count + kBlockKeys - 1) / kBlockKeys, 0, [&](size_t block) {
+    for (size_t i = block * kBlockKeys; i < std::min(count, (block + 1) * kBlockKeys); ++i) {
+      const double score = scores.at({i % row_length, row_length, scramble(i + (seed << 32))});
+      job.keys.set(i, key_from_score(type, score));
+    }
   });
   return job;
 }

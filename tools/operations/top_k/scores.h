@@ -22,8 +22,9 @@ struct Scores {
 std::span<const Scores> all_scores();
 const Scores& find_scores(const std::string& name);
 
-// A key of about that value; a higher score never gives a lower key. Integers count in 2^-24ths,
-// from the middle of their range. Floats too small to be normal become zeros.
+// A key of about that value; a higher score never gives a lower key. Integers count in 2^-24ths
+// (16-bit ones in 2^-8ths), from the middle of their range. Floats too small to be normal become
+// zeros.
 uint64_t key_from_score(const runtime::KeyType& type, double score);
 
 // The k largest of packed rows.
