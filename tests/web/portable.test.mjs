@@ -9,6 +9,7 @@ for (const [types, operations] of [
   [{keys: 'u64'}, ['sort', 'topK', 'unique', 'runTable']],
   [{keys: 'u64', values: 'u32'}, ['sort', 'segmentedSort', 'select']],
   [{keys: 'f16'}, ['topK']],
+  [{keys: 'u16', values: 'u32'}, ['sort']],
 ]) {
   testProperties(device, 'webgpu/portable', types, operations);
 }

@@ -3,7 +3,7 @@
 import {DeviceCount, Expected} from './memory.mjs';
 import {bitsOf, ones, order, runStarts, runTable as tableOf, sums} from './reference.mjs';
 
-const KEY_TYPES = {16: ['f16', 'bf16'], 32: ['u32', 'i32', 'f32'], 64: ['u64', 'i64', 'f64']};
+const KEY_TYPES = {16: ['u16', 'i16', 'f16', 'bf16'], 32: ['u32', 'i32', 'f32'], 64: ['u64', 'i64', 'f64']};
 
 const words = (list) => new Expected(4, list);
 const output = (random, width, length, after) => new Expected(width, random.list(length, () => random.bits(width * 8)), after);

@@ -22,7 +22,7 @@ testProperties(device, 'webgpu/subgroup8', PAIRS, ALL_OPERATIONS, {bundle});
 test('every ready bundle for 32 lanes compiles', async () => {
   const wanted = new Map();
   for (const operation of ALL_OPERATIONS) {
-    for (const keys of ['u32', 'u64', ...operation === 'topK' ? ['f16'] : []]) {
+    for (const keys of ['u32', 'u64', ...['sort', 'topK'].includes(operation) ? ['f16'] : []]) {
       for (const valueBytes of [0, 4]) {
         const widths = readyWidths(operation, {keys, valueBytes});
         wanted.set(JSON.stringify([operation, widths]), [operation, widths]);

@@ -16,7 +16,7 @@ export interface Field<P> {
   options: readonly string[];
 }
 
-export const KEY_TYPES: readonly KeyType[] = ['u32', 'i32', 'f32', 'u64', 'i64', 'f64', 'f16', 'bf16'];
+export const KEY_TYPES: readonly KeyType[] = ['u32', 'i32', 'f32', 'u64', 'i64', 'f64', 'f16', 'bf16', 'u16', 'i16'];
 
 export function keyTypeId(type: KeyType): number {
   const id = KEY_TYPES.indexOf(type) + 1;

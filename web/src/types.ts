@@ -1,7 +1,7 @@
 // What an app passes in. docs/webgpu.md is the reference.
 
-/** f16 and bf16 are for top-k. */
-export type KeyType = 'u32' | 'i32' | 'f32' | 'u64' | 'i64' | 'f64' | 'f16' | 'bf16';
+/** Those of 16 bits lie two to a word, and are for sorts and top-k. */
+export type KeyType = 'u32' | 'i32' | 'f32' | 'u64' | 'i64' | 'f64' | 'u16' | 'i16' | 'f16' | 'bf16';
 
 /** A whole buffer, or a range of it in bytes. It needs STORAGE usage, and its element's alignment. */
 export type GpuArray = GPUBuffer | {buffer: GPUBuffer; offset?: number; size?: number};
