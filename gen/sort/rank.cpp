@@ -1,5 +1,7 @@
 // The rank sort, or enumeration sort: one dispatch, in which each workgroup counts how many
 // elements come before each of a few.
+#include "gen/sort/rank.h"
+
 #include <algorithm>
 #include <bit>
 
@@ -60,9 +62,17 @@ Range rank_band(const Target& target) {
 
 void plan_rank(const Target& target, PlanBuilder& plan, const SortRequest& request,
                Scratch& /*scratch*/) {
+  plan_rank_up_to(target, plan, request, request.count);
+}
+
+}  // namespace
+
+void plan_rank_up_to(const Target& target, PlanBuilder& plan, const SortRequest& request,
+                     const Value& most_count) {
   const RankShape shape(target);
   const uint32_t invocations = shape.invocations, rows = shape.rows, slots = shape.slots();
-  const Value slice_keys = min(ceil_div(request.count, multiprocessors(target, plan)), slots - 1);
+  const Value slice_keys = min(ceil_div(most_count, multiprocessors(target, plan)), slots - 1);
+  const Value workgroups = ceil_div(most_count, slice_keys);
 
   const auto dispatch = [&](bool by_value) {
     const Macros macros = Macros()
@@ -74,20 +84,18 @@ void plan_rank(const Target& target, PlanBuilder& plan, const SortRequest& reque
     plan.dispatch(target.kernel("sort/rank/rank_sort.comp",
                                 concat(invocations, "x", rows, by_value ? " by value" : ""),
                                 invocations, macros),
-                  ceil_div(request.count, slice_keys),
+                  workgroups,
                   request.arguments() + Arguments{{"keys_in", reads(request.in.keys)},
                                                   {"values_in", reads(request.in.values)},
                                                   {"keys_out", writes(request.out.keys)},
                                                   {"values_out", writes(request.out.values)},
-                                                  {"slice_keys", slice_keys},
-                                                  {"levels", ceil_log2(slice_keys + 1)}});
+                                                  {"most_count", most_count},
+                                                  {"workgroups", workgroups}});
   };
   plan.when(!request.order.ties_by_value, [&] { dispatch(false); });
   if (target.element.value_bytes > 0)
     plan.when(request.order.ties_by_value, [&] { dispatch(true); });
 }
-
-}  // namespace
 
 const SortAlgorithm kRankSort{.name = "rank",
                               .family = nullptr,

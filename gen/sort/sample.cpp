@@ -5,6 +5,7 @@
 #include "gen/plan/by_count.h"
 #include "gen/sort/algorithms.h"
 #include "gen/sort/radix_passes.h"
+#include "gen/sort/rank.h"
 #include "gen/sort/sample_settings.h"
 
 namespace hotsort::gen {
@@ -140,23 +141,28 @@ void plan_sample(const Target& target, PlanBuilder& plan, const SortRequest& req
 }
 
 // Each guest costs the other counts a little, so there are only two: the last tier, and for the
-// least counts the radix sort of one tile.
+// least counts the rank sort where it can, or else the radix sort of one tile.
 std::vector<Guest> sample_guests(const Target& target, PlanBuilder& plan,
                                  const SortRequest& request, Alternatives& scratch) {
   const Value& last = request.device_count.guest_up_to;
   const RadixTile tile = read_radix_settings(target).one_tiles.back();
   const Value has_tier = last > tile.elements();
+  const Value ranked = request.out_of_place * min(min(kRankSort.own_band(target).high, last),
+                                                  kRankSort.max_count(target, request));
+  const Value by_rank = ranked > tile.elements();
+  const Value least = select(by_rank, ranked, min(last, tile.elements()));
   std::vector<Guest> guests;
   scratch.add(has_tier, [&](Scratch& own) {
-    const TierPlanner planner(target, plan, request, last_tier(target), tile.elements(), last, own);
+    const TierPlanner planner(target, plan, request, last_tier(target), least, last, own);
     guests.push_back({has_tier,
                       {[=] { planner.plan_sample(); }, [=] { planner.plan_split(); },
                        [=] { planner.plan_finish(); }}});
   });
-  const auto plan_tile = [&, tile] {
-    plan_one_tile(target, plan, request, tile, min(last, tile.elements()));
+  const auto plan_least = [&, tile, by_rank, least] {
+    plan.when(by_rank, [&] { plan_rank_up_to(target, plan, request, least); });
+    plan.when(!by_rank, [&] { plan_one_tile(target, plan, request, tile, least); });
   };
-  guests.push_back({last != 0, {plan_tile, [] {}, [] {}}});
+  guests.push_back({last != 0, {plan_least, [] {}, [] {}}});
   return guests;
 }
 

@@ -150,6 +150,7 @@ void load_live_tile(const Pass pass, uint first, inout Tile tile) {
 }
 
 // A whole tile needs no bounds, and can come in two halves: first what the ranking wants first.
+// unpack_whole_keys() must follow.
 void load_half_tile(const Pass pass, uint first, const bool second, inout Tile tile) {
   if (pass.from_records.used) {
     Address own = advance(record_at(pass.from_records, first), 2u * tile_place(0u));
@@ -157,7 +158,7 @@ void load_half_tile(const Pass pass, uint first, const bool second, inout Tile t
   } else if (second) {
     load_whole_values(pass.from, first, tile);
   } else {
-    load_whole_keys(pass.from, first, tile);
+    fetch_whole_keys(pass.from, first, tile);
   }
 }
 

@@ -48,10 +48,15 @@ void load_tile(const Source from, uint first, uint end, inout Tile tile) {
   }
 }
 
-// A whole tile needs no bounds.
-void load_whole_keys(const Source from, uint first, inout Tile tile) {
+// A whole tile needs no bounds. The keys are ready after unpack_whole_keys().
+void fetch_whole_keys(const Source from, uint first, inout Tile tile) {
   Source own = advance(from, first + tile_place(0u));
-  FOR_EACH_ROW(r) tile.key[r] = load_key(own, r * LANES);
+  FOR_EACH_ROW(r) tile.key[r] = fetch_key(own, r * LANES);
+}
+
+// Tiles and rows have an even number of places.
+void unpack_whole_keys(const Source from, inout Tile tile) {
+  FOR_EACH_ROW(r) tile.key[r] = unpack_key(from, lane(), tile.key[r]);
 }
 
 void load_whole_values(const Source from, uint first, inout Tile tile) {

@@ -40,16 +40,24 @@ Source advance(const Source from, uint elements) {
                 from.makes_values, from.first_position + elements);
 }
 
+// In two steps, of which only the second waits for the load.
 #if KEY_BITS == 64
-Key load_key(const Source from, uint index) { return load_word_pair(from.keys, index); }
+Key fetch_key(const Source from, uint index) { return load_word_pair(from.keys, index); }
 #elif NARROW_KEYS
-// The load is atomic because the other half of the word may be stored meanwhile.
-Key load_key(const Source from, uint index) {
-  uint word = atomic_load(word_at(from.keys), word_of_narrow(from.keys, index));
+// It is atomic because the other half of the word may be stored meanwhile.
+Key fetch_key(const Source from, uint index) { return atomic_load(word_at(from.keys), word_of_narrow(from.keys, index)); }
+#else
+Key fetch_key(const Source from, uint index) { return load_word(key_array(from.keys), spaced(index)); }
+#endif
+
+#if NARROW_KEYS
+Key unpack_key(const Source from, uint index, Key word) {
   return word << mix(16u, 0u, is_high_half(from.keys, index)) & 0xFFFF0000u;
 }
+Key load_key(const Source from, uint index) { return unpack_key(from, index, fetch_key(from, index)); }
 #else
-Key load_key(const Source from, uint index) { return load_word(key_array(from.keys), spaced(index)); }
+Key unpack_key(const Source from, uint index, Key fetched) { return fetched; }
+#define load_key fetch_key
 #endif
 
 // Of a source that has values.

@@ -66,6 +66,7 @@ void main() {
   Tile tile;
   for (uint tile_index = shared_ticket; tile_index < tiles;) {
     if (!prefetched) load_pass_tile(pass, tile_index * TILE_ELEMENTS, tile);
+    if (NARROW_KEYS != 0 && prefetched) unpack_whole_keys(pass.from, tile);
     // The next ticket is drawn early, so that it has arrived when it is wanted.
     if (!repairing) ticket = --turns_left > 0u ? draw_ticket() : NO_TILE;
     Ranking ranking;

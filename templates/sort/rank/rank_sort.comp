@@ -16,8 +16,8 @@ layout(push_constant) uniform Push {
   Address values_in;
   Address keys_out;
   Address values_out;
-  uint slice_keys;
-  uint levels;  // Of a tree that holds so many.
+  uint most_count;  // A larger live count is another algorithm's.
+  uint workgroups;  // That share out the slices.
 };
 
 shared Element slice[SLOTS];
@@ -29,6 +29,7 @@ KeyOrder order;
 uint first;  // Of the slice.
 uint own;    // Its live elements.
 uint others;
+uint levels;  // Of a tree that holds a slice.
 
 Source input_source() { return caller_source(request, keys_in, values_in); }
 
@@ -104,8 +105,10 @@ uint node_of_rank(uint rank) {
 
 void main() {
   uint total = live_count(request, count, count_address);
+  uint slice_keys = CEIL_DIV(total, workgroups);
   first = workgroup_index() * slice_keys;
-  if (first >= total) return;
+  if (first >= total || total > most_count) return;
+  levels = bit_width(slice_keys);
   own = min(slice_keys, total - first);
   others = total - own;
   order = key_order(request);
