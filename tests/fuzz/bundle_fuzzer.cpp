@@ -45,6 +45,7 @@ class App {
       return sets.data();
     };
     if (rarely()) info.max_count = count();
+    if (rarely()) info.flags = below(32);
     if (rarely()) info.algorithm = choices_.PickValueInArray({"auto", "bitonic", "radix"});
     if (rarely()) vulkan_.failing_allocation = vulkan_.allocations + below(64);
     if (succeeds(hotsort_create_sorter(&info, &sorter_))) use_sorter(target_info.value_bytes != 0);
@@ -111,7 +112,7 @@ class App {
 
   HotSortSort sort(bool values) {
     HotSortSort sort{sizeof sort, flags(HOTSORT_SORT_SLAB_ORDER), count(),
-                     rarely() ? below(10) : 0};
+                     rarely() ? below(12) : 0};
     sort.keys_in = memory();
     sort.keys_out = below(2) == 0 ? sort.keys_in : memory();
     sort.values_in = memory(values);

@@ -86,6 +86,10 @@ Seeds npy_files() {
   return {file(1, "{'descr': '<u4', 'fortran_order': False, 'shape': (0,), }\n", 0),
           file(1, "{'descr': '|i1', 'fortran_order': False, 'shape': (3L,), }\n", 3),
           file(2, "{'descr': '>f8', 'fortran_order': True, 'shape': (2, 1, 3), }\n", 48),
+          file(1,
+               "{'descr': [('cl\xE9', '>f4'), ('rgba', '|u1', (4,))], 'fortran_order': False, "
+               "'shape': (2,), }\n",
+               16),
           file(3, R"({"shape":(),"fortran_order":False,"descr":">c8"})", 8)};
 }
 
