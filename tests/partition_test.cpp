@@ -125,18 +125,20 @@ TEST(PartitionReplay, GivesTheSameBitsForAnyScratchAndDeviceCount) {
 // and its scratch, and the strict device would see any two of them at work.
 TEST(PartitionGuests, TakeTheLiveCountsThatAreTheirs) {
   const std::string config =
-      concat(R"({"extends": "generic/subgroup8", "partition": {"prefix": {}, "64": [)",
+      concat(R"({"extends": "generic/subgroup8", "rank": {"32+32": {"up_to": 1200}},
+             "partition": {"prefix": {}, "64": [)",
              tier(32, R"("up_to": 1500, "bucket_keys": 40)"), ",",
              tier(64, R"("up_to": 4000, "bucket_keys": 40)"), "]}}");
   const Rig rig(config, Rig::kStrictDevice);
   const ReadySorter sorter = rig.sorter("u32+u32", "partition");
-  Random random(7);
-  for (const uint32_t live : {0, 1, 512, 513, 1500, 1501, 4000, 4001, 5000}) {
+  for (const uint32_t live : {0, 1, 512, 513, 600, 601, 1200, 1201, 1500, 1501, 4000, 4001, 5000}) {
     SortCase job = pairs_of(find_distribution("morton"), 32, 5000);
     job.device_count = live;
-    job.keys_in_place = job.values_in_place = random.one_in(2);
-    job.flags = random.one_in(2) ? HOTSORT_SORT_TIES_BY_VALUE : 0;
-    check_sorts(rig.gpu(), sorter, {job});
+    for (const uint32_t way : {0, 1, 2, 3}) {
+      job.keys_in_place = job.values_in_place = way % 2 == 1;
+      job.flags = way / 2 * HOTSORT_SORT_TIES_BY_VALUE;
+      check_sorts(rig.gpu(), sorter, {job});
+    }
   }
 }
 
