@@ -1,5 +1,7 @@
 #include "tools/harness/check.h"
 
+#include <llvm/ADT/STLExtras.h>
+
 #include <atomic>
 #include <iostream>
 #include <set>
@@ -55,7 +57,7 @@ std::vector<ElementType> types_to_check(format::Operation operation, const Check
   const uint32_t others = operation == format::Operation::kTopK ? HOTSORT_SORTER_NUMPY_ORDER : 0;
   const uint32_t options = sorts ? ~0U : others;
   std::vector<ElementType> chosen;
-  for (const std::string& name : suite.types) {
+  for (const std::string& name : llvm::concat<const std::string>(suite.types, suite.rare_types)) {
     const ElementType own = ElementType::parse(name);
     if (types.empty()) chosen.push_back(own);
     std::set<uint32_t> seen;
@@ -80,9 +82,8 @@ std::vector<SorterSpec> list_checks(const Gpu& gpu, const SorterSource& source) 
     for (const ElementType& type : types_to_check(operation, suite->second)) {
       if (!source.has(type, operation)) continue;
       std::vector<std::string> names = {"auto"};
-      // Each line costs seconds of compiling, and the rarer types share their methods with the
-      // rest.
-      const bool is_rare = types.empty() && (type.options != 0 || type.key->bits == 16);
+      const bool is_rare =
+          types.empty() && llvm::is_contained(suite->second.rare_types, type.name());
       if (operation == format::Operation::kSort && !algorithms.empty()) {
         names = algorithms;
       } else if (operation == format::Operation::kSort && !is_rare) {

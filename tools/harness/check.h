@@ -20,6 +20,8 @@ struct CheckSuite {
   // Throws at the first wrong result. Returns the number of cases.
   size_t (*run)(const Gpu& gpu, const ReadySorter& sorter, const CheckEffort& effort);
   bool one_type_is_enough = false;  // Its kernels are the same for all.
+  // Those that share their methods with one of `types`. Unless they are named, only `auto` runs.
+  std::vector<std::string> rare_types = {};
 };
 
 // Suites add themselves before main.

@@ -56,11 +56,11 @@ size_t run(const Gpu& gpu, const ReadySorter& sorter, const CheckEffort& effort)
   return cases;
 }
 
-const bool registered =
-    register_check(format::Operation::kSort,
-                   {{"u32", "u64", "u32+u32", "u64+u32", "u32+u64", "u64+u64", "u16", "u16+u32",
-                     "u16+u64", "f64/numpy", "f32+u32/numpy/value-first", "u32+u32/records"},
-                    run});
+const bool registered = register_check(
+    format::Operation::kSort, {.types = {"u32", "u64", "u32+u32", "u64+u32", "u32+u64", "u64+u64"},
+                               .run = run,
+                               .rare_types = {"u16", "u16+u32", "u16+u64", "f64/numpy",
+                                              "f32+u32/numpy/value-first", "u32+u32/records"}});
 
 }  // namespace
 
