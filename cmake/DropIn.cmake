@@ -8,7 +8,7 @@ set(drop_in_files "")
 # add_ready_bundle(<name> <type> <operations>)
 macro(add_ready_bundle name type operations)
   _hotsort_generate("${drop_in}/${name}.hsb" "${PROJECT_BINARY_DIR}/${name}.d" all
-    --types=${type} --ops=${operations})
+    --types=${type} --ops=${operations} --algorithms=auto)
   _hotsort_bundle_source("${drop_in}/${name}.hsb" "${drop_in}" ${name})
   list(APPEND ready_bundles "${drop_in}/${name}.hsb")
   list(APPEND drop_in_files "${drop_in}/${name}.c")

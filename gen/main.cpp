@@ -24,8 +24,9 @@ cl::list<std::string> types("types", cl::CommaSeparated, cl::value_desc("u32,f32
                             cl::desc("Key types, with +u32 or +u64 for values (default: u32)"));
 cl::list<std::string> operations("ops", cl::CommaSeparated, cl::value_desc("sort,..."),
                                  cl::desc("Operations (default: sort)"));
-cl::list<std::string> algorithms("algorithms", cl::CommaSeparated, cl::value_desc("bitonic,..."),
-                                 cl::desc("Sort algorithms (default: all)"));
+cl::list<std::string> algorithms(
+    "algorithms", cl::CommaSeparated, cl::value_desc("bitonic,..."),
+    cl::desc("Sort algorithms (default: all); with auto, none can be forced"));
 cl::list<Addressing> addressings(
     "addressing", cl::CommaSeparated, cl::desc("How kernels reach memory; one or both"),
     cl::values(clEnumValN(Addressing::kAddresses, "addresses", "By device addresses (default)"),

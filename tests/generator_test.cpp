@@ -80,7 +80,7 @@ TEST_F(Generator, RefusesBadArgumentsAndKeepsTheOldBundle) {
       {"tiny.json --types=u8", "The type \"u8\" is unknown"},
       {"tiny.json --types=f16 --ops=runs", "Only the sorts and top-k take 16-bit keys"},
       {"tiny.json --ops=shuffle", "The operation \"shuffle\" is not one of sort"},
-      {"tiny.json --algorithms=quick", "The algorithm \"quick\" is not one of bitonic"},
+      {"tiny.json --algorithms=quick", "The algorithm \"quick\" is not one of auto, bitonic"},
       {"tiny.json --algorithms=bitonic --depfile=absent/out.d", "Cannot write absent/out.d"},
       {"tiny.json --emit=spirv", "spirv"},
   };
@@ -138,6 +138,25 @@ TEST_F(Generator, RefusesARegisterArrayWithARunTimeIndex) {
       })"}};
   EXPECT_THAT(error_of([&] { gen::compile_kernel({"slow", "slow.comp"}, {1, "", &templates}); }),
               HasSubstr("indexes the local array `rows`"));
+}
+
+TEST_F(Generator, LeavesOutForcedPlansForAuto) {
+  const auto plans = [](const std::vector<std::string>& algorithms) {
+    std::vector<std::pair<std::string, size_t>> found;
+    const auto targets =
+        gen::plan_targets({{gen::load_config("nvidia/hopper")}, {"u32"}, {"sort"}, algorithms});
+    for (const gen::PlanBuilder& plan : targets.front().plans)
+      found.emplace_back(plan.name(), plan.kernels().size());
+    return found;
+  };
+  for (const std::vector<std::string>& families : {std::vector<std::string>{}, {"radix"}}) {
+    auto wanted = plans(families);
+    ASSERT_GT(wanted.size(), 2);
+    wanted.resize(2);  // The self-test, and auto.
+    std::vector<std::string> with_auto = families;
+    with_auto.emplace_back("auto");
+    EXPECT_EQ(plans(with_auto), wanted);
+  }
 }
 
 TEST_F(Generator, KeepsABitonicTargetUnder500KB) {

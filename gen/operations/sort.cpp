@@ -40,6 +40,7 @@ void plan_sort(Target& target) {
   add_sort_plan(target, "auto", auto_bands(target));
   // A page downloads every kernel of its bundle.
   if (target.device().webgpu && target.algorithms.empty()) return;
+  if (std::ranges::count(target.algorithms, "auto") > 0) return;
   for (const std::string& family : included_families(target)) {
     add_sort_plan(target, family, family_bands(family));
   }

@@ -120,12 +120,14 @@ class BandPlanner {
 
 std::vector<std::string> included_families(const Target& target) {
   std::vector<std::string> families = sort_families();
-  for (const std::string& name : target.algorithms) {
+  std::vector<std::string> named = target.algorithms;
+  std::erase(named, "auto");
+  for (const std::string& name : named) {
     if (lists(families, name)) continue;
-    throw Error("The algorithm \"", name, "\" is not one of ", join(families), ".");
+    throw Error("The algorithm \"", name, "\" is not one of auto, ", join(families), ".");
   }
-  if (!target.algorithms.empty())
-    std::erase_if(families, [&](const auto& name) { return !lists(target.algorithms, name); });
+  if (!named.empty())
+    std::erase_if(families, [&](const auto& name) { return !lists(named, name); });
   return families;
 }
 

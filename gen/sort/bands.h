@@ -15,7 +15,7 @@ struct Band {
 // the families that the target includes are among them.
 std::vector<Band> auto_bands(const Target& target);
 std::vector<Band> family_bands(const std::string& family);
-// Those of `target.algorithms`, or else all. Throws at a name that is none.
+// Those of `target.algorithms`, or else all. Throws at a name that is neither one nor "auto".
 std::vector<std::string> included_families(const Target& target);
 
 // This is how any planner sorts an array. It adds no barrier before its steps, or after them.

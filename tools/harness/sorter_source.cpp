@@ -170,7 +170,7 @@ std::shared_ptr<const std::string> SorterSource::bundle_for(const gen::Config& c
                                                             const SorterSpec& spec) const {
   gen::Order order{{config}, {spec.type.generated()}, {format::name_of(spec.operation)}};
   if (gpu.binds()) order.addressings = {gen::Addressing::kBindings};
-  if (spec.algorithm != "auto") order.algorithms = {spec.algorithm};
+  order.algorithms = {spec.algorithm};
   return std::make_shared<const std::string>(gen::build_bundle(gen::plan_targets(order), options_));
 }
 

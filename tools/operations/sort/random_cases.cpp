@@ -145,8 +145,9 @@ SortCase random_sort_case(Random& random, const ReadySorter& sorter, size_t coun
   // A bundle may have been generated with the bitonic sort alone, or without it.
   const std::vector<std::string> used =
       algorithm == "auto" ? algorithms_of(sorter.packed) : std::vector{algorithm};
-  const bool may_forbid_scratch = std::count(used.begin(), used.end(), "bitonic") > 0;
-  const bool only_bitonic = may_forbid_scratch && used.size() == 1;
+  const bool may_forbid_scratch =
+      block_count > 0 && (algorithm == "auto" || algorithm == "bitonic");
+  const bool only_bitonic = used == std::vector<std::string>{"bitonic"};
   while (true) {
     SortCase job = random_sort_case(random, sorter.spec.type, count);
     const bool scratch_free = needs_no_scratch(job, block_count);
