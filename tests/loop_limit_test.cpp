@@ -90,34 +90,35 @@ TEST(LoopLimit, HoldsForTheSelectionOfAnyRow) {
   }
 }
 
-TEST(LoopLimit, RefusesMoreSegmentsThanFewInvocationsCanTallyOrScan) {
+TEST(LoopLimit, RefusesMoreSegmentsThanFewInvocationsCanList) {
   const auto refusal = [](const std::string& settings, uint64_t count, uint64_t segments) {
     return evaluate(concat(R"("segmented": {)", settings, "}"), "u32", "segmented",
                     {{Input::kCount, count}, {Input::kRowCount, segments}})
         .refusal;
   };
-  EXPECT_EQ(refusal(R"("list_invocations": 4)", 10'000, 80'000'000), "");
+  EXPECT_EQ(refusal(R"("list_invocations": 4)", 10'000, 20'000'000), "");
   EXPECT_THAT(refusal(R"("list_invocations": 4)", 10'000, 600'000'000),
               HasSubstr("more segmented.list_invocations"));
   EXPECT_EQ(refusal("", 1'000'000'000, 1'000'000'000), "");
 
-  const std::string tiny = R"("32": {"count": {"invocations": 4}, "piece_tiles": 1,
-                                     "tile": {"invocations": 32, "rows": 1}})";
-  EXPECT_EQ(refusal(tiny, 20'000'000, 200'000), "");
-  EXPECT_THAT(refusal(tiny, 20'000'000, 300'000), HasSubstr("count has more invocations"));
+  const std::string tiny = R"("32": {"tiles": [{"invocations": 32, "rows": 1}]})";
+  EXPECT_EQ(refusal(tiny, 30'000'000, 1), "");
+  EXPECT_THAT(refusal(tiny, 40'000'000, 1), HasSubstr("segmented tiles are larger"));
 }
 
 TEST(LoopLimit, SpreadsJobsOfManyPiecesOverWorkgroupsOrRefusesThem) {
   const auto round_of = [](uint32_t invocations, uint64_t count) {
     return evaluate(
-        concat(R"("segmented": {"list_invocations": )", invocations, "}"), "u32", "jobs",
+        concat(R"("segmented": {"list_invocations": )", invocations,
+               R"(, "32": {"tiles": [{"invocations": 32, "rows": 8}]}})"),
+        "u32", "jobs",
         {{Input::kJobCount, 1 << 20}, {Input::kCount, count}, {Input::kRoundCount, count}});
   };
   EXPECT_EQ(round_of(128, 100'000).workgroups.at("jobs/start.comp"), 65);
-  EXPECT_EQ(round_of(128, 500'000'000).workgroups.at("jobs/start.comp"), 8192);
-  EXPECT_EQ(round_of(128, 500'000'000).refusal, "");
-  EXPECT_EQ(round_of(4, 100'000).refusal, "");
-  EXPECT_THAT(round_of(4, 20'000'000).refusal, HasSubstr("more segmented.list_invocations"));
+  EXPECT_EQ(round_of(128, 400'000'000).workgroups.at("jobs/start.comp"), 8192);
+  EXPECT_EQ(round_of(128, 400'000'000).refusal, "");
+  EXPECT_EQ(round_of(8, 100'000).refusal, "");
+  EXPECT_THAT(round_of(8, 400'000'000).refusal, HasSubstr("more segmented.list_invocations"));
 }
 
 TEST(LoopLimit, NeverFoldsTheGridOfTheHistogram) {

@@ -221,9 +221,10 @@ TEST_F(Recording, NeedsTheBufferOfScratchOnlyForAnIndirectDispatch) {
   }
   whole.count = 65'536;
   whole.values_in = whole.values_out = {};
-  EXPECT_THAT(outcome(format::Operation::kSegmentedSort,
-                      HotSortSegmentedSort{sizeof(HotSortSegmentedSort), 0, &whole,
-                                           HOTSORT_SEGMENTS_ROWS, 2, 32'768}),
+  HotSortSegmentedSort segmented{sizeof segmented, 0, &whole, HOTSORT_SEGMENTS_ROWS, 2, 32'768};
+  EXPECT_EQ(outcome(format::Operation::kSegmentedSort, segmented), "no error");
+  segmented = {sizeof segmented, 0, &whole, HOTSORT_SEGMENTS_BOUNDARIES, 2, 0, 0, whole.keys_in};
+  EXPECT_THAT(outcome(format::Operation::kSegmentedSort, segmented),
               HasSubstr("scratch must name its buffer"));
 }
 

@@ -11,6 +11,7 @@
 #include "tools/harness/runtime_error.h"
 #include "tools/operations/runs/case.h"
 #include "tools/operations/segmented/case.h"
+#include "tools/operations/sort/random_cases.h"
 
 namespace hotsort::test {
 namespace {
@@ -99,72 +100,73 @@ TEST(SegmentedSort, SortsTheHardCases) {
   check(with(with(with(none, 50'000, 3), 1, 500'000), 50'000, 3));
 }
 
-// Pieces have 192 elements, and segments of two are taken whole.
-TEST(SegmentedSort, ListsEachWholeSegmentOnce) {
-  use_strict_device();
-  const Gpu gpu(std::make_shared<Instance>());
-  const ReadySorter sorter =
-      SorterSource::from_config(test_config(small_segments_config("generic/subgroup8")),
-                                SorterSource::cached_build())
-          .make(gpu, {{}, kSegmented});
-  for (const uint32_t length : {192, 193, 384, 385}) {
+// Tiles have 64 and 96 elements, and a merge joins four runs.
+TEST(SegmentedSort, ListsEachSegmentOnce) {
+  const Rig rig(small_segments_config("generic/subgroup8"), Rig::kStrictDevice);
+  const ReadySorter sorter = rig.sorter("u32", kSegmented);
+  for (const uint32_t length : {32, 33, 64, 65, 96, 97, 384, 385}) {
     const SegmentedCase alike = with(job_of(0, {0}), 4, length);
-    check_segmented_sorts(gpu, sorter, {alike});
+    check_segmented_sorts(rig.gpu(), sorter, {alike});
     // Twice four entries would pass for all eight segments.
-    check_segmented_sorts(gpu, sorter, {with(alike, 4, 3)});
+    check_segmented_sorts(rig.gpu(), sorter, {with(alike, 4, 3)});
   }
 }
 
-// A last piece takes up to 48 more, so 433 is the length with the most pieces for its keys.
 TEST(SegmentedSort, HasRoomForTheDensestPieces) {
   const Rig rig(small_segments_config("generic/subgroup8"));
   const ReadySorter sorter = rig.sorter("u32", kSegmented);
-  for (const uint32_t length : {385, 432, 433, 624, 625})
-    check_segmented_sorts(rig.gpu(), sorter, {with(job_of(0, {0}), 300, length)});
+  for (const uint32_t segments : {1, 2, 300})
+    check_segmented_sorts(rig.gpu(), sorter, {with(job_of(0, {0}), segments, 97)});
 }
 
-TEST(SegmentedSort, GivesNoWorkgroupMoreTilesThanTheDriverAllows) {
-  const auto config = [](uint32_t whole_up_to) {
-    return concat(
-        R"({"extends": "generic/subgroup8", "segmented": {"32": {"whole_up_to": )", whole_up_to,
-        R"(, "blocks": [{"rows": 2, "slabs": 2}], "tile": {"invocations": 8, "rows": 1}}}})");
-  };
-  EXPECT_THAT(
-      error_of([&] { gen::plan_targets({{test_config(config(36409))}, {"u32"}, {"segmented"}}); }),
-      HasSubstr("takes a segment of at most 36408 elements"));
-  const Rig rig(config(36408));
-  const ReadySorter sorter = rig.sorter("u32", kSegmented);
-  check_segmented_sorts(rig.gpu(), sorter, {job_of(36408, {0, 36408})});
-
-  auto whole = sized<HotSortSort>();
-  whole.count = (1 << 30) - 1;
-  auto sort = sized<HotSortSegmentedSort>();
-  sort.sort = &whole;
-  sort.segment_count = 1;
-  VkDeviceSize bytes = 0;
-  EXPECT_THAT(error_of([&] { check_runtime(sorter.sorter.scratch_bytes(sort, bytes)); }),
-              HasSubstr("segmented tiles are larger"));
+// The cuts of these lie far from the first guess, at the ends of runs, or among ties.
+TEST(SegmentedSort, MergesRunsThatAreNotAlike) {
+  const Rig rig(R"({"extends": "generic/subgroup8", "segmented": {"64": {
+      "blocks": [{"rows": 2, "slabs": 1}], "tiles": [{"invocations": 32, "rows": 3}]}}})");
+  const ReadySorter sorter = rig.sorter("u32+u32", kSegmented);
+  const ElementAt patterns[] = {
+      [](uint64_t i) { return i; }, [](uint64_t i) { return ~i; },
+      [](uint64_t i) { return i % 3 == 0 ? 0 : ~uint64_t{0}; },
+      [](uint64_t i) { return i / 96 % 32 == 5 ? (1U << 31) + i : scramble(i); },
+      [](uint64_t i) { return scramble(i) % 200 + i % 96 * 64 * (i / 96 % 2); }};
+  for (const ElementAt& key_at : patterns) {
+    for (const uint32_t flags : {0, +HOTSORT_SORT_TIES_BY_VALUE}) {
+      SegmentedCase job = with(with(job_of(0, {0}), 1, 32 * 96), 1, 2 * 32 * 96 + 1);
+      const size_t count = job.begins.back();
+      job.sort = {HOTSORT_KEY_U32, Column::generate(4, count, key_at),
+                  Column::generate(4, count, [](size_t i) { return scramble(i) % 1000; }), flags};
+      check_segmented_sorts(rig.gpu(), sorter, {job});
+    }
+  }
 }
 
-TEST(SegmentedSort, SortsASegmentPastTheDriversLoopLimit) {
-  const Rig rig(R"({"extends": "generic/subgroup8", "radix": {"ranking": "checked_atomics"},
-                    "segmented": {"32": {"blocks": [{"rows": 2, "slabs": 16}]}}})");
-  // One pass over keys whose sorted order is known, which spares the host a sort of them.
-  constexpr uint32_t kCount = 20'000'000;
-  SegmentedCase job = job_of(0, {0, kCount});
-  job.sort.keys = Column::generate(4, kCount, [](size_t i) { return i; });
-  job.sort.flags = HOTSORT_SORT_BIT_RANGE;
-  job.sort.high_bit = 8;
-  const ReadySorter sorter = rig.sorter("u32", kSegmented);
-  const Column wanted = Column::generate(
-      4, kCount, [](size_t i) { return i % (kCount / 256) * 256 + i / (kCount / 256); });
-  EXPECT_TRUE(SegmentedRun(rig.gpu(), sorter, {job}).run()[0].keys == wanted);
+// One row is a flat sort, and several are merged with no lists. The count ends within the last.
+TEST(SegmentedSort, SortsLongRows) {
+  const Rig rig(small_segments_config("generic/subgroup8"));
+  const ReadySorter sorter = rig.sorter("u32+u32", kSegmented);
+  Random random(1);
+  for (const uint32_t rows : {1, 3}) {
+    for (const uint32_t length : {90, 97, 384, 385, 1537, 9000}) {
+      const uint32_t count = rows * (length + 2);
+      SegmentedCase job{random_sort_case(random, sorter.spec.type, count)};
+      job.sort.flags &= ~HOTSORT_SORT_SLAB_ORDER;
+      job.layout = HOTSORT_SEGMENTS_ROWS;
+      job.row_count = rows;
+      job.row_length = length;
+      job.row_stride = length + 2;
+      for (const auto live : {std::optional<uint32_t>(), {count - length / 2}, {count - length}}) {
+        job.sort.device_count = live;
+        if (!live) job.sort.typical_count = 0;
+        check_segmented_sorts(rig.gpu(), sorter, {job});
+      }
+    }
+  }
 }
 
 TEST(SegmentedSort, FoldsItsGridsReplaysAndSurvivesOverlaps) {
   const Rig rig(R"({"extends": "generic/subgroup8", "segmented": {"32": {
-                     "blocks": [{"rows": 2, "slabs": 1}], "tile": {"invocations": 64, "rows": 4},
-                     "whole_tile": {"invocations": 32, "rows": 3}}}})");
+                     "blocks": [{"rows": 2, "slabs": 1}], "tiles": [{"invocations": 32, "rows": 3}],
+                     "piece": {"invocations": 64, "rows": 4}, "ways": 8}}})");
   const ReadySorter sorter = rig.sorter("u32", kSegmented);
   // A workgroup each, by the list and then as rows.
   SegmentedCase many = with(with(job_of(0, {0}), 70'000, 9), 1, 2);
@@ -218,7 +220,9 @@ TEST(SegmentedSort, RefusesBadRequests) {
   EXPECT_THAT(refusal([](auto&, auto& whole) { whole.flags = HOTSORT_SORT_SLAB_ORDER; }),
               HasSubstr("slab order"));
   EXPECT_THAT(refusal([](auto&, auto& whole) { whole.flags = HOTSORT_SORT_NO_SCRATCH; }),
-              HasSubstr("at most 64 elements"));
+              HasSubstr("at most 96 elements"));
+  EXPECT_THAT(refusal([](auto&, auto& whole) { whole.count = 96 * 1024 + 1; }),
+              HasSubstr("more than 98304 elements would need over 5 merges"));
   EXPECT_THAT(refusal([](auto& sort, auto&) {
                 sort.layout = HOTSORT_SEGMENTS_ROWS;
                 sort.segment_count = 65'537;
@@ -240,6 +244,21 @@ TEST(SegmentedSort, RefusesBlocksThatCannotBeShared) {
   EXPECT_THAT(refusal(R"({"rows": 3})"), HasSubstr("power of two, not 3"));
   EXPECT_THAT(refusal(R"({"rows": 2, "slabs": 1, "up_to": 32})"), HasSubstr("block of 16"));
   EXPECT_THAT(refusal(R"({"rows": 2, "up_to": 2}, {"rows": 8})"), HasSubstr("at most 4"));
+}
+
+TEST(SegmentedSort, RefusesTilesThatCannotServe) {
+  const auto refusal = [](const std::string& entry) {
+    return error_of([&] {
+      gen::plan_targets({{test_config(R"({"extends": "generic/subgroup8", "segmented": {"32": {)" +
+                                      entry + "}}}")},
+                         {"u32"},
+                         {"segmented"}});
+    });
+  };
+  EXPECT_THAT(refusal(R"("tiles": [{"rows": 32}])"), HasSubstr("must be at most 31"));
+  EXPECT_THAT(refusal(R"("tiles": [{"rows": 3}, {"rows": 3}])"), HasSubstr("more than the 384"));
+  EXPECT_THAT(refusal(R"("ways": 6)"), HasSubstr("power of two"));
+  EXPECT_THAT(refusal(R"("ways": 16, "piece": {"invocations": 8})"), HasSubstr("from 2 to 8"));
 }
 
 format::Inputs inputs_of(const gen::PlanBuilder& plan,
@@ -266,6 +285,7 @@ TEST_P(SegmentedPlans, HaveNoHazardsAndStayInBounds) {
       {{Input::kRowCount, 9000}, {Input::kIgnoredLowBits, 16}, {Input::kIgnoredHighBits, 16}},
       {{Input::kRowCount, 9000}, {Input::kSegmentLayout, HOTSORT_SEGMENTS_RUN_TABLE}},
       {{Input::kRowCount, 70'000}, {Input::kSegmentLayout, 2}, {Input::kRowLength, 200}},
+      {{Input::kRowCount, 1}, {Input::kSegmentLayout, 2}, {Input::kRowLength, 50'000'000}},
       {{Input::kRowCount, 7}, {Input::kSegmentLayout, 2}, {Input::kRowLength, 100'000}}};
   for (const gen::Target& target : gen::plan_targets({{gen::load_config(GetParam())},
                                                       {"u32", "u32+u32", "u64+u64"},
@@ -307,6 +327,37 @@ TEST(SegmentedSort, KeepsToItsScratchBudget) {
     inputs[Input::kRowLength] = 2048;
     EXPECT_EQ(scratch(target.plans.back(), inputs), 0);
   }
+}
+
+std::vector<std::string> steps_of(const gen::PlanBuilder& plan, const format::Inputs& inputs) {
+  const std::vector<uint64_t> values = plan.graph().evaluate(inputs);
+  std::vector<std::string> kernels;
+  for (const gen::PlanBuilder::Step& step : plan.steps()) {
+    if (values[step.guard] != 0 && step.kernel != gen::PlanBuilder::kNone)
+      kernels.push_back(plan.kernels()[step.kernel].name);
+  }
+  return kernels;
+}
+
+TEST(SegmentedSort, GivesRowsTheFewestSteps) {
+  const auto targets =
+      gen::plan_targets({{gen::load_config("nvidia/hopper")}, {"u32+u32"}, {"sort", "segmented"}});
+  const gen::PlanBuilder &flat = targets[0].plans[1], &segmented = targets[0].plans.back();
+  const auto rows_of = [](uint64_t rows, uint64_t length) {
+    format::Inputs inputs = out_of_place({});
+    inputs[Input::kCount] = rows * length;
+    inputs[Input::kSegmentLayout] = HOTSORT_SEGMENTS_ROWS;
+    inputs[Input::kRowCount] = rows;
+    inputs[Input::kRowLength] = inputs[Input::kRowStride] = length;
+    return inputs;
+  };
+  for (const uint64_t length : {3000, 15'000, 151'936, 5'000'000})
+    EXPECT_EQ(steps_of(segmented, rows_of(1, length)), steps_of(flat, rows_of(1, length)));
+  for (const uint64_t rows : {1, 2000}) {
+    EXPECT_EQ(steps_of(segmented, rows_of(rows, 10'000)).size(), 1);
+    EXPECT_EQ(segmented.graph().evaluate(rows_of(rows, 10'000))[segmented.scratch_bytes()], 0);
+  }
+  EXPECT_EQ(steps_of(segmented, rows_of(16, 151'936)).size(), 3);
 }
 
 class RunTables : public testing::TestWithParam<Variant> {};
@@ -434,10 +485,15 @@ TEST_F(SegmentCommands, MakeAPathRasterizersTable) {
 TEST_F(SegmentCommands, BenchmarksCheckWhatTheyTime) {
   const std::string rows = shell_.ok(
       "hotsort bench --config=small.json --ops=segmented,runs --types=u32 --sizes=2000 "
-      "--distributions=len8,upto100,one-long");
-  for (const char* name : {"u32/len8", "u32/upto100", "u32/one-long", "u32/runs13"}) {
+      "--distributions=len8,upto100,one-long,screen-tiles,3x500,3x500/boundaries/zipf");
+  for (const char* name : {"u32/len8", "u32/upto100", "u32/one-long", "u32/screen-tiles",
+                           "u32/3x500 ", "u32/3x500/boundaries/zipf", "u32/runs13"}) {
     EXPECT_THAT(rows, HasSubstr(name));
   }
+  const std::string bench = "hotsort bench --config=small.json --ops=segmented --types=u32 ";
+  EXPECT_THAT(shell_.ok(bench + "--sweep --sizes=40"), HasSubstr("length"));
+  EXPECT_THAT(shell_.refused(bench + "--distributions=0x5"), HasSubstr("ROWSxLENGTH"));
+  EXPECT_THAT(shell_.refused(bench + "--distributions=70000x70000"), HasSubstr("4 GiB"));
 }
 
 }  // namespace

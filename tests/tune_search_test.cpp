@@ -269,14 +269,16 @@ TEST(TunerSearch, AddsASectionOnlyWhereItsAlgorithmWinsAndSuitsAllWidths) {
   EXPECT_FALSE(takes_prefix("u64", false));
 }
 
-// Every kernel of one operation, with its macros.
+// Every kernel of one operation, with its macros; but not the flat sort of a single segment.
 std::vector<std::string> kernels_of(const gen::Config& config, const char* type,
                                     const char* operation) {
   std::vector<std::string> kernels;
   for (const gen::Target& target : gen::plan_targets({{config}, {type}, {operation}})) {
     for (const gen::PlanBuilder& plan : target.plans) {
-      for (const gen::KernelSource& kernel : plan.kernels())
-        kernels.push_back(plan.name() + kernel.path + kernel.macros.text());
+      for (const gen::KernelSource& kernel : plan.kernels()) {
+        if (plan.name() != "segmented" || !kernel.path.starts_with("sort/"))
+          kernels.push_back(plan.name() + kernel.path + kernel.macros.text());
+      }
     }
   }
   return kernels;

@@ -26,7 +26,7 @@ constexpr uint64_t kSortWords = 6;
 constexpr uint64_t kTallyWords = uint64_t{2} * (kSegmentClasses + kMaxKinds);
 
 // Of the loops of jobs/start.comp: for each slot of an invocation, and in all beside those.
-constexpr uint64_t kTurnIterations = 80, kOtherIterations = 1000;
+constexpr uint64_t kTurnIterations = 90, kOtherIterations = 1000;
 
 // The part of the memory that the app's shaders see.
 class Queue {
@@ -104,12 +104,13 @@ class JobsPlanner {
         order_(read_order(plan, target.element)),
         round_sort_count_(plan.input(Input::kRoundCount, target.element.max_count())),
         queue_(plan, target.element, order_.count, round_sort_count_, scratch_),
-        short_(target, source(false), order_.ties_visible()),
-        passes_((!short_.all_fit()) * Ranking().passes(order_)),
-        summary_(source(false).take_summary(scratch_)),
-        long_(plan, target, source(true), passes_, summary_, scratch_),
+        source_{Macros().code("SEGMENTS", "\"jobs/segments.glsl\""), queue_.jobs, order_.count,
+                round_sort_count_},
+        short_(target, source_, order_.ties_visible()),
+        summary_(source_.take_summary(scratch_)),
+        long_(plan, target, source_, short_.most_keys(), summary_, scratch_),
         sorts_(scratch_.take((order_.count > 0) * queue_.jobs * kSortWords * 4)),
-        spare_(take_elements(scratch_, target.element, (passes_ > 0) * round_sort_count_)) {}
+        spare_(take_elements(scratch_, target.element, (!short_.all_fit()) * round_sort_count_)) {}
 
   void plan() {
     const Value reset = plan_.flag(Input::kReset);
@@ -123,11 +124,6 @@ class JobsPlanner {
   }
 
  private:
-  SegmentSource source(bool uses_spare) const {
-    return {Macros().code("SEGMENTS", "\"jobs/segments.glsl\"").choice("USES_SPARE", uses_spare),
-            queue_.jobs, order_.count, round_sort_count_, /*counts_pieces=*/false};
-  }
-
   // With an invocation for each slot and for each event.
   void dispatch_over_queue(const char* path, const Arguments& arguments) {
     const uint32_t invocations = target_.invocations(256);
@@ -151,11 +147,12 @@ class JobsPlanner {
     // long. One turn may list as many pieces as the longest sort has.
     const uint64_t limit = target_.device().loop_iterations;
     const uint32_t invocations = list_invocations(target_);
+    const Value listing = ceil_div(long_.piece_room(), kPiecesAtOnce);
     const Value turns = min(ceil_div(queue_.jobs, invocations * multiprocessors(target_, plan_)),
-                            select(long_.piece_room() > limit / 8 * 5, 1, limit / 512));
+                            select(listing > limit / 8 * 5, 1, limit / 512));
     const Value stretch_slots = turns * invocations;
     const Value stretches = ceil_div(queue_.jobs, stretch_slots);
-    const Value pieces = min(long_.piece_room(), turns * (order_.count / long_.piece_keys() + 2));
+    const Value pieces = min(listing, turns * (order_.count / long_.piece_keys() / kPiecesAtOnce + 1));
     plan_.refuse_when(stretches * kTallyWords / invocations + turns * kTurnIterations + pieces >
                           limit - kOtherIterations,
                       "So many jobs would pass device.loop_iterations; use a config with more "
@@ -165,7 +162,7 @@ class JobsPlanner {
                                                             {"piece_keys", long_.piece_keys()}};
     for (const bool stable : {false, true}) {
       const auto kernel = [&](const char* path) {
-        return source(false).kernel(target_, path, "", invocations,
+        return source_.kernel(target_, path, "", invocations,
                                     short_.class_macros(stable).number("MAX_KINDS", kMaxKinds));
       };
       plan_.when(short_.stable() == stable, [&] {
@@ -194,7 +191,8 @@ class JobsPlanner {
             {"spare_values", spare(spare_.values)},
             {"job_count", queue_.jobs},
             {"request", order_.word()},
-            {"from_spare", loads_spare}};
+            {"from_spare", loads_spare},
+            {"to_spare", stores_spare}};
   }
 
   // The jobs of a round are independent, so all begin together. Only long sorts take more steps.
@@ -203,19 +201,16 @@ class JobsPlanner {
       plan_.when(queue_.kinds > kind,
                  [&] { plan_.dispatch_kind(kind, queue_.grid(kind), queue_.memory()); });
     }
-    for (uint32_t tier = 0; tier < kMaxTiers; ++tier) {
-      short_.plan_listed(plan_, tier, summary_, sort_arguments(false, false));
-    }
-    for (uint32_t pass = 0; pass < long_.most_passes(); ++pass) {
-      // Nothing can see that a sort has retired before the round ends, so that need not come last.
-      if (pass == 1) dispatch_over_queue("jobs/retire.comp", {});
-      const bool back = pass % 2 == 1;
-      const auto source = [&](bool stores, uint32_t share) {
-        return sort_arguments(back, stores && !back, share);
-      };
-      long_.plan_count_and_scan(pass, source);
-      long_.plan_scatters(pass, source);
-    }
+    const auto source = [&](const LongSegments::Step& step) {
+      const bool in_spare = step.later_merges % 2 == 1;
+      return sort_arguments(step.merges && !in_spare, step.stores && in_spare, step.share);
+    };
+    long_.plan_pieces(source);
+    short_.plan_listed(plan_, summary_, [&](uint32_t) { return sort_arguments(false, false); });
+    plan_.barrier();
+    // Nothing can see that a sort has retired before the round ends, so that need not come last.
+    dispatch_over_queue("jobs/retire.comp", {});
+    long_.plan_merges(source);
   }
 
   const Target& target_;
@@ -224,8 +219,8 @@ class JobsPlanner {
   SortRequest order_;
   Value round_sort_count_;
   Queue queue_;
+  SegmentSource source_;
   ShortSegments short_;
-  Value passes_;
   Array summary_;
   LongSegments long_;
   Array sorts_;

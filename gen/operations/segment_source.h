@@ -7,13 +7,19 @@
 namespace hotsort::gen {
 
 // These are the layout of templates/segmented/summary.glsl.
-constexpr uint32_t kSegmentClasses = 17;
-constexpr uint32_t kMaxTiers = 4;  // Grid t is for tier t of the short segments.
-constexpr uint32_t kPieceGrid = kMaxTiers;
-constexpr uint32_t kScanGrid = kPieceGrid + 1;
-constexpr uint32_t kWholeGrid = kScanGrid + 1;
-constexpr uint32_t kSummaryGrids = kSegmentClasses + 1;
-constexpr uint32_t kSummaryList = kSummaryGrids + 3 * (kWholeGrid + 1);
+constexpr uint32_t kMaxTiers = 4;  // Grid t is for tier t of the network.
+constexpr uint32_t kMaxTiles = 6;
+constexpr uint32_t kMaxMerges = 5;
+constexpr uint32_t kTileClass = 15;
+constexpr uint32_t kLongClass = kTileClass + kMaxTiles;
+constexpr uint32_t kSegmentClasses = kLongClass + kMaxMerges;
+constexpr uint32_t kPiecesAtOnce = 32;
+
+// Each class from kTileClass on has a grid of its own.
+constexpr uint32_t class_grid(uint32_t listed_class) { return kMaxTiers + listed_class - kTileClass; }
+
+constexpr uint32_t kSummaryGrids = 2 * kSegmentClasses;
+constexpr uint32_t kSummaryList = kSummaryGrids + 3 * class_grid(kSegmentClasses);
 
 inline Array summary_grid(const Array& summary, uint32_t grid) {
   return summary.part((kSummaryGrids + 3 * grid) * uint64_t{4}, 12);
@@ -29,14 +35,10 @@ struct SegmentSource {
   Value segments;  // At most this many,
   Value longest;   // none longer than this,
   Value elements;  // with at most this many elements in all.
-  // Whether each segment's pieces are counted, so that a short tail saves one by joining the piece
-  // before it. Otherwise they are placed by the sum of the sizes, with a spare one for each
-  // segment.
-  bool counts_pieces;
-  // Whether there are just `segments`, each `longest` long. The host then sizes every grid.
-  bool equal = false;
+  // Whether they are rows, each `longest` long unless the count ends it. Those need no lists.
+  Value rows = 0;
 
-  Array take_summary(Scratch& scratch) const { return scratch.take((kSummaryList + segments) * 4); }
+  Array take_summary(Scratch& scratch) const { return scratch.take((!rows) * (kSummaryList + segments) * 4); }
 
   // A template, with those macros and the summary's.
   KernelSource kernel(const Target& target, const std::string& path, const std::string& variant,
@@ -44,11 +46,9 @@ struct SegmentSource {
     return target.kernel(path, variant, invocations,
                          Macros(macros)
                              .number("CLASSES", kSegmentClasses)
-                             .choice("COUNTS_PIECES", counts_pieces)
+                             .number("TILE_CLASS", kTileClass)
+                             .number("LONG_CLASS", kLongClass)
                              .number("MAX_TIERS", kMaxTiers)
-                             .number("PIECE_GRID", kPieceGrid)
-                             .number("WHOLE_GRID", kWholeGrid)
-                             .number("SCAN_GRID", kScanGrid)
                              .number("SUMMARY_GRIDS", kSummaryGrids)
                              .number("SUMMARY_LIST", kSummaryList)
                              .add(more));

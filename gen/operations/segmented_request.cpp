@@ -57,7 +57,14 @@ SegmentedRequest::SegmentedRequest(const SortRequest& sort, const Value& row_cou
       begins{0, 0},
       ends{0, 0},
       segment_count_word{0, 0},
-      equal(true) {}
+      fills_arrays(true) {}
+
+// Rows past the count are empty. Those that overlap may end up as anything, so they count as if
+// they lay end to end.
+Value SegmentedRequest::reached_segments() const {
+  if (fills_arrays) return segments;
+  return select(rows, min(segments, ceil_div(sort.count, max(row_length, row_stride))), segments);
+}
 
 SegmentSource SegmentedRequest::source() const {
   return {Macros()
@@ -68,11 +75,10 @@ SegmentSource SegmentedRequest::source() const {
               .number("LOCAL_POSITIONS", kLocalPositions)
               .number("MAKES_POSITIONS", kMakesPositions)
               .number("STORES_KEYS", kStoresKeys),
-          segments,
-          equal ? row_length : select(rows, min(row_length, sort.count), sort.count),
+          reached_segments(),
+          fills_arrays ? row_length : select(rows, min(row_length, sort.count), sort.count),
           sort.count,
-          /*counts_pieces=*/true,
-          equal};
+          rows};
 }
 
 Arguments SegmentedRequest::arguments(const Elements& in, const Elements& out,
@@ -83,7 +89,7 @@ Arguments SegmentedRequest::arguments(const Elements& in, const Elements& out,
           {"begins", reads(begins)},
           {"ends", reads(ends)},
           {"segment_count_address", reads(segment_count_word)},
-          {"segment_count", segments},
+          {"segment_count", reached_segments()},
           {"segment_flags", rows << kRows | segments_on_device << kSegmentsOnDevice |
                                 local_positions << kLocalPositions |
                                 (in.values.bytes == 0) << kMakesPositions |

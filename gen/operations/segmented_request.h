@@ -22,8 +22,9 @@ struct SegmentedRequest {
   Array begins;
   Array ends;
   Array segment_count_word;
-  bool equal = false;  // As in SegmentSource.
+  bool fills_arrays = false;
 
+  Value reached_segments() const;
   SegmentSource source() const;
 
   // What templates/segmented/segments.glsl begins its push block with. Arrays that the step does

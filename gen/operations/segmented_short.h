@@ -1,8 +1,8 @@
-// The bitonic sort of the segments that fit a block. A segment's class is the log2 of its size,
-// rounded up, and each tier serves a range of classes with one kernel.
+// The sorts of the segments that one workgroup can take. Tiny ones share the blocks of a bitonic
+// network, whose tiers each serve a range of classes with one kernel. Longer ones have a tile each.
 #pragma once
 
-#include "gen/operations/segment_source.h"
+#include "gen/operations/segmented_tiles.h"
 #include "gen/sort/block_shape.h"
 
 namespace hotsort::gen {
@@ -17,29 +17,34 @@ struct SegmentTier {
 
 class ShortSegments {
  public:
+  // The source's arguments for a step. Each has a share of its own, as in an Access.
+  using SourceArguments = std::function<Arguments(uint32_t share)>;
+
   // There are two sets of tiers, and `stable` chooses: one serves every request, and the other
   // those with no visible ties.
   ShortSegments(const Target& target, SegmentSource source, const Value& stable);
 
   const Value& stable() const { return stable_; }
-  uint32_t most_keys(bool stable) const { return tiers_[stable].back().most_keys(); }
-  Value all_fit() const;
+  uint32_t most_keys(bool stable) const;
+  Value most_keys() const { return select(stable_, most_keys(true), most_keys(false)); }
+  Value all_fit() const { return source_.longest <= most_keys(); }
   // For the kernels that list segments by class.
   Macros class_macros(bool stable) const;
 
-  // In both of these, `arguments` are the source's. The first sorts segments that all_fit().
+  // The first sorts segments that all_fit().
   void plan_unlisted(PlanBuilder& plan, const Arguments& arguments) const;
-  void plan_listed(PlanBuilder& plan, uint32_t tier, const Array& summary,
-                   const Arguments& arguments) const;
+  void plan_listed(PlanBuilder& plan, const Array& summary, const SourceArguments& source) const;
 
  private:
-  using Body = std::function<void(const SegmentTier&, const KernelSource&)>;
+  using TierBody = std::function<void(const SegmentTier&, const KernelSource&)>;
   // Plans tier `index` of whichever set serves the request, if a segment can reach it.
-  void with_tier(PlanBuilder& plan, uint32_t index, const Body& body) const;
+  void with_tier(PlanBuilder& plan, uint32_t index, const TierBody& body) const;
+  Value reaches_tile(uint32_t index) const;
 
   const Target& target_;
   SegmentSource source_;
   Value stable_;
+  TileSettings settings_;
   std::vector<SegmentTier> tiers_[2];  // Without and with stable ties; shortest first.
 };
 

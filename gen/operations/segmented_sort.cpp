@@ -1,51 +1,42 @@
 // The segmented sort.
 //
-// Where the host knows that every segment fits a block, one step sorts them all. Otherwise the
-// first steps list the segments by length. Short ones then share out the blocks of a bitonic sort,
-// long ones go through the passes of a radix sort together, and the device sizes every grid.
+// Where the host knows that every segment fits a workgroup, one step sorts them all. Longer ones
+// are cut into pieces that fit, and those are sorted and merged. Unless the segments are rows, the
+// first steps list them by length, and the device sizes every grid. A single row is a flat sort.
 #include "gen/operations/operations.h"
 #include "gen/operations/segmented_long.h"
 #include "gen/operations/segmented_request.h"
 #include "gen/operations/segmented_short.h"
 #include "gen/plan/by_count.h"
+#include "gen/sort/bands.h"
 #include "gen/support/error.h"
 
 namespace hotsort::gen {
 namespace {
 
-Value passes_for(const SortRequest& sort) {
-  // A pass beyond the digits is a copy. In place, the first pass must not write the output.
-  return round_up(max(Ranking().passes(sort), 1), 2 - sort.out_of_place);
-}
-
-// The passes of long segments go back and forth, so that the last writes the output.
+// The steps of a long segment go back and forth, so that the last writes the output.
 class Route {
  public:
-  Route(const SegmentedRequest& request, const Value& passes, Scratch& scratch)
+  Route(const SegmentedRequest& request, const Value& merges, Scratch& scratch)
       : request_(request),
-        passes_(passes),
-        spare_(take_elements(scratch, request.sort.element, (passes > 0) * request.sort.count)),
+        spare_(take_elements(scratch, request.sort.element, (merges > 0) * request.sort.count)),
         keys_between_(select(
             request.sort.key_output, request.sort.out.keys,
-            scratch.take((passes > 0 && !request.sort.key_output) * request.sort.in.keys.bytes))) {}
+            scratch.take((merges > 1 && !request.sort.key_output) * request.sort.in.keys.bytes))) {}
 
-  LongSegments::SourceArguments pass(uint32_t index) const {
-    const Elements in = index > 0 ? destination(index - 1) : request_.sort.in;
-    return [this, index, in](bool stores, uint32_t share) {
-      return request_.arguments(in, stores ? destination(index) : Elements{}, share);
-    };
+  Arguments operator()(const LongSegments::Step& step) const {
+    return request_.arguments(step.merges ? destination(step.later_merges + 1) : request_.sort.in,
+                              step.stores ? destination(step.later_merges) : Elements{},
+                              step.share);
   }
 
  private:
-  Elements destination(uint32_t pass) const {
-    const SortRequest& sort = request_.sort;
-    const Value passes_after = passes_ - (pass + 1);
-    return select(passes_after & 1, spare_,
-                  Elements{select(passes_after, keys_between_, sort.out.keys), sort.out.values});
+  Elements destination(uint32_t later_merges) const {
+    if (later_merges % 2 == 1) return spare_;
+    return {later_merges > 0 ? keys_between_ : request_.sort.out.keys, request_.sort.out.values};
   }
 
   const SegmentedRequest& request_;
-  Value passes_;
   Elements spare_;
   Array keys_between_;  // The key output, or else a second spare array.
 };
@@ -59,18 +50,22 @@ class SegmentedPlanner {
         source_(request_.source()),
         short_(target, source_, request_.sort.ties_visible()) {}
 
+  Value all_fit() const { return short_.all_fit(); }
+  uint32_t least_long_keys() const {
+    return std::min(short_.most_keys(false), short_.most_keys(true)) + 1;
+  }
+
   void plan(Scratch& scratch) {
-    const Value has_work = request_.sort.count > 0 && request_.segments > 0;
+    const Value has_work = request_.sort.count > 0 && source_.segments > 0;
     const Value fits = short_.all_fit();
-    // While the device has room for a block each, lists would only add steps.
-    const Value few = request_.segments <= multiprocessors(target_, plan_);
+    // While the device has room for a workgroup each, lists would only add steps.
+    const Value few = source_.segments <= multiprocessors(target_, plan_);
     const Value at_once = fits && (request_.rows || few || request_.sort.no_scratch);
     plan_.when(has_work && at_once,
                [&] { short_.plan_unlisted(plan_, request_.sort_arguments(0)); });
 
     Alternatives(scratch).add(has_work && !at_once, [&](Scratch& own) {
-      plan_.when(has_work && !at_once,
-                 [&] { plan_by_lists((!fits) * passes_for(request_.sort), own); });
+      plan_.when(has_work && !at_once, [&] { plan_in_steps(own); });
     });
     for (const bool stable : {false, true}) {
       plan_.refuse_when(
@@ -82,34 +77,31 @@ class SegmentedPlanner {
   }
 
  private:
-  void plan_by_lists(const Value& passes, Scratch& scratch) {
+  void plan_in_steps(Scratch& scratch) {
     const Array summary = source_.take_summary(scratch);
-    const LongSegments long_segments(plan_, target_, source_, passes, summary, scratch);
-    const Route route(request_, passes, scratch);
-    plan_lists(summary, long_segments, scratch);
-    if (source_.equal) {
-      plan_.barrier();
-    } else {
+    const LongSegments long_segments(plan_, target_, source_, short_.most_keys(), summary, scratch);
+    const Route route(request_, long_segments.merges(), scratch);
+    plan_.when(!request_.rows, [&] {
+      plan_lists(summary, long_segments, scratch);
       plan_.indirect_barrier();
-    }
-
-    for (uint32_t pass = 0; pass < long_segments.most_passes(); ++pass) {
-      long_segments.plan_count_and_scan(pass, route.pass(pass));
-      // A large block is slow even alone, so the short segments go beside the first long step.
-      for (uint32_t tier = kMaxTiers; pass == 0 && !source_.equal && tier-- > 0;) {
-        short_.plan_listed(plan_, tier, summary, request_.sort_arguments(tier + 1));
-      }
-      long_segments.plan_scatters(pass, route.pass(pass));
-    }
+    });
+    long_segments.plan_pieces(route);
+    plan_.when(!request_.rows, [&] {
+      short_.plan_listed(plan_, summary,
+                         [&](uint32_t share) { return request_.sort_arguments(share); });
+    });
+    plan_.barrier();
+    long_segments.plan_merges(route);
   }
 
   void plan_lists(const Array& summary, const LongSegments& long_segments, Scratch& scratch) {
     // Every workgroup reads the tallies of all, so they are few; but not so few that a loop grows
     // long.
     constexpr uint64_t kSegmentsAtOnce = 4;
-    const uint64_t most_turns = target_.device().loop_iterations / 32;
+    const uint64_t most_turns = target_.device().loop_iterations / 64;
     const uint32_t invocations = list_invocations(target_);
-    const Value turns = ceil_div(request_.segments, invocations * kSegmentsAtOnce);
+    const Value turns =
+        ceil_div((!request_.rows) * request_.segments, invocations * kSegmentsAtOnce);
     const uint64_t most_workgroups =
         target_.device().loop_iterations / 6 * invocations / kSegmentClasses;
     const Value filling = min(2 * multiprocessors(target_, plan_), most_workgroups);
@@ -117,6 +109,11 @@ class SegmentedPlanner {
     plan_.refuse_when(workgroups > most_workgroups,
                       "So many segments would pass device.loop_iterations; use a config with more "
                       "segmented.list_invocations.");
+    plan_.refuse_when(
+        source_.elements / long_segments.piece_keys() / kPiecesAtOnce >
+            target_.device().loop_iterations / 16 * 9,
+        "So large an array would pass device.loop_iterations; use a config whose segmented tiles "
+        "are larger.");
     const Array tallies = scratch.take((workgroups > 1) * workgroups * kSegmentClasses * 4);
     const Arguments shared =
         request_.offset_arguments() +
@@ -147,6 +144,46 @@ class SegmentedPlanner {
   ShortSegments short_;
 };
 
+SortRequest first_row(const SortRequest& sort, const Value& count) {
+  return {sort.element,
+          count,
+          sort.in,
+          sort.out,
+          sort.device_count,
+          sort.order,
+          sort.argsort,
+          sort.key_output,
+          /*no_scratch=*/0,
+          sort.alone,
+          sort.known_multiprocessors};
+}
+
+// A single row goes to the flat sort. One that fits a workgroup is promised to need no scratch, so
+// it goes only to an algorithm that has none. Returns whether the row is taken.
+Value plan_one_row(const Target& target, PlanBuilder& plan, const SegmentedRequest& request,
+                   const SegmentedPlanner& segmented, Alternatives& scratch) {
+  const Value length = min(request.row_length, request.sort.count);
+  const Value one_row = request.rows && request.segments == 1 && !request.segments_on_device &&
+                        !request.sort.no_scratch;
+  const std::vector<Band> bands = auto_bands(target);
+  const Value is_long = one_row && !segmented.all_fit();
+  scratch.add(is_long, [&](Scratch& own) {
+    // This is the length wherever the steps run, and shows that no smaller sort's kernels can.
+    const SortRequest row = first_row(request.sort, max(length, segmented.least_long_keys()));
+    plan.when(is_long, [&] { plan_bands(target, plan, row, own, bands); });
+  });
+
+  const Band& first = bands.front();
+  if (first.algorithm->memory != SortAlgorithm::Memory::kOutOfPlace) return is_long;
+  const SortRequest row = first_row(request.sort, length);
+  const Value is_short = one_row && !is_long && row.out_of_place && length >= first.counts.low &&
+                         length <= min(first.counts.high, first.algorithm->max_count(target, row));
+  scratch.add(0, [&](Scratch& none) {
+    plan.when(is_short, [&] { first.algorithm->plan(target, plan, row, none); });
+  });
+  return is_long || is_short;
+}
+
 }  // namespace
 
 void plan_segments(const Target& target, PlanBuilder& plan, const SegmentedRequest& request,
@@ -159,7 +196,11 @@ void plan_segmented_sort(Target& target) {
       target.add_plan(format::Operation::kSegmentedSort, "segmented", target.element.max_count());
   const SegmentedRequest request(plan, target.element);
   Scratch scratch = plan.scratch();
-  plan_segments(target, plan, request, scratch);
+  SegmentedPlanner segmented(target, plan, request);
+  Alternatives alternatives(scratch);
+  const Value is_flat = plan_one_row(target, plan, request, segmented, alternatives);
+  alternatives.add(!is_flat,
+                   [&](Scratch& own) { plan.when(!is_flat, [&] { segmented.plan(own); }); });
   plan.set_scratch_bytes(scratch.bytes());
 }
 

@@ -1,7 +1,7 @@
 // A round's sort jobs as segments, in place of segmented/segments.glsl. Segment i is the sort in
-// slot i. The passes of a long sort go to the spare arrays and back.
+// slot i. The steps of a long sort go between its own arrays and the spare ones.
 //
-//   USES_SPARE      1 in the kernels of those passes
+//   USES_SPARE      1 in the kernels that take such steps
 //   KERNEL_MEMBERS  the rest of the push block
 #include "jobs/sort_record.glsl"
 #include "lib/sink.glsl"
@@ -15,6 +15,7 @@ layout(push_constant) uniform Push {
   uint job_count;
   uint request;
   uint from_spare;
+  uint to_spare;
   KERNEL_MEMBERS
 };
 
@@ -46,7 +47,7 @@ Source source_of(const Segment segment) {
 
 Sink sink_of(const Segment segment) {
   bool has_values = VALUE_WORDS == 0u || !is_null(segment.values);
-  if (USES_SPARE != 0 && from_spare == 0u) {
+  if (USES_SPARE != 0 && to_spare != 0u) {
     return advance(Sink(spare_keys, spare_values, true, has_values), segment.spare_origin);
   }
   return Sink(segment.keys, segment.values, true, has_values);

@@ -20,7 +20,14 @@
 #include "segmented/store_summary.glsl"
 
 shared uint tallies[BINS];  // Of jobs.
-uint class_tally(uint counted_class) { return tallies[counted_class]; }
+
+// Of so many long sorts, with that sum of sizes. This leaves up to one spare piece after each.
+uint pieces_of(uint jobs, uint sizes) { return sizes / piece_keys + jobs; }
+
+uint class_tally(uint counted_class) {
+  uint jobs = tallies[counted_class];
+  return counted_class < LONG_CLASS ? jobs : pieces_of(jobs, sum(BINS + counted_class));
+}
 
 // For each bin: its place in the list of sorts or among the entries; the sizes of the longer classes,
 // which get the round's room first so that short sorts cannot keep them out for ever; and the index and
@@ -50,9 +57,6 @@ void sum_stretches() {
   barrier();
 }
 
-// A long sort's pieces begin here. This leaves up to one spare piece after each sort.
-uint pieces_before(uint index, uint sizes) { return min(sizes / piece_keys + index, piece_room); }
-
 void store_kind(uint kind) {
   uint bin = CLASSES + kind, run = kinds + kind * HSQ_KIND_WORDS;
   uint workgroups = min(sum(BINS + bin), HSQ_MAX_WORKGROUPS);
@@ -77,12 +81,13 @@ bool list_sort(uint slot, uint bin, uint size, uint index, uint before) {
   uint offset = capped_add(class_offset[bin], before);
   bool fits = offset + size <= round_sort_count;
   Address work = advance(queue, record_word(slot, HSQ_WORK));
-  store(summary, SUMMARY_LIST + bin_first[bin] + index, slot);
   Address keys = address_from(load_word_pair(work, 0u)), values = address_from(load_word_pair(work, 1u));
   store_sort(sorts, slot, SortRecord(keys, values, offset, fits ? size : 0u));
-  if (bin == PIECE_CLASS) {
-    uint first = pieces_before(index, before), end = pieces_before(index + 1u, capped_add(before, size));
-    for (uint piece = first; piece < end; ++piece) store(pieces, piece, uvec2(slot, first));
+  if (bin < LONG_CLASS) {
+    store(summary, SUMMARY_LIST + bin_first[bin] + index, slot);
+  } else {
+    uint first = pieces_of(index, before);
+    list_pieces(slot, entries_before(bin) + first, pieces_of(index + 1u, capped_add(before, size)) - first);
   }
   return fits;
 }
@@ -134,7 +139,7 @@ void main() {
   uvec2 stretch = own_stretch();
   sum_stretches();
   if (workgroup_index() == 0u) {
-    store_summary(summary, pieces_before(tallies[PIECE_CLASS], sum(BINS + PIECE_CLASS)));
+    store_summary();
     FOR_EACH(kind, kind_count) store_kind(kind);
     if (gl_LocalInvocationIndex == 0u) disown_unless_reset();
   }

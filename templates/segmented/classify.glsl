@@ -12,8 +12,8 @@ shared uint tallies[CLASSES];
 
 // What a segment adds to its class.
 uint entries_of(uint size) {
-  if (size <= max(piece_keys, max(1u << MOST_CLASS, WHOLE_KEYS))) return min(size, 1u);
-  return pieces_of(size, piece_keys);
+  if (size <= LONGEST_SHORT) return min(size, 1u);
+  return CEIL_DIV(size, piece_keys);
 }
 
 // The workgroup's first segment, and the one after its last.

@@ -17,27 +17,27 @@ struct Group {
 // The workgroups go to the longest segments first, so that the short ones fill in at the end.
 Group own_group() {
   uint segments = live_segments();
-  uint block = workgroup_index(), own_class = only_class, first = 0u, class_size = segments;
+  uint block = workgroup_index(), own_class = only_class;
+  Entries entries = Entries(0u, segments);
   if (only_class == CLASSES) {
     own_class = FIRST_CLASS;
-    class_size = 0u;
+    entries.count = 0u;
     uint blocks_before = 0u;
     [[unroll]] for (uint i = 0u; i <= LAST_CLASS - FIRST_CLASS; ++i) {
       uint c = LAST_CLASS - i;
-      uint begin = load_word(summary, c), size = load_word(summary, c + 1u) - begin;
+      Entries listed = entries_of_class(summary, c);
       if (workgroup_index() >= blocks_before) {
         block = workgroup_index() - blocks_before;
         own_class = c;
-        first = begin;
-        class_size = size;
+        entries = listed;
       }
-      blocks_before += CEIL_DIV(size, BLOCK_KEYS >> c);
+      blocks_before += CEIL_DIV(listed.count, BLOCK_KEYS >> c);
     }
   }
   uint group_log2 = own_class - CEIL_LOG2(ROWS);
   uint index = block * (INVOCATIONS >> group_log2) + (invocation() >> group_log2);
   Group group = Group(1u << group_log2, NO_SEGMENT);
-  if (index < class_size) group.segment = segment_at(class_member(summary, first, class_size, segments, index));
+  if (index < entries.count) group.segment = segment_at(class_member(summary, entries, segments, index));
   return group;
 }
 

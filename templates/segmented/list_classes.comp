@@ -28,31 +28,24 @@ void sum_stretches() {
   }
 }
 
-// A piece's entry is its segment, and that segment's first piece.
-void list_pieces(uint segment, uint entries) {
-  uint first = atomicAdd(cursors[PIECE_CLASS], entries);
-  for (uint piece = first; piece < min(first + entries, piece_room); ++piece) {
-    store(pieces, piece, uvec2(segment, first));
-  }
-}
-
-void list_segment(uint segment, uint size) {
-  uint own_class = class_of(size, piece_keys);
-  if (own_class == PIECE_CLASS) {
-    list_pieces(segment, entries_of(size));
-  } else if (size != 0u) {
-    store(summary, SUMMARY_LIST + atomicAdd(cursors[own_class], 1u), segment);
-  }
+void list_long_segment(uint segment) {
+  uint size = segment_at(segment).size;
+  list_pieces(segment, atomicAdd(cursors[class_of(size, piece_keys)], entries_of(size)), entries_of(size));
 }
 
 void list_stretch(uint segments) {
   uvec2 stretch = own_stretch(segments);
   for (uint first = stretch.x; first < stretch.y; first += TURN_SEGMENTS) {
-    uint sizes[SEGMENTS_AT_ONCE];
+    uint sizes[SEGMENTS_AT_ONCE], long_ones = 0u;
     load_sizes(first, stretch.y, sizes);
-#define LIST(i) list_segment(turn_segment(first, i), sizes[i]);
-    // An unrolled loop may not hold the loop of list_pieces.
-    LIST(0u) LIST(1u) LIST(2u) LIST(3u)
+    [[unroll]] for (uint i = 0u; i < SEGMENTS_AT_ONCE; ++i) {
+      if (sizes[i] > LONGEST_SHORT) {
+        long_ones |= 1u << i;
+      } else if (sizes[i] != 0u) {
+        store(summary, SUMMARY_LIST + atomicAdd(cursors[class_of(sizes[i], piece_keys)], 1u), turn_segment(first, i));
+      }
+    }
+    for (; long_ones != 0u; long_ones &= long_ones - 1u) list_long_segment(turn_segment(first, uint(findLSB(long_ones))));
   }
 }
 
@@ -66,14 +59,11 @@ void main() {
     sum_stretches();
   }
   barrier();
-  // Only segments that overlap can have more pieces than there is room for.
-  if (workgroup_index() == 0u) store_summary(summary, min(tallies[PIECE_CLASS], piece_room));
-  FOR_EACH_CLASS(c) {
-    if (c != PIECE_CLASS) cursors[c] += entries_before(c);
-  }
+  if (workgroup_index() == 0u) store_summary();
+  FOR_EACH_CLASS(c) cursors[c] += entries_before(c);
   barrier();
 
   bool listed = true;
-  [[unroll]] for (uint c = 0u; c < PIECE_CLASS; ++c) listed = listed && is_listed(tallies[c], segments);
+  [[unroll]] for (uint c = 0u; c < LONG_CLASS; ++c) listed = listed && is_listed(tallies[c], segments);
   if (listed) list_stretch(segments);
 }

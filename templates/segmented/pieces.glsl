@@ -1,52 +1,50 @@
-// A pass of the radix sort over all long segments, with a workgroup for each piece of one,
-// or else for each that is taken whole.
+// The piece of a segment that a workgroup takes. A long segment is cut into as few pieces of at most
+// `piece_keys` as will do, all of one length but for the last. A segment that fits a tile is one piece.
 //
-// The table has a column for each piece, and one more. Its row for a digit first holds the pieces'
-// counts, and after the scan their sums: one segment's share of those is a difference.
-#define KERNEL_MEMBERS \
-  Address summary;     \
-  Address pieces;      \
-  Address table;       \
-  uint table_columns;  \
-  uint piece_keys;     \
-  uint pass_index;     \
-  uint takes_wholes;
+// KERNEL_MEMBERS must begin with PIECE_MEMBERS.
+#define PIECE_MEMBERS                                                                        \
+  Address summary;                                                                           \
+  Address pieces;                                                                            \
+  uint piece_keys;                                                                           \
+  uint own_class;                                                                            \
+  uint pieces_each; /* Workgroups for each segment in turn, or 0 if the summary is to say. */
 #include SEGMENTS
-#include "block/digit_count.glsl"
 #include "segmented/summary.glsl"
 
 struct Piece {
   Segment segment;
-  uint begin, end;  // Offsets in the segment.
-  uint first_sibling, end_sibling;  // The segment's pieces.
+  uint slot;  // Among the pieces of all segments.
+  uint number;  // Among those of its own,
+  uint siblings;  // which are so many,
+  uint spacing;  // and so far apart.
+  uint begin;
+  uint size;
 };
 
-// Segments that overlap can leave anything in the table of pieces, so nothing in it is trusted. A
-// piece that makes no sense is empty.
-Piece piece_at(uint index) {
-  Piece piece = Piece(NO_SEGMENT, 0u, 0u, 0u, 0u);
-  uint live_pieces = load_word(summary, SUMMARY_PIECES);
-  if (index >= table_columns - 1u) return piece;
-  uvec2 entry = load_word_pair(pieces, index);
-  if (index >= live_pieces || entry.x >= live_segments() || entry.y > index) return piece;
-  Segment segment = segment_at(entry.x);
-  uint end_sibling = entry.y + pieces_of(segment.size, piece_keys);
-  if (index >= end_sibling || end_sibling > live_pieces) return piece;
-  uint begin = (index - entry.y) * piece_keys;
-  uint end = min(begin + piece_keys, segment.size);
-  if (COUNTS_PIECES != 0) end = mix(end, segment.size, index + 1u == end_sibling);
-  return Piece(segment, begin, end, entry.y, end_sibling);
-}
-
-Piece whole_at(uint index) {
-  uint first = load_word(summary, WHOLE_CLASS), wholes = load_word(summary, WHOLE_CLASS + 1u) - first;
-  Segment segment = NO_SEGMENT;
-  if (index < wholes) segment = segment_at(class_member(summary, first, wholes, live_segments(), index));
-  return Piece(segment, 0u, segment.size, 0u, 0u);
-}
-
-// The keys lie unmapped between passes, so that every pass is the same.
-Pass pass_over(const Piece piece) {
-  return pass_between(digit_of_pass(request, pass_index), source_of(piece.segment), sink_of(piece.segment), piece.end,
-                      key_order(request), true, true, max(piece.segment.size, 1u));
+// Says whether there is one. The indices are kept in bounds for drivers that load ahead of a branch.
+bool find_piece(out Piece piece) {
+  uint index = workgroup_index(), segments = live_segments();
+  uint owner = index / max(pieces_each, 1u);
+  piece.slot = index;
+  piece.number = index - owner * max(pieces_each, 1u);
+  bool listed = pieces_each == 0u, found = owner < segments;
+  if (listed) {
+    Entries entries = entries_of_class(summary, index_if(listed, own_class));
+    found = index < entries.count;
+    piece.slot += entries.first;
+    bool in_table = all(bvec3(listed, found, own_class >= LONG_CLASS));
+    bool in_list = all(bvec4(listed, found, own_class < LONG_CLASS, is_listed(entries.count, segments)));
+    if (in_list) owner = load_word(summary, index_if(in_list, SUMMARY_LIST + piece.slot));
+    if (in_table) {
+      owner = load_word(pieces, index_if(in_table, 2u * piece.slot));
+      piece.number = load_word(pieces, index_if(in_table, 2u * piece.slot + 1u));
+    }
+  }
+  piece.segment = NO_SEGMENT;
+  if (found) piece.segment = segment_at(index_if(found, owner));
+  piece.siblings = CEIL_DIV(piece.segment.size, piece_keys);
+  piece.spacing = CEIL_DIV(piece.segment.size, max(piece.siblings, 1u));
+  piece.begin = piece.number * piece.spacing;
+  piece.size = min(piece.spacing, piece.segment.size - piece.begin);
+  return piece.number < piece.siblings;
 }

@@ -1,25 +1,28 @@
 // What list_classes leaves for the kernels after it.
 //
-// A short segment's class is the log2 of its size, rounded up. A long one is in WHOLE_CLASS if one
-// workgroup can take it. Longer ones are cut into pieces, which make up the last class. The list
-// holds the indices of all other segments, class after class.
-#include "lib/kernel.glsl"
-#include "lib/memory.glsl"
+// A segment's class says how it is sorted. Below TILE_CLASS it is the log2 of its size, rounded up, and a
+// network sorts it. Then comes a class for each shape of tile, and from LONG_CLASS on one for each number of
+// merges. The list holds the indices of segments, class after class; but long ones are cut into pieces, which
+// have a table of their own.
+//
+// The summary has two words for each class: where its entries begin in the list or the table, and how many they
+// are. From SUMMARY_GRIDS on come the grids of indirect dispatches, and from SUMMARY_LIST on the list.
+#include "lib/source.glsl"
 
-const uint WHOLE_CLASS = CLASSES - 2u, PIECE_CLASS = CLASSES - 1u;
+struct Entries {
+  uint first;
+  uint count;
+};
 
-// Where pieces are counted, a tail of up to a quarter of one joins the piece before it.
-uint pieces_of(uint size, uint piece_keys) { return CEIL_DIV(COUNTS_PIECES != 0 ? size - piece_keys / 4u : size, piece_keys); }
-
-// The summary's words: where each class begins in the list, and where the last one ends; the
-// number of pieces; and from SUMMARY_GRIDS on, the grids of indirect dispatches.
-const uint SUMMARY_PIECES = CLASSES;
+Entries entries_of_class(Address summary, uint listed_class) {
+  return Entries(load_word(summary, 2u * listed_class), load_word(summary, 2u * listed_class + 1u));
+}
 
 // A class that holds every segment is not listed, since its i-th segment is segment i.
 bool is_listed(uint class_size, uint segments) { return class_size != segments; }
 
-// The index of a class's i-th segment. The class begins at `first` in the list.
-uint class_member(Address summary, uint first, uint class_size, uint segments, uint i) {
-  if (!is_listed(class_size, segments)) return i;
-  return load_word(summary, SUMMARY_LIST + first + i);
+// The index of a class's i-th segment.
+uint class_member(Address summary, const Entries entries, uint segments, uint i) {
+  if (!is_listed(entries.count, segments)) return i;
+  return load_word(summary, SUMMARY_LIST + entries.first + i);
 }

@@ -11,11 +11,10 @@ inline std::string small_segments_config(const std::string& base, const std::str
   // Emulated subgroups take the longest to compile.
   const char* shapes =
       base == "generic/portable"
-          ? R"("blocks": [{"rows": 2, "slabs": 2}], "tile": {"invocations": 64, "rows": 1})"
-          : R"("blocks": [{"up_to": 8, "rows": 2, "slabs": 2}, {"rows": 4, "slabs": 2}],
-               "tile": {"invocations": 32, "rows": 3})";
-  const std::string element =
-      concat("{", shapes, R"(, "piece_tiles": 2, "whole_up_to": 384, "count": {"rows": 2}})");
+          ? R"("blocks": [{"rows": 2, "slabs": 2}], "tiles": [{"invocations": 64, "rows": 2}])"
+          : R"("blocks": [{"up_to": 8, "rows": 2, "slabs": 2}, {"rows": 4, "slabs": 1}],
+               "tiles": [{"invocations": 32, "rows": 2}, {"invocations": 32, "rows": 3}])";
+  const std::string element = concat("{", shapes, R"(, "ways": 4})");
   return concat(R"({"extends": ")", base, "\", ", more, R"("segmented": {"list_invocations": 64)",
                 R"(, "32": )", element, R"(, "64": )", element, R"(, "96": )", element,
                 R"(, "128": )", element, "}}");

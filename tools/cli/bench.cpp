@@ -38,7 +38,7 @@ cl::list<std::string> frame_keys("frame-keys", cl::CommaSeparated, cl::sub(comma
                                  cl::value_desc("depth:FILE.npy,..."),
                                  cl::desc("Real keys for shapes of the frames suite"));
 cl::opt<bool> sweep("sweep", cl::sub(command),
-                    cl::desc("Seeded shapes of top-k, and the worst ratio between neighbours"));
+                    cl::desc("Seeded shapes of rows, and the worst ratio between neighbours"));
 cl::list<std::string> top_k_shapes("top-k-shapes", cl::CommaSeparated, cl::sub(command),
                                    cl::value_desc("ROWSxLENGTHxK,..."),
                                    cl::desc("These shapes of top-k"));
@@ -134,8 +134,9 @@ void run() {
                   format::name_of(operation), ".");
     if (filters.frames && operation != format::Operation::kSort)
       throw Error("--suite has only flat sorts, so leave --ops out.");
-    if (sweep && operation != format::Operation::kTopK)
-      throw Error("--sweep needs --ops=top-k, not ", format::name_of(operation), ".");
+    if (sweep && operation != format::Operation::kTopK &&
+        operation != format::Operation::kSegmentedSort)
+      throw Error("--sweep needs --ops=top-k or segmented, not ", format::name_of(operation), ".");
   }
   for (const std::string& path : {csv.getValue(), plot.getValue()}) {
     if (!path.empty()) check_writable(path);

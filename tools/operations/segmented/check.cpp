@@ -44,7 +44,9 @@ size_t run(const Gpu& gpu, const ReadySorter& sorter, const CheckEffort& effort)
 
 const bool registered =
     register_check(format::Operation::kSegmentedSort,
-                   {{"u32", "u64", "u32+u32", "u64+u32", "u32+u64", "u64+u64"}, run});
+                   {.types = {"u32", "u64", "u32+u32", "u64+u32", "u32+u64", "u64+u64"},
+                    .run = run,
+                    .rare_types = {"u16+u32", "f32+u32/numpy/records"}});
 
 }  // namespace
 }  // namespace hotsort::tools
