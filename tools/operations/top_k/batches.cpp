@@ -9,6 +9,7 @@ namespace hotsort::tools {
 namespace {
 
 constexpr uint32_t kSamplesPerSlice = 256;
+constexpr uint32_t kSlicesPerScan = 8;    // Of the whole row.
 constexpr uint32_t kPieceKeys = 1 << 16;  // That the host converts or gives out at a time.
 
 Column part_of(const Column& column, size_t first, size_t count) {
@@ -30,11 +31,16 @@ TopKBatches::TopKBatches(const Gpu& gpu, const ReadySorter& sorter, const FileKe
 }
 
 void TopKBatches::run(uint64_t most_bytes, const Take& take) && {
-  const auto fit = [&](uint32_t rows) {
-    return bytes_of(rows, job_.row_length, job_.k) <= most_bytes;
-  };
-  if (fit(job_.row_count)) return take(run_on_device(std::move(job_)));
+  // One call needs no copy of the input.
+  const uint64_t whole_bytes = bytes_of(job_.row_count, job_.row_length, job_.k);
+  if (whole_bytes - job_.keys.bytes.size() <= most_bytes)
+    return take(run_on_device(std::move(job_)));
 
+  // The allocator keeps some of what earlier batches have freed.
+  const uint64_t batch_bytes = most_bytes / 2;
+  const auto fit = [&](uint32_t rows) {
+    return bytes_of(rows, job_.row_length, job_.k) <= batch_bytes;
+  };
   // An image's rows are short, and its keys must pass through the device's conversions.
   if (fit(1) || sorter_.spec.operation == format::Operation::kTopKImages) {
     const uint32_t rows = largest_that(job_.row_count, fit);
@@ -43,7 +49,8 @@ void TopKBatches::run(uint64_t most_bytes, const Take& take) && {
     return;
   }
   const uint32_t slice_keys = largest_that(std::max(job_.row_length, 1U), [&](uint32_t keys) {
-    return bytes_of(1, keys, std::min(keys, job_.k)) + uint64_t{4} * keys <= most_bytes;
+    return bytes_of(1, keys, std::min(keys, job_.k)) + uint64_t{4} * (kSlicesPerScan + 1) * keys <=
+           batch_bytes;
   });
   for (uint32_t row = 0; row < job_.row_count; ++row) run_in_slices(row, slice_keys, take);
 }
@@ -117,6 +124,21 @@ std::vector<uint32_t> TopKBatches::indices_within(uint32_t row, Candidate first,
   return indices;
 }
 
+std::vector<uint32_t> TopKBatches::those_within(uint32_t row, std::span<const uint32_t> indices,
+                                                Candidate first, Candidate end) const {
+  const KeyRank place_of = job_.best_first();
+  std::vector<uint32_t> within;
+  for (size_t done = 0; done < indices.size(); done += kPieceKeys) {
+    const auto piece = indices.subspan(done, std::min<size_t>(kPieceKeys, indices.size() - done));
+    const Column keys = file_.widen(keys_at(row, piece));
+    for (size_t i = 0; i < piece.size(); ++i) {
+      const Candidate own{place_of(keys[i]), piece[i]};
+      if (first <= own && own < end) within.push_back(piece[i]);
+    }
+  }
+  return within;
+}
+
 Column TopKBatches::keys_at(uint32_t row, std::span<const uint32_t> indices) const {
   const size_t start = job_.row_start(row);
   return Column::generate(job_.keys.width, indices.size(), [&](size_t i) {
@@ -139,9 +161,16 @@ void TopKBatches::run_in_slices(uint32_t row, uint32_t slice_keys, const Take& t
   const std::vector<Candidate> bounds = splitters(row, slice_keys);
   const bool unsorted = job_.has(HOTSORT_TOP_K_UNSORTED);
   std::vector<bool> wins(unsorted ? job_.row_length : 0);
+  std::vector<uint32_t> scanned;
   uint32_t left = job_.k;
   for (size_t slice = 0; left > 0 && slice + 1 < bounds.size(); ++slice) {
-    const std::vector<uint32_t> indices = indices_within(row, bounds[slice], bounds[slice + 1]);
+    if (slice % kSlicesPerScan == 0) {
+      scanned = std::vector<uint32_t>();
+      scanned = indices_within(row, bounds[slice],
+                               bounds[std::min(slice + kSlicesPerScan, bounds.size() - 1)]);
+    }
+    const std::vector<uint32_t> indices =
+        those_within(row, scanned, bounds[slice], bounds[slice + 1]);
     const auto count = static_cast<uint32_t>(indices.size());
     TopKCase batch = like_job(1, count, std::min(count, left));
     batch.flags = (batch.flags & ~HOTSORT_TOP_K_NO_INDEX_OUTPUT) | HOTSORT_TOP_K_NO_KEY_OUTPUT;

@@ -28,6 +28,8 @@ class TopKBatches {
 
   std::vector<Candidate> splitters(uint32_t row, uint32_t slice_keys) const;
   std::vector<uint32_t> indices_within(uint32_t row, Candidate first, Candidate end) const;
+  std::vector<uint32_t> those_within(uint32_t row, std::span<const uint32_t> indices,
+                                     Candidate first, Candidate end) const;
   Column keys_at(uint32_t row, std::span<const uint32_t> indices) const;
   void give_winners(uint32_t row, std::span<const uint32_t> indices, const Take& take) const;
   void run_in_slices(uint32_t row, uint32_t slice_keys, const Take& take) const;

@@ -10,11 +10,11 @@ namespace hotsort::tools {
 namespace {
 
 // A software device's memory is the host's. There, a batch gets what the input and the `held` bytes
-// of results leave of three times the input, but at least a quarter of it.
+// of results leave of three times the input, but at least half of it.
 uint64_t most_batch_bytes(const Gpu& gpu, uint64_t input, uint64_t held) {
   constexpr uint64_t kLeastBytes = 2 << 20;
   if (!gpu.is_software()) return UINT64_MAX;
-  return std::max({2 * input - std::min(2 * input, held), input / 4, kLeastBytes});
+  return std::max({2 * input - std::min(2 * input, held), input / 2, kLeastBytes});
 }
 
 // An output whose elements come piece after piece, with the axis last.
