@@ -78,6 +78,13 @@ TEST_F(TopKCommand, TakesNarrowIntegers) {
   expect("i.npy", 'u', 4, {2}, {1, 0});
 }
 
+TEST_F(TopKCommand, TakesNumpysOrder) {
+  write("row.npy", 'f', 2, {4}, {0x8000, 0x7C01, 0x0000, 0xFE00});
+  shell_.ok("hotsort top-k row.npy -k 3 -o v.npy --indices-out=i.npy --float-order=numpy");
+  expect("v.npy", 'f', 2, {3}, {0x7C01, 0xFE00, 0x8000});
+  expect("i.npy", 'u', 4, {3}, {1, 3, 0});
+}
+
 // Such files pass the least size of a batch.
 TEST_F(TopKCommand, JoinsBatchesAlongAnyAxis) {
   constexpr uint64_t kRows = 100'000;

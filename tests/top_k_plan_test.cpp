@@ -135,8 +135,8 @@ TEST_P(TopKPlans, HaveNoCliffInK) {
       for (uint64_t k = 32; k <= 4096; k += 32) {
         const Shape shape{512, length, k + 1, unsorted};
         const Cost before = cost_of(plan, {512, length, k, unsorted}), after = cost_of(plan, shape);
-        // Past a list, the winners and the spare array of their sort take twice the output.
-        const uint64_t winners = 2 * shape.rows * k * 8;
+        // Past a list, the winners and the keys that a sample keeps take about twice the output.
+        const uint64_t winners = 5 * shape.rows * k * 4;
         EXPECT_LE(after.scratch_bytes, 2 * before.scratch_bytes + winners) << shape;
         EXPECT_LE(after.dispatches, unsorted ? 5 : 20) << shape;
       }
@@ -194,7 +194,7 @@ TEST(TopKSettings, MustFitTheDevice) {
   EXPECT_THAT(
       error_of([] {
         plan(
-            R"({"extends": "generic/portable", "top_k": {"32": {"compaction": {"digit_bits": 12}}}})",
+            R"({"extends": "generic/portable", "top_k": {"32": {"compaction": {"narrow": {"digit_bits": 12}}}}})",
             {"f32"});
       }),
       HasSubstr("more than device.shared_bytes"));

@@ -29,12 +29,15 @@ std::string small_sorts() {
 
 // Small lists and low limits, so that short rows reach several levels, full lists, chunks and
 // samples.
-std::string tiny(const std::string& base, const std::string& device = "") {
+std::string tiny(const std::string& base, const std::string& device = "",
+                 const std::string& compaction = "") {
   const std::string key = R"({
     "short_rows": {"rows": 4}, "direct_length": 100, "top_level_keys": 16, "stream_invocations": 64,
     "select": [{"invocations": 64, "capacity": 96, "quads": 2, "digit_bits": 5}],
     "unsorted_listed_up_to": 40,
-    "compaction": {"invocations": 32, "quads": 1, "whole_up_to": 500, "sample_from": 3000}})";
+    "teams": {"invocations": 32, "quads": 3, "keys_per_winner": 4},
+    "compaction": {"narrow": {"invocations": 32, "quads": 1}, "whole_up_to": 500)" +
+                          compaction + "}}";
   return concat(R"({"extends": "generic/)", base, R"(", "device": {"multiprocessors": 2)",
                 device.empty() ? "" : ", ", device, "}, ", small_sorts(), R"(, "top_k": {"32": )",
                 key, R"(, "64": )", key, "}}");
@@ -57,18 +60,22 @@ INSTANTIATE_TEST_SUITE_P(
     Configs, TopKSuite,
     testing::Values(Variant{"Lanes4", tiny("subgroup4"), "f32"},
                     Variant{"Lanes8Halves", tiny("subgroup8"), "f16"},
+                    Variant{"NumpyOrder", tiny("subgroup8"), "f32/numpy"},
                     Variant{"PortableWide", "generic/portable", "f64", Operation::kTopK, 20'000},
                     Variant{"Images", tiny("subgroup8"), "f32", Operation::kTopKImages},
                     Variant{"HalfImages", tiny("subgroup8"), "f16", Operation::kTopKImages}),
     [](const auto& info) { return info.param.name; });
 
 // These share no kernel with another test.
-INSTANTIATE_TEST_SUITE_P(Slow, TopKSuite,
-                         testing::Values(Variant{"Lanes16Wide",
-                                                 tiny("subgroup16", R"("int64": true)"), "f64"},
-                                         Variant{"Emulated32", tiny("portable", R"("lanes": 32)"),
-                                                 "f32", Operation::kTopK, 10'000}),
-                         [](const auto& info) { return info.param.name; });
+INSTANTIATE_TEST_SUITE_P(
+    Slow, TopKSuite,
+    testing::Values(Variant{"Lanes16Wide", tiny("subgroup16", R"("int64": true)"), "f64"},
+                    Variant{"NumpyWide", tiny("subgroup8"), "f64/numpy"},
+                    Variant{"NumpyHalves", tiny("subgroup8"), "f16/numpy"},
+                    Variant{"NumpyImages", tiny("subgroup8"), "f32/numpy", Operation::kTopKImages},
+                    Variant{"Emulated32", tiny("portable", R"("lanes": 32)"), "f32",
+                            Operation::kTopK, 10'000}),
+    [](const auto& info) { return info.param.name; });
 
 TopKCase job_of(const char* scores, uint32_t rows, uint32_t length, uint32_t k,
                 uint32_t type = HOTSORT_KEY_F32) {
@@ -196,34 +203,92 @@ TEST_F(TopKHardCases, AreExact) {
   check(job_of("tied", 1, 300'000, 300'000));
 }
 
+// As templates/top_k/keep_likely.comp has it, for a row of whole stretches.
+uint32_t sampled_index(uint32_t number, uint32_t stretch) {
+  uint32_t bits = number + 1;
+  bits = (bits ^ bits >> 16) * 0x21F0AAAD;
+  bits = (bits ^ bits >> 15) * 0x735A2D97;
+  return number * stretch + (bits >> 20) * stretch / 4096;
+}
+
 // Only the strict device shows a race, and it runs chunks in odd orders.
 TEST(TopKCompaction, IsExactWhateverTheSampleShows) {
-  const Rig rig(tiny("subgroup8"), Rig::kStrictDevice);
+  const Rig rig(tiny("subgroup8", "", R"(, "wide": {"invocations": 64, "quads": 3})"),
+                Rig::kStrictDevice);
   const ReadySorter sorter = rig.sorter("f32", Operation::kTopK);
-  constexpr uint32_t kLength = 4096, kStretch = kLength / 32, kWholeRows = 5;
+  constexpr uint32_t kLength = 4096, kSamples = 128, kWholeRows = 5;
   const auto check = [&](TopKCase job) {
     job.flags = HOTSORT_TOP_K_UNSORTED;
     EXPECT_NO_THROW(check_cases<TopKCase>(rig.gpu(), sorter, {job}));
   };
-  // The sample holds only the best keys, so too few are kept; or only the worst, so too many.
+  // The sample holds only the best keys, so too few are kept; or only the worst, so too many. The
+  // larger k of one row takes a workgroup for each chunk.
   for (const float sampled : {100.0F, -100.0F}) {
-    for (const uint32_t rows : {1U, kWholeRows}) {
-      TopKCase job = job_of("normal", rows, kLength, 300);
-      for (uint32_t i = 0; i < kLength; ++i) {
-        if (i % kStretch < 4) job.keys.set(i, bits_of(sampled) + i);
-      }
+    for (const auto& [rows, k] : {std::pair{1U, 200U}, {1U, 500U}, {kWholeRows, 300U}}) {
+      TopKCase job = job_of("normal", rows, kLength, k);
+      for (uint32_t number = 0; number < kSamples; ++number)
+        job.keys.set(sampled_index(number, kLength / kSamples), bits_of(sampled) + number);
       check(job);
     }
   }
+  // These map to zero, below which a bound cannot go to leave ties out.
+  check({HOTSORT_KEY_F32, Column::generate(4, kLength, [](size_t) { return 0xFF800001; }), 1,
+         kLength, 200});
   // Some chunks have room for what they would keep, and others do not.
   Random random(1);
   for (const Scores& scores : all_scores()) {
-    for (const uint32_t k : {41 + random.below(100), 500 + random.below(500), kLength + 9}) {
+    for (const uint32_t k : {41 + random.below(100), 400 + random.below(200), kLength + 9}) {
       TopKCase job = scored_case(HOTSORT_KEY_F32, scores, random.one_in(3) ? kWholeRows : 2,
                                  kLength + 1, k, random.bits());
       job.begins = Column::generate(4, job.row_count,
                                     [&](size_t row) { return row % 2 * random.below(kLength); });
       check(job);
+    }
+  }
+}
+
+TEST(TopKTeams, AreExactWhenTheFirstBoundAdmitsTooMany) {
+  const Rig rig(tiny("subgroup8"), Rig::kStrictDevice);
+  const ReadySorter sorter = rig.sorter("f32", Operation::kTopK);
+  Random random(2);
+  std::vector<TopKCase> jobs;
+  // Teams of 32, 16, 10 and 4. The first k - 1 of a team hold only winners, of which the last are
+  // best.
+  for (const auto& [team, k] : {std::pair{32U, 16U}, {16U, 7U}, {10U, 4U}, {4U, 2U}}) {
+    const uint32_t length = team * 12 - 1;
+    TopKCase crowded = job_of("normal", 21, length, k);
+    for (uint32_t i = 0; i < crowded.keys.size(); ++i) {
+      if (i % length / 4 % team + 1 < k) crowded.keys.set(i, bits_of(100) + i);
+    }
+    jobs.push_back(crowded);
+    for (const char* scores : {"equal", "few-left", "tied"})
+      jobs.push_back(job_of(scores, 1 + random.below(20), length, k));
+  }
+  for (TopKCase& job : jobs) job.flags = random.one_in(2) ? HOTSORT_TOP_K_UNSORTED : 0;
+  EXPECT_NO_THROW(check_cases(rig.gpu(), sorter, jobs));
+}
+
+TEST(TopKInNumpyOrder, TiesZerosAndNansAndKeepsTheirBits) {
+  const Rig rig(tiny("subgroup8"));
+  const ReadySorter sorter = rig.sorter("f32/numpy", Operation::kTopK);
+  const std::vector<uint64_t> keys = {0x80000000, 0x7FC00000, 0x00000000, 0xFF800001,
+                                      0x7F800001, 0x80000001, 0x00000001, 0xFFFFFFFF};
+  TopKCase job{HOTSORT_KEY_F32, words(keys), 1, 8, 8};
+  EXPECT_EQ(TopKRun(rig.gpu(), sorter, {job}).run()[0].indices, words({1, 3, 4, 7, 6, 0, 2, 5}));
+
+  // On each path, the kth key is among the zeros or among the NaNs, in both directions.
+  Random random(3);
+  for (const auto& [length, k] :
+       {std::pair{30U, 20U}, {300U, 9U}, {9000U, 30U}, {3000U, 120U}, {3000U, 900U}}) {
+    for (const std::vector<size_t>& drawn : {std::vector<size_t>{0, 2}, {1, 3, 4, 7}}) {
+      const auto key = [&](size_t) { return keys[drawn[random.below(drawn.size())]]; };
+      job = {HOTSORT_KEY_F32, Column::generate(4, length, key), 1, length, k};
+      job.options = HOTSORT_SORTER_NUMPY_ORDER;
+      job.begins = words({random.below(5)});
+      for (const uint32_t direction : {0U, 0U + HOTSORT_TOP_K_SMALLEST}) {
+        job.flags = direction | (random.one_in(2) ? HOTSORT_TOP_K_UNSORTED : 0);
+        EXPECT_NO_THROW(check_cases<TopKCase>(rig.gpu(), sorter, {job}));
+      }
     }
   }
 }

@@ -1,5 +1,6 @@
-// The plans of top-k, on buffers and on images. The row length and k choose among three paths:
+// The plans of top-k, on buffers and on images. The row length and k choose among four paths:
 //
+//   teams        for a small k of short rows: a few invocations to a row
 //   short rows   several rows to a subgroup, in registers
 //   selection    a workgroup to a row; for long rows, after passes that keep each group's best
 //   compaction   for a k past a workgroup's list: the winners by index, and then a sort of them
@@ -20,7 +21,8 @@ using format::Operation;
 
 constexpr uint32_t kGroupQuads = 4;  // That an invocation of group_bests reads.
 constexpr uint32_t kLeastGroupLog2 = 4;
-constexpr uint32_t kMostLevels = 7;  // Groups of 16 leave 8 keys of the longest row.
+constexpr uint32_t kMostLevels = 7;              // Groups of 16 leave 8 keys of the longest row.
+constexpr uint32_t kMostKeysPerCompacted = 512;  // Where a list would hold the winners.
 constexpr uint32_t kManyRowsPerMultiprocessor = 8;
 
 class TopKPlanner {
@@ -42,25 +44,33 @@ class TopKPlanner {
     }
     const Value wanted =
         rows_ > 0 && request_.k > 0 && (request_.writes_keys || request_.writes_indices);
-    const Value is_short = length_ <= settings_.short_rows.slab_keys();
+    const TeamsShape& teams = settings_.teams;
+    const Value fits_slab = length_ <= settings_.short_rows.slab_keys();
+    const Value has_teams = length_ <= teams.keys() && request_.k <= teams.up_to_k &&
+                            length_ >= request_.k * select(fits_slab, teams.keys_per_winner, 1);
+    const Value is_short = fits_slab || has_teams;
+    // A compaction needs no sort for unsorted results, but levels read a very long row faster.
+    const Value may_compact = filled_ > select(request_.unsorted, settings_.unsorted_listed_up_to,
+                                               settings_.listed_up_to);
     const Value compacts =
-        !is_short && filled_ > select(request_.unsorted, settings_.unsorted_listed_up_to,
-                                      settings_.listed_up_to);
+        !is_short && may_compact &&
+        (filled_ > settings_.listed_up_to || length_ <= filled_ * kMostKeysPerCompacted);
     // Many rows gain from levels sooner: one stream reads them all, and what is left of each fits
     // a small workgroup, of which many run at once.
     const Value is_long =
-        !is_short &&
+        !fits_slab &&
         length_ > select(many_rows_, settings_.many_rows_direct_length, settings_.direct_length);
     // For a long row, selection reads at least 16 k keys, so shorter ones gain nothing from levels.
     const Value has_levels = is_long && length_ > filled_ * 32;
     Scratch scratch = plan_.scratch();
     Alternatives alternatives(scratch);
     plan_.when(wanted, [&] {
-      plan_.when(length_ > 0 && is_short, [&] { plan_short_rows(); });
+      plan_.when(has_teams, [&] { plan_teams(); });
+      plan_.when(length_ > 0 && fits_slab && !has_teams, [&] { plan_short_rows(); });
       alternatives.add(wanted && is_long, [&](Scratch& own) {
         plan_.when(!is_short && !compacts, [&] { plan_selection(is_long, has_levels, own); });
       });
-      alternatives.add(wanted && compacts, [&](Scratch& own) {
+      alternatives.add(wanted && !fits_slab && may_compact, [&](Scratch& own) {
         plan_.when(compacts, [&] { plan_winners(request_, own); });
       });
       plan_spare_slots();
@@ -69,6 +79,28 @@ class TopKPlanner {
   }
 
  private:
+  void plan_teams() {
+    const TeamsShape& shape = settings_.teams;
+    const Value quads = ceil_div(length_, 4);
+    const Value needed = max(ceil_div(quads, shape.quads), round_up(request_.k * 2, 4));
+    // Few rows are done sooner by larger teams.
+    const Value filling = multiprocessors(target_, plan_) * shape.invocations / rows_;
+    const Value teams =
+        shape.invocations / max(needed, min(min(filling, quads), shape.invocations));
+    const Value team_size = shape.invocations / teams;
+    const Macros macros = request_.row_macros(4)
+                              .number("SHARED_SLOTS", 2 * shape.invocations)
+                              .number("QUADS", shape.quads);
+    plan_.dispatch(request_.kernel("teams", "", shape.invocations, macros), ceil_div(rows_, teams),
+                   request_.common_arguments() + request_.input_arguments() +
+                       request_.output_arguments() +
+                       Arguments{{"team_size", team_size},
+                                 {"teams", teams},
+                                 {"own_quads", ceil_div(quads, team_size)},
+                                 {"groups", min(team_size / 4, request_.k / 2 + 1) * 4},
+                                 {"unsorted", request_.unsorted}});
+  }
+
   void plan_short_rows() {
     const BlockShape& shape = settings_.short_rows;
     const Value lanes_log2 = ceil_log2(ceil_div(length_, shape.rows));
@@ -133,7 +165,8 @@ class TopKPlanner {
       const Macros macros = request_.row_macros(shape.rows())
                                 .number("SHARED_SLOTS", shape.capacity)
                                 .number("QUADS", shape.quads)
-                                .number("DIGIT_BITS", shape.digit_bits);
+                                .number("DIGIT_BITS", shape.digit_bits)
+                                .number("STAGED_WORDS", 0);
       plan_.dispatch(request_.kernel("select", concat(shape.invocations, "x", shape.capacity),
                                      shape.invocations, macros),
                      rows_,
@@ -149,12 +182,13 @@ class TopKPlanner {
         select(has_levels,
                max(length_ >> group_log2 * levels, (filled_ + filled_ / 4) << group_log2), length_);
     const Value reads_allowed = select(many_rows_, settings_.many_rows_reads, 1);
+    const Value quarters_filled = select(many_rows_, 3, 2);
     std::optional<Value> untaken = 1;
     for (const SelectShape& shape : settings_.selects) {
-      const Value holds =
-          &shape == &settings_.widest()
-              ? Value(1)
-              : filled_ <= shape.capacity / 2 && most_read <= reads_allowed * shape.keys_at_once();
+      const Value holds = &shape == &settings_.widest()
+                              ? Value(1)
+                              : filled_ * 4 <= shape.capacity * quarters_filled &&
+                                    most_read <= reads_allowed * shape.keys_at_once();
       plan_.when(*untaken && holds, [&] { dispatch_select(shape); });
       untaken.emplace(*untaken && !holds);
     }

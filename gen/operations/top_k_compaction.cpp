@@ -11,10 +11,18 @@ namespace {
 constexpr uint32_t kFreeChunks = 128;
 constexpr uint32_t kKeysPerChunk = 16384;
 
-// There is room for the keys that so many of the sample stand for. Its bound admits 32 on purpose.
-constexpr uint32_t kSpareSamples = 96;
 // Where more of a row wins, keeping the likely winners saves little.
 constexpr uint32_t kKeysPerKeptWinner = 8;
+// A sample admits a quarter more than the winners, and about one in so many keys besides.
+constexpr uint32_t kKeysPerLikelyLoser = 100;
+// There is room for one in so many.
+constexpr uint32_t kKeysPerSpareSlot = 20;
+constexpr uint32_t kLeastRoom = 8;  // Of a chunk, whose note takes four slots.
+
+// Rows that fill the device are cut further, so that its last wave is short. Each chunk takes a
+// sample, so it must have so many tiles.
+constexpr uint32_t kWaves = 4;
+constexpr uint32_t kTilesPerSample = 16;
 
 class CompactionPlanner {
  public:
@@ -22,52 +30,75 @@ class CompactionPlanner {
       : request_(request),
         plan_(request.plan),
         settings_(request.settings.compaction),
-        tile_(settings_.tile),
+        narrow_(settings_.narrow),
+        wide_(settings_.wide),
+        rows_(request.rows),
+        length_(request.length),
+        multiprocessors_(multiprocessors(request.target, plan_)),
         to_results_(to_results),
         winners_(winners) {}
 
   void plan(Scratch& scratch) {
-    const Value &rows = request_.rows, &length = request_.length;
-    const Elements kept = take_elements(scratch, {request_.key_bytes * 8, 4}, rows * row_room());
-    // Rows that would get one chunk each are taken whole, if the limit on loops allows.
-    const Value most_rows =
-        select(length <= settings_.most_chunk_tiles * tile_.keys(), filling_chunks() / 2, rows);
-    const Value is_long = length > settings_.whole_up_to;
-    const Value has_chunks = is_long && rows <= most_rows;
+    const Elements kept = take_elements(scratch, {request_.key_bytes * 8, 4}, rows_ * row_room());
+    // A sample costs a dispatch, which must spare a workgroup more than a tile or two.
+    const Value few_rows = rows_ <= multiprocessors_;
+    const Value samples = request_.filled <= length_ / kKeysPerKeptWinner &&
+                          length_ > select(few_rows, wide_.keys(), 0) && row_room() > 0;
+    const Value selected_from = select(
+        samples, request_.filled + request_.filled / 4 + length_ / kKeysPerLikelyLoser, length_);
 
-    Alternatives alternatives(scratch);
-    alternatives.add(
-        1, [&](Scratch& own) { plan_.when(!has_chunks, [&] { plan_whole_rows(kept, own); }); });
-    alternatives.add(is_long, [&](Scratch& own) {
-      plan_.when(has_chunks, [&] { plan_chunks(min(rows, most_rows), kept, own); });
-    });
+    // If the sample is bad, a workgroup that takes a whole row reads all of it.
+    const uint64_t most_whole = std::min(narrow_.most_keys, wide_.most_keys);
+    const Value most_rows = select(length_ <= most_whole, multiprocessors_ / 2, rows_);
+    const Value has_chunks =
+        length_ > most_whole || (selected_from > settings_.whole_up_to && rows_ <= most_rows);
+    plan_.when(!has_chunks,
+               [&] { plan_whole_rows(samples, few_rows || selected_from > wide_.keys(), kept); });
+    Alternatives(scratch).add(
+        length_ > std::min<uint64_t>(settings_.whole_up_to, most_whole), [&](Scratch& own) {
+          plan_.when(has_chunks, [&] { plan_chunks(samples, min(rows_, most_rows), kept, own); });
+        });
   }
 
  private:
   // No digit spans two words, so the last of each may be short.
   uint32_t word_bits() const { return std::min(request_.key_bits, 32U); }
-  uint32_t word_passes() const { return (word_bits() + tile_.digit_bits - 1) / tile_.digit_bits; }
+  uint32_t word_passes() const { return (word_bits() + narrow_.digit_bits - 1) / narrow_.digit_bits; }
   uint32_t passes() const { return word_passes() * request_.key_bytes / 4; }
   uint32_t last_bins() const {
-    return 1U << (word_bits() - (word_passes() - 1) * tile_.digit_bits);
+    return 1U << (word_bits() - (word_passes() - 1) * narrow_.digit_bits);
   }
 
   // The layouts of templates/top_k/summary.glsl and chunks.glsl.
   uint32_t summary_histograms() const { return 4 * passes(); }
   uint32_t summary_words() const {
-    return summary_histograms() + ((passes() - 1) << tile_.digit_bits) + std::max(last_bins(), 4U);
+    return summary_histograms() + ((passes() - 1) << narrow_.digit_bits) + std::max(last_bins(), 4U);
   }
-  uint32_t table_words() const { return last_bins() + 2; }
+  uint32_t table_words() const { return last_bins() + 1; }
 
-  KernelSource kernel(const std::string& name) const {
-    return request_.kernel(name, "", tile_.invocations,
+  KernelSource kernel(const std::string& name, const TopKTile& tile,
+                      const Macros& more = {}) const {
+    return request_.kernel(name, tile == narrow_ ? "" : "wide", tile.invocations,
                            request_.row_macros(4)
-                               .number("QUADS", tile_.quads)
-                               .number("DIGIT_BITS", tile_.digit_bits)
-                               .number("PASSES", passes())
-                               .number("SUMMARY_HISTOGRAMS", summary_histograms())
-                               .number("SUMMARY_WORDS", summary_words())
-                               .number("TABLE_WORDS", table_words()));
+                               .number("QUADS", tile.quads)
+                               .number("DIGIT_BITS", tile.digit_bits)
+                               .number("STAGED_WORDS", tile.staged_words)
+                               .add(more));
+  }
+
+  KernelSource chunks_kernel(const std::string& name) const {
+    return kernel(name, narrow_,
+                  Macros()
+                      .number("PASSES", passes())
+                      .number("SUMMARY_HISTOGRAMS", summary_histograms())
+                      .number("SUMMARY_WORDS", summary_words())
+                      .number("TABLE_WORDS", table_words()));
+  }
+
+  void with_tile(const Value& is_wide, const std::function<void(const TopKTile&)>& body) const {
+    if (wide_ == narrow_) return body(narrow_);
+    plan_.when(is_wide, [&] { body(wide_); });
+    plan_.when(!is_wide, [&] { body(narrow_); });
   }
 
   // Rows of winners in scratch are `filled` apart, and a k of that selects the same keys.
@@ -84,51 +115,66 @@ class CompactionPlanner {
                      {"are_results", to_results_}};
   }
 
-  Value filling_chunks() const {
-    return multiprocessors(request_.target, plan_) * settings_.chunks_per_multiprocessor;
-  }
-
   // For the keys that a sample shows to be likely winners, with a margin for its error.
   Value row_room() const {
-    const Value& length = request_.length;
-    const Value gains =
-        request_.rows * length >= settings_.sample_from && length > 2 * tile_.keys();
-    const Value winners = min(request_.filled, length / kKeysPerKeptWinner);
-    return gains * (winners + winners / 4 + length / std::max(tile_.keys() / kSpareSamples, 32U));
+    const Value winners = min(request_.filled, length_ / kKeysPerKeptWinner);
+    return (length_ > 2 * narrow_.keys()) * (winners + winners / 4 + length_ / kKeysPerSpareSlot);
   }
 
-  // Of one workgroup.
-  Value kept_room(const Value& row_chunks) const {
-    return (request_.filled <= request_.length / kKeysPerKeptWinner) *
-           (row_room() / row_chunks / 4 * 4);
+  // Of one chunk, or 0 for no sample.
+  Value kept_room(const Value& samples, const Value& row_chunks) const {
+    const Value room = row_room() / row_chunks / 4 * 4;
+    return (samples && room >= kLeastRoom) * room;
   }
 
-  Arguments kept_arguments(const Elements& kept, const Value& row_chunks, bool writes) const {
+  static Arguments kept_arguments(const Elements& kept, const Value& room, const Value& row_chunks,
+                                  bool writes) {
     return {{"kept_keys", Access{kept.keys, writes}},
             {"kept_indices", Access{kept.values, writes}},
-            {"kept_room", kept_room(row_chunks)}};
+            {"kept_room", room},
+            {"row_chunks", row_chunks}};
   }
 
-  void plan_whole_rows(const Elements& kept, Scratch& scratch) const {
-    const Array counts = scratch.take((row_room() > 0) * request_.rows * 4);
-    plan_.when(kept_room(1) > 0, [&] {
-      plan_.dispatch(kernel("keep_likely"), request_.rows,
-                     request_.common_arguments() + request_.input_arguments() +
-                         kept_arguments(kept, 1, true) +
-                         Arguments{{"kept_counts", writes(counts)}});
+  void keep_likely(const TopKTile& tile, const Elements& kept, const Value& room,
+                   const Value& row_chunks, const Array& summaries, uint32_t row_words) const {
+    plan_.dispatch(kernel("keep_likely", tile, Macros().number("SAMPLES", tile.samples)),
+                   rows_ * row_chunks,
+                   request_.common_arguments() + request_.input_arguments() +
+                       kept_arguments(kept, room, row_chunks, true) +
+                       Arguments{{"summaries", writes(summaries)}, {"summary_words", row_words}});
+  }
+
+  void plan_whole_rows(const Value& samples, const Value& is_wide, const Elements& kept) const {
+    const Value is_small = rows_ <= multiprocessors_ &&
+                           rows_ * length_ <= multiprocessors_ * kTilesPerSample * narrow_.keys();
+    const Value filling =
+        multiprocessors_ * select(is_small, wide_.per_multiprocessor, narrow_.per_multiprocessor);
+    const Value wanted =
+        max(filling / rows_,
+            min(kWaves * filling / rows_, length_ / (kTilesPerSample * narrow_.keys())));
+    const Value most =
+        min(length_ / narrow_.keys(), std::min(narrow_.invocations, wide_.invocations));
+    const Value row_chunks = max(samples * min(wanted, most), 1);
+    const Value room = kept_room(samples, row_chunks);
+    plan_.when(room > 0, [&] {
+      with_tile(is_small, [&](const TopKTile& tile) {
+        keep_likely(tile, kept, room, row_chunks, kept.keys.part(0, 0), 0);
+      });
       plan_.barrier();
     });
-    plan_.dispatch(kernel("whole_rows"), request_.rows,
-                   winner_arguments() + kept_arguments(kept, 1, false) +
-                       Arguments{{"kept_counts", reads(counts)}});
+    with_tile(is_wide, [&](const TopKTile& tile) {
+      plan_.dispatch(kernel("whole_rows", tile), rows_,
+                     winner_arguments() + kept_arguments(kept, room, row_chunks, false));
+    });
   }
 
   // `rows` is the request's number wherever the steps run.
-  void plan_chunks(const Value& rows, const Elements& kept, Scratch& scratch) const {
-    const Value tiles = ceil_div(request_.length, tile_.keys());
-    const Value filling =
-        min(filling_chunks(), rows * request_.length / kKeysPerChunk + kFreeChunks);
-    const Value least_chunks = ceil_div(tiles, settings_.most_chunk_tiles);
+  void plan_chunks(const Value& samples, const Value& rows, const Elements& kept,
+                   Scratch& scratch) const {
+    const Value tiles = ceil_div(length_, narrow_.keys());
+    const Value filling = min(multiprocessors_ * narrow_.per_multiprocessor,
+                              rows * length_ / kKeysPerChunk + kFreeChunks);
+    const Value least_chunks = ceil_div(length_, narrow_.most_keys);
     const Value row_chunks = ceil_div(tiles, ceil_div(tiles, max(filling / rows, least_chunks)));
 
     const Array summaries = scratch.take(rows * summary_words() * 4);
@@ -139,30 +185,30 @@ class CompactionPlanner {
                       "So many long rows would need histograms of 4 GiB; use a config whose top_k "
                       "compaction has larger tiles.");
 
-    const Arguments rows_in = request_.common_arguments() + request_.input_arguments();
-    const auto chunks = [&](bool counts, bool keeps) {
-      return kept_arguments(kept, row_chunks, keeps) +
+    const Value room = kept_room(samples, row_chunks);
+    const auto chunks = [&](bool counts) {
+      return kept_arguments(kept, room, row_chunks, false) +
              Arguments{{"summaries", Access{summaries, counts}},
-                       {"tables", Access{tables, counts}},
-                       {"row_chunks", row_chunks}};
+                       {"tables", Access{tables, counts}}};
     };
-    plan_.dispatch(kernel("start_chunks"), rows,
-                   rows_in + Arguments{{"summaries", writes(summaries)},
-                                       {"samples", kept_room(row_chunks) > 0}});
+    keep_likely(narrow_, kept, room, row_chunks, summaries, summary_words());
     for (uint32_t pass = 0; pass < passes(); ++pass) {
       plan_.barrier();
-      plan_.dispatch(kernel("count_chunks"), rows * row_chunks,
-                     rows_in + chunks(true, pass == 0) + Arguments{{"pass", pass}});
+      plan_.dispatch(chunks_kernel("count_chunks"), rows * row_chunks,
+                     request_.common_arguments() + request_.input_arguments() + chunks(true) +
+                         Arguments{{"pass", pass}});
     }
     plan_.barrier();
-    plan_.dispatch(kernel("compact_chunks"), rows * row_chunks,
-                   winner_arguments() + chunks(false, false));
+    plan_.dispatch(chunks_kernel("compact_chunks"), rows * row_chunks,
+                   winner_arguments() + chunks(false));
   }
 
   const TopKRequest& request_;
   PlanBuilder& plan_;
   const CompactionSettings& settings_;
-  const TopKTile& tile_;
+  const TopKTile& narrow_;
+  const TopKTile& wide_;
+  Value rows_, length_, multiprocessors_;
   Value to_results_;
   Elements winners_;
 };

@@ -25,7 +25,9 @@ TopKRequest::TopKRequest(const Target& target, PlanBuilder& plan)
       filled(min(k, length)),
       writes_keys(!plan.flag(Input::kNoKeyOutput)),
       writes_indices(!plan.flag(Input::kNoValueOutput)),
-      unsorted(plan.flag(Input::kUnsorted)) {}
+      unsorted(plan.flag(Input::kUnsorted)) {
+  plan.flag(Input::kNumpyOrder);  // The kernels know it by lib/options.glsl.
+}
 
 KernelSource TopKRequest::kernel(const std::string& name, const std::string& shape,
                                  uint32_t invocations, const Macros& macros) const {

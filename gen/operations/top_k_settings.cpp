@@ -56,34 +56,71 @@ BlockShape read_short_rows(const Target& target, const Setting& setting, uint32_
   return shape;
 }
 
-CompactionSettings read_compaction(const Target& target, const Setting& setting, uint32_t words,
-                                   const SelectShape& widest) {
+TeamsShape read_teams(const Target& target, const Setting& setting, uint32_t words,
+                      const SelectShape& widest) {
   const DeviceLimits& device = target.device();
-  const uint32_t invocations = target.invocations(setting["invocations"], 512);
+  const uint32_t invocations = target.invocations(setting["invocations"], 256);
+  // A config that has few registers for the one kernel has as few for the other.
+  const TeamsShape shape{invocations,
+                         setting["quads"].number(std::min(words == 2 ? 8U : 4U, 2 * widest.quads)),
+                         std::min(setting["up_to_k"].number(96), invocations / 4 * 2),
+                         setting["keys_per_winner"].number(16)};
+  // Each invocation has two slots of a list, a group's best, and a share of its team's counters.
+  const uint32_t shared_bytes = invocations * (8 * words + 6) + 16;
+  if (shared_bytes > device.shared_bytes) {
+    setting["invocations"].fail(concat(invocations, " invocations need ", shared_bytes,
+                                       " bytes, more than device.shared_bytes"));
+  }
+  // At worst a round lists one key of each invocation, and ranks a full list.
+  if ((4 * shape.quads + 2) * (4 * invocations + 8 * shape.quads + 8) > device.loop_iterations) {
+    setting["invocations"].fail(concat(invocations, " invocations with ", shape.quads,
+                                       " quads would pass device.loop_iterations"));
+  }
+  return shape;
+}
+
+TopKTile read_tile(const Target& target, const Setting& setting, uint32_t words,
+                   const TopKTile& usual) {
+  const DeviceLimits& device = target.device();
+  const uint32_t invocations = target.invocations(setting["invocations"], usual.invocations);
   // Two digits cover a 16-bit key and three a word, unless an invocation would own too many bins.
   const uint32_t usual_bits =
       std::min<uint32_t>(target.element.key_bits == 16 ? 8 : 11, std::bit_width(invocations) + 3);
-  // A config that has few registers for the one kernel has as few for the other.
-  const uint32_t usual_quads = std::min(words == 2 ? 4U : 2U, widest.quads);
-  const TopKTile tile{invocations, setting["quads"].number(usual_quads),
-                      setting["digit_bits"].number(usual_bits)};
-  const uint32_t shared_bytes =
-      histogram_bytes(device, invocations, tile.digit_bits) + invocations * words * 4;
-  if (shared_bytes > device.shared_bytes) {
+  TopKTile tile{invocations, setting["quads"].number(usual.quads),
+                setting["digit_bits"].number(usual_bits), setting["samples"].number(usual.samples),
+                setting["workgroups_per_multiprocessor"].number(usual.per_multiprocessor)};
+
+  // Winners are staged in the histogram's place: up to four for each invocation, as there is room.
+  const uint32_t other_bytes = histogram_bytes(device, invocations, 0) + invocations * 4;
+  const uint32_t turn_bytes = invocations * words * 4;
+  const uint32_t least_bytes = other_bytes + std::max(4U << tile.digit_bits, turn_bytes);
+  if (least_bytes > device.shared_bytes) {
     setting["digit_bits"].fail(concat("a histogram of ", tile.digit_bits, " bits, with ",
-                                      invocations, " invocations, needs ", shared_bytes,
+                                      invocations, " invocations, needs ", least_bytes,
                                       " bytes, more than device.shared_bytes"));
   }
+  const uint32_t room = std::max(device.shared_bytes / tile.per_multiprocessor, least_bytes);
+  tile.staged_words = std::min((room - other_bytes) / turn_bytes, 4U) * turn_bytes / 4;
 
-  // For each key of an invocation, a tile may take a turn to store winners and one for spare slots.
-  // The other half of the iterations is for histograms and tables.
+  // In each pass, a tile may take a search for its chunk. For each key of an invocation, it may
+  // take two turns to store winners and one for spare slots. Half of the iterations are left for
+  // the rest.
   const uint32_t most_passes = (words - 1) * ((32 + tile.digit_bits - 1) / tile.digit_bits);
-  const uint64_t most_tiles = device.loop_iterations / 2 / (8 * tile.quads + most_passes + 4);
-  return {tile,
-          static_cast<uint32_t>(
-              std::min<uint64_t>(setting["whole_up_to"].number(32768), most_tiles * tile.keys())),
-          setting["chunks_per_multiprocessor"].number(4), setting["sample_from"].number(1 << 22),
-          most_tiles};
+  const uint32_t tile_iterations =
+      12 * tile.quads + (most_passes + 1) * (std::bit_width(invocations) + 2);
+  tile.most_keys = device.loop_iterations / 2 / tile_iterations * tile.keys();
+  return tile;
+}
+
+CompactionSettings read_compaction(const Target& target, const Setting& setting, uint32_t words,
+                                   const SelectShape& widest) {
+  const uint32_t quads = std::min(words == 2 ? 4U : 2U, widest.quads);
+  const TopKTile narrow = read_tile(target, setting["narrow"], words, {256, quads, 0, 4, 4});
+  const bool has_wide = setting["wide"].present() || (target.device().max_invocations >= 1024 &&
+                                                      target.device().shared_bytes >= 32768);
+  return {narrow,
+          has_wide ? read_tile(target, setting["wide"], words, {1024, quads, 0, 2, 1}) : narrow,
+          setting["whole_up_to"].number(32768)};
 }
 
 }  // namespace
@@ -99,6 +136,7 @@ TopKSettings::TopKSettings(const Target& target, uint32_t words) {
   for (size_t i = 0; given.empty() && i < usual.size(); ++i) {
     selects.push_back(read_select_shape(target, section["select"], words, usual[i]));
   }
+  teams = read_teams(target, section["teams"], words, widest());
   stream_invocations = target.invocations(section["stream_invocations"], 128);
 
   // At worst each read tightens the bound, by every digit of a key and of an index. A row's top

@@ -21,22 +21,35 @@ struct SelectShape {
   }
 };
 
+// A workgroup whose teams each take a row, for templates/top_k/teams.comp.
+struct TeamsShape {
+  uint32_t invocations = 0;
+  uint32_t quads = 0;
+  uint32_t up_to_k = 0;
+  uint32_t keys_per_winner = 0;  // A row that fits a slab, and has fewer, takes the network.
+
+  uint32_t keys() const { return invocations * quads * 4; }
+};
+
 // A workgroup that takes a row or a chunk a tile at a time, for templates/top_k/tile.glsl.
 struct TopKTile {
   uint32_t invocations = 0;
   uint32_t quads = 0;
   uint32_t digit_bits = 0;
+  uint32_t samples = 0;  // That an invocation takes.
+  uint32_t per_multiprocessor = 0;
+  uint32_t staged_words = 0;
+  uint64_t most_keys = 0;  // That the limit on loops lets it read.
 
   uint32_t keys() const { return invocations * quads * 4; }
+  bool operator==(const TopKTile&) const = default;
 };
 
 // For a k that is not listed.
 struct CompactionSettings {
-  TopKTile tile;
-  uint32_t whole_up_to = 0;  // Longer rows are cut into chunks.
-  uint32_t chunks_per_multiprocessor = 0;
-  uint32_t sample_from = 0;       // Keys in all rows together.
-  uint64_t most_chunk_tiles = 0;  // That the limit on loops allows.
+  TopKTile narrow;           // For throughput.
+  TopKTile wide;             // For latency.
+  uint32_t whole_up_to = 0;  // The most keys that one workgroup selects from, if the rows are few.
 };
 
 struct TopKSettings {
@@ -46,6 +59,7 @@ struct TopKSettings {
   const SelectShape& widest() const { return selects.back(); }
 
   BlockShape short_rows;
+  TeamsShape teams;
   std::vector<SelectShape> selects;  // A row takes the first that holds its work, or the last.
   uint32_t stream_invocations;       // Of the kernels that use no shared memory.
   uint32_t direct_length;            // Rows up to this long are read whole by one workgroup.

@@ -85,7 +85,8 @@ void plan_winners(const TopKRequest& request, Scratch& scratch) {
     plan.barrier();
     plan.dispatch(request.kernel("write_winners", "", invocations, request.row_macros(4)),
                   ceil_div(request.rows * ceil_div(request.filled, 4), invocations),
-                  request.common_arguments() + request.output_arguments() +
+                  request.common_arguments() + request.input_arguments() +
+                      request.output_arguments() +
                       Arguments{{"winner_keys", reads(ordered->keys)},
                                 {"winner_indices", reads(ordered->values)},
                                 {"row_winners", request.filled}});

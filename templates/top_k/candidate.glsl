@@ -11,8 +11,6 @@
   uint k;
 
 const uint NO_INDEX = ~0u;
-// The low bits of a Key that a narrower key leaves 0, mapped or not.
-const uint SPARE_BITS = STORED_BITS == 16u ? 0xFFFFu : 0u;
 
 const Quad NO_KEYS = Quad(Key[4](Key(0u), Key(0u), Key(0u), Key(0u)));
 
@@ -22,7 +20,7 @@ const Quad NO_KEYS = Quad(Key[4](Key(0u), Key(0u), Key(0u), Key(0u)));
 
 KeyOrder best_first(uint key_kind, uint largest) {
   uint exponent_bits = STORED_BITS == 64u ? 11u : STORED_BITS == 16u && key_kind == KEY_KIND_FLOAT ? 5u : 8u;
-  Key used = ~Key(SPARE_BITS);
+  Key used = STORED_MASK;
   Key sign = key_from_top_word(0x80000000u);
   bool is_float = key_kind >= KEY_KIND_FLOAT;
   Key mantissa = is_float ? shift_right(used, 1u + exponent_bits) & used : Key(0u);
@@ -34,6 +32,16 @@ KeyOrder best_first(uint key_kind, uint largest) {
 // Of two mapped keys.
 uint better(uint a, uint b) { return min(a, b); }
 uvec2 better(uvec2 a, uvec2 b) { return mix(b, a, bvec2(less(a, b))); }
+
+// As it is stored, by its index from the row's start.
+Key key_in_row(const LiveRow live, uint index) {
+  LiveRow alone = LiveRow(live.rows, live.row_index, index, 1u);
+  return fetched_key(alone, fetch_quad(alone, 0u), 0u);
+}
+
+// Turns a candidate's words round so that it orders by its index, and back. INFINITY stays itself.
+Element index_first(Element element) { return Element(KEY_WORDS == 1u ? padded(element).yxzw : padded(element).yzxw); }
+Element key_first(Element element) { return Element(KEY_WORDS == 1u ? padded(element).yxzw : padded(element).zxyw); }
 
 // Key `place` of a quad, in an array of `count` keys.
 Element candidate(Quad keys, uint quad, uint place, uint count) {

@@ -13,9 +13,9 @@ struct Slots {
 void fill_slot(const Slots slots, uint slot, Element winner) {
   Sink to = slots.results.to;
   if (!slots.are_results) {
-    store_key(to, slots.first + slot, key_of(winner));
+    store_key(to, slots.first + slot, tied(slots.results.order, key_of(winner)));
   } else if (to.takes_keys) {
-    store_row_key(to.keys, slots.first + slot, result_key(slots.results, winner));
+    store_row_key(to.keys, slots.first + slot, result_key(slots.results, key_of(winner), value_of(winner)));
   }
   store_value(to, slots.first + slot, value_of(winner));
 }
@@ -27,30 +27,37 @@ void fill_spare_slots(const Slots slots, uint first, uint end, uint workgroup, u
   }
 }
 
-shared Key staged_keys[INVOCATIONS];
-shared uint staged_indices[INVOCATIONS];
+// Chosen keys pass through the histogram's memory, a word of theirs at a time.
+const uint STAGED = STAGED_WORDS / ELEMENT_WORDS;
+
+void stage(uint place, Element element) {
+  [[unroll]] for (uint word = 0u; word < ELEMENT_WORDS; ++word) histogram[word * STAGED + place] = element[word];
+}
+
+Element staged(uint place) {
+  Element element;
+  [[unroll]] for (uint word = 0u; word < ELEMENT_WORDS; ++word) element[word] = histogram[word * STAGED + place];
+  return element;
+}
 
 // The tile has `total` chosen keys, for the slots from `slot` on. This invocation has a bit in `chosen`
 // for each of its own, and `before` lie before those. They pass through shared memory, so that
 // neighbouring lanes fill neighbouring slots. It holds a barrier, and one must lie between two calls.
-void store_chosen(const Slots slots, uint slot, const Tile tile, uint chosen, uint before, uint total) {
-  for (uint done = 0u;; done += INVOCATIONS) {
+void store_chosen(const Slots slots, uint slot, const Tile tile, uvec4 indices[QUADS], uint chosen, uint before, uint total) {
+  for (uint done = 0u;; done += STAGED) {
     uint place = before - done;  // It wraps for those that are stored already.
-    BRANCH if (before < done + INVOCATIONS && before + uint(bitCount(chosen)) > done) {
+    BRANCH if (chosen != 0u && before < done + STAGED && before + uint(bitCount(chosen)) > done) {
       FOR_EACH_PLACE(i) {
         bool is_chosen = (chosen & 1u << i) != 0u;
-        if (is_chosen && place < INVOCATIONS) {
-          staged_keys[place] = KEY_AT(tile, i);
-          staged_indices[place] = INDEX_AT(tile, i);
-        }
+        if (is_chosen && place < STAGED) stage(place, make_pair(KEY_AT(tile, i), indices[i / 4u][i % 4u]));
         place += uint(is_chosen);
       }
     }
     barrier();
-    if (done + invocation() < total) {
-      fill_slot(slots, slot + done + invocation(), make_pair(staged_keys[invocation()], staged_indices[invocation()]));
+    for (uint own = invocation(); own < min(total - done, STAGED); own += INVOCATIONS) {
+      fill_slot(slots, slot + done + own, staged(own));
     }
-    if (done + INVOCATIONS >= total) break;
+    if (done + STAGED >= total) break;
     barrier();
   }
 }
@@ -70,9 +77,9 @@ Compaction begin_compaction(const Search search, uint rank, uint better_before, 
   return Compaction(last_admitted(search), ties - taken, better_before + taken);
 }
 
-void store_winners(const Slots slots, const Tile tile, inout Compaction compaction) {
+void store_winners(const Slots slots, const Tile tile, uvec4 indices[QUADS], inout Compaction compaction) {
   uint better_keys = 0u, tied_keys = 0u;
-  BRANCH if (tile.count > 0u) {
+  BRANCH if (tile.own.count > 0u) {
     FOR_EACH_PLACE(i) {
       better_keys |= mix(0u, 1u << i, less(KEY_AT(tile, i), compaction.last));
       tied_keys |= mix(0u, 1u << i, KEY_AT(tile, i) == compaction.last);
@@ -88,7 +95,7 @@ void store_winners(const Slots slots, const Tile tile, inout Compaction compacti
   while (uint(bitCount(tied_keys)) > ties - ties_before) tied_keys ^= 1u << findMSB(tied_keys);
 
   uint total = (totals & 0xFFFFu) + ties;
-  store_chosen(slots, compaction.slot, tile, better_keys | tied_keys, (sums & 0xFFFFu) + ties_before, total);
+  store_chosen(slots, compaction.slot, tile, indices, better_keys | tied_keys, (sums & 0xFFFFu) + ties_before, total);
   compaction.ties_left -= ties;
   compaction.slot += total;
 }
@@ -98,4 +105,4 @@ void store_winners(const Slots slots, const Tile tile, inout Compaction compacti
   RESULTS_MEMBERS       \
   uint row_slots;       \
   uint are_results;
-#define PUSHED_SLOTS(row_index) Slots(PUSHED_RESULTS, are_results != 0u, (row_index) * k)
+#define PUSHED_SLOTS(live) Slots(PUSHED_RESULTS(live), are_results != 0u, live.row_index * k)

@@ -11,6 +11,7 @@ layout(push_constant) uniform Push {
 
 void main() {
   uint place = workgroup_index() * INVOCATIONS + gl_LocalInvocationIndex;
-  uint row_index = place / row_quads, rank = 4u * (first_quad + place % row_quads);
-  if (row_index < row_count) write_results(PUSHED_RESULTS, row_index, 0u, rank, k, Element[4](INFINITY, INFINITY, INFINITY, INFINITY));
+  uint row_index = place / row_quads, quad = first_quad + place % row_quads;
+  Sink to = Sink(keys_out, indices_out, writes_keys != 0u, writes_indices != 0u);
+  if (row_index < row_count) store_quad(to, row_index, quad, k, NO_KEYS, uvec4(NO_INDEX));
 }

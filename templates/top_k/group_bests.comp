@@ -32,7 +32,7 @@ void main() {
 
   uint quad[QUADS];
   [[unroll]] for (uint q = 0u; q < QUADS; ++q) quad[q] = ((group * QUADS + q) << lanes_log2) + part;
-  Quad keys[QUADS] = read_level(from, level, count, quad, QUADS);
+  Quad keys[QUADS] = read_level(without_ties(from), level, count, quad, QUADS);
 
   Key best = ~Key(0u);
   [[unroll]] for (uint i = 0u; i < 4u * QUADS; ++i) {
@@ -40,6 +40,6 @@ void main() {
   }
   for (uint bit = 0u; bit < lanes_log2; ++bit) best = better(best, key_at_xor(best, 1u << bit));
   if (part == 0u && 4u * quad[0] < count) {
-    store(level_row(Level(level_number + 1u, group_log2, row_length, bests), row_index), group, best);
+    store(level_row(Level(level_number + 1u, group_log2, row_length, bests), row_index), group, tied(from.order, best));
   }
 }

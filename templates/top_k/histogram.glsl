@@ -1,12 +1,13 @@
 // A workgroup's histogram in shared memory. Every invocation must reach each call.
 //
-//   DIGIT_BITS  that number a bin
+//   DIGIT_BITS    that number a bin
+//   STAGED_WORDS  that the kernel keeps in its place afterwards
 #include "block/scan.glsl"
 
 const uint BINS = 1u << DIGIT_BITS;
 const uint OWN_BINS = CEIL_DIV(BINS, INVOCATIONS);
 
-shared uint histogram[BINS];
+shared uint histogram[max(BINS, STAGED_WORDS)];
 shared uvec4 found_bin;
 
 #define FOR_EACH_OWN_BIN(b) \

@@ -18,7 +18,15 @@ Search begin_search(Element prefix, Element open, uint ahead) {
 }
 
 // For the kth best key, whatever its index. Its candidates are tallied with an index of 0.
-Search begin_key_search() { return begin_search(Element(0u), make_pair(~Key(SPARE_BITS), 0u), 0u); }
+Search begin_key_search() { return begin_search(Element(0u), make_pair(STORED_MASK, 0u), 0u); }
+
+// The bits that the indices of `count` keys may have.
+uint index_bits(uint count) { return ~0u >> (31 - findMSB(count)); }
+
+// For the kth best of the candidates of `count` keys.
+Search begin_candidate_search(uint count) {
+  return begin_search(Element(0u), make_pair(STORED_MASK, index_bits(count)), 0u);
+}
 
 // The worst key that is still admitted.
 Key last_admitted(Search search) { return key_of(search.prefix | search.open); }

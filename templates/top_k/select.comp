@@ -39,26 +39,20 @@ void offer_level(uint row_index, const Level level, uint count, uint quads) {
       }
     }
     LiveRow live = LiveRow(PUSHED_ROWS, row_index, live_begin, count);  // Only level 0 reads it.
-    offered = read_level(Input(live, best_first(key_kind, largest), largest != 0u), level, count, offered_at, offered_quads);
+    offered = read_level(INPUT_OF(live), level, count, offered_at, offered_quads);
     if (level.number == levels && first == 0u) bound_by_quads(min(k, CAPACITY), count);
     offer(min(k, CAPACITY), count, quads - first <= QUADS * INVOCATIONS);
   }
 }
 
-// After a sort, leaves the k best in `row` by rising index. Each counts the lower indices, since a k for
-// unsorted results is small here.
-void order_by_index() {
+// After a sort, lists the k best so that the next one orders them by index.
+void list_by_index() {
   barrier();
   listed = min(listed, k);
-  FOR_EACH_ROW(r) if (invocation() * ROWS + r < listed) shared_store(invocation() * ROWS + r, row[r]);
+  FOR_EACH_ROW(r) if (invocation() * ROWS + r < listed) shared_store(invocation() * ROWS + r, index_first(row[r]));
+  clear_histogram();
+  start_bin_sort();
   barrier();
-  for (uint slot = invocation(); slot < listed; slot += INVOCATIONS) {
-    uint index = value_of(shared_load(slot)), rank = 0u;
-    for (uint other = 0u; other < listed; ++other) rank += uint(value_of(shared_load(other)) < index);
-    slot_of_rank[rank] = slot;
-  }
-  barrier();
-  load_ranked_rows();
 }
 
 void main() {
@@ -85,7 +79,13 @@ void main() {
     bound = make_pair(key_of(bound), NO_INDEX);
   }
 
-  if (!bin_sort_list()) merge_sort_list();
-  if (unsorted != 0u) order_by_index();
-  write_results(PUSHED_RESULTS, row_index, live_begin, invocation() * ROWS, min(k, row_length), row);
+  // A loop, so that the kernel holds the sorts once.
+  [[dont_unroll]] for (uint turn = 0u;; ++turn) {
+    if (!bin_sort_list()) merge_sort_list();
+    if (turn == unsorted) break;
+    list_by_index();
+  }
+  if (unsorted != 0u) FOR_EACH_ROW(r) row[r] = key_first(row[r]);
+  LiveRow live = LiveRow(PUSHED_ROWS, row_index, live_begin, live_key_count);
+  write_results(PUSHED_RESULTS(live), invocation() * ROWS, min(k, row_length), row);
 }

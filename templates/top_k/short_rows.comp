@@ -14,10 +14,6 @@ layout(push_constant) uniform Push {
   uint unsorted;
 };
 
-// Turns a candidate's words round so that it orders by its index, and back. INFINITY stays itself.
-Element index_first(Element element) { return Element(KEY_WORDS == 1u ? padded(element).yxzw : padded(element).yzxw); }
-Element key_first(Element element) { return Element(KEY_WORDS == 1u ? padded(element).yxzw : padded(element).zxyw); }
-
 // Sorts the k best of each `lanes` lanes into the first of those, and returns how many they take.
 uint sort_best(uint lanes) {
   SORT_ROWS(row)
@@ -56,6 +52,6 @@ void main() {
   if (unsorted != 0u) FOR_EACH_ROW(r) row[r] = key_first(row[r]);
 
   if (row_index < row_count) {
-    write_results(PUSHED_RESULTS, row_index, from.live.begin, part * ROWS, min(k, row_length), row);
+    write_results(PUSHED_RESULTS(from.live), part * ROWS, min(k, row_length), row);
   }
 }

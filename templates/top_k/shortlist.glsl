@@ -91,9 +91,8 @@ void tighten_bound(uint k, uint count, uint chosen) {
   FOR_EACH_OFFERED(q, j, chosen) own += uint(offered[q].key[j] != key_of(bound));
   FOR_EACH_SHARED(i) own += uint(key_of(share[i]) != key_of(bound));
   claim(own, ahead);
-  uint index_bits = ~0u >> (31 - findMSB(count));
-  Search search = ahead < k ? begin_search(make_pair(key_of(bound), 0u), make_pair(Key(0u), index_bits), ahead)
-                            : begin_search(Element(0u), make_pair(~Key(SPARE_BITS), index_bits), 0u);
+  Search search = ahead < k ? begin_search(make_pair(key_of(bound), 0u), make_pair(Key(0u), index_bits(count)), ahead)
+                            : begin_candidate_search(count);
   do {
     begin_pass(search);
     FOR_EACH_OFFERED(q, j, chosen) tally(search, OFFERED(q, j));

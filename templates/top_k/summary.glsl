@@ -4,17 +4,11 @@
 //   SUMMARY_HISTOGRAMS  the word at which the histogram of each pass begins, BINS apart
 //   SUMMARY_WORDS       of one row's, a multiple of 4
 //
-// Its first quad of words holds the bound from the sample, and the number of keys within that. Quad p
-// holds what passes 0 to p - 1 have found.
+// Its quad p of words holds what passes 0 to p - 1 have found.
 #include "top_k/radix_select.glsl"
-
-const uint SUMMARY_WITHIN_BOUND = 2u;
 
 Address summary_of(Address summaries, uint row_index) { return advance(summaries, row_index * SUMMARY_WORDS); }
 Address histogram_of(Address summary, uint pass) { return advance(summary, SUMMARY_HISTOGRAMS + pass * BINS); }
-
-Key load_bound(Address summary) { return Key(load_word_pair(summary, 0u)); }
-void store_bound(Address summary, Key bound) { store(summary, 0u, widen(bound)); }
 
 // Of the pass that has begun. The last digit of a word may be short.
 uint bins_of(const Search search) { return (any_word(search.digit) >> search.shift) + 1u; }

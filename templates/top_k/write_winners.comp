@@ -4,6 +4,7 @@
 
 layout(push_constant) uniform Push {
   TOP_K_MEMBERS
+  ROWS_MEMBERS
   RESULTS_MEMBERS
   Address winner_keys;
   Address winner_indices;
@@ -18,5 +19,6 @@ void main() {
   Element winners[4];
   [[unroll]] for (uint j = 0u; j < 4u; ++j) winners[j] = load_pair(from, min(rank + j, row_winners - 1u));
   [[unroll]] for (uint j = 1u; j < 4u; ++j) winners[j] = PICK(rank + j < row_winners, winners[j], INFINITY);
-  write_results(PUSHED_RESULTS, row_index, 0u, rank, row_winners, winners);
+  LiveRow whole = LiveRow(PUSHED_ROWS, row_index, 0u, row_length);
+  write_results(PUSHED_RESULTS(whole), rank, row_winners, winners);
 }

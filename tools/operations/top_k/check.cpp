@@ -143,8 +143,9 @@ size_t run(const Gpu& gpu, const ReadySorter& sorter, const CheckEffort& effort)
   return done;
 }
 
-const bool registered = register_check(format::Operation::kTopK, {{"f32", "f64", "f16"}, run}) &&
-                        register_check(format::Operation::kTopKImages, {{"f32", "f16"}, run});
+const bool registered =
+    register_check(format::Operation::kTopK, {{"f32", "f64", "f16"}, run, false, {"f32/numpy"}}) &&
+    register_check(format::Operation::kTopKImages, {{"f32", "f16"}, run});
 
 }  // namespace
 }  // namespace hotsort::tools
