@@ -14,17 +14,14 @@ struct Pass {
   KeyOrder order;
   bool maps_keys;    // As they are loaded,
   bool unmaps_keys;  // and as they are stored.
-  // If not 0, no index is to reach this. One can only if the elements have changed since they were
-  // counted, as in segments that overlap.
-  uint room;
   // Where these are used, they take the place of `from` and `to`. No tile lies in two of their parts.
   Records from_records;
   Records to_records;
 };
 
 Pass pass_between(const Digit digit, const Source from, const Sink to, uint end, const KeyOrder order, bool maps_keys,
-                  bool unmaps_keys, uint room) {
-  return Pass(digit, from, to, end, order, maps_keys, unmaps_keys, room, own_records(from.keys), own_records(to.keys));
+                  bool unmaps_keys) {
+  return Pass(digit, from, to, end, order, maps_keys, unmaps_keys, own_records(from.keys), own_records(to.keys));
 }
 
 uint digit_of_mapped(const Pass pass, Key key) { return extract(pass.digit, tied(pass.order, key)); }

@@ -65,10 +65,7 @@ void reorder_tile(const Pass pass, Tile tile, Ranking ranking, out Reordered reo
 // The run of owned digit k, whose first rank is `run_rank`, is to begin at `index`.
 void place_run(uint k, uint run_rank, uint index) { digit_words[owned_digit(k)] = index - run_rank; }
 
-uint index_of_rank(const Pass pass, uint digit, uint rank) {
-  uint index = digit_words[digit] + rank;
-  return pass.room != 0u ? min(index, pass.room - 1u) : index;
-}
+uint index_of_rank(uint digit, uint rank) { return digit_words[digit] + rank; }
 
 // Each place has the same digit in a repair, in which an invocation overwrites only what it wrote itself.
 void store_and_check_keys(const Pass pass) {
@@ -79,7 +76,7 @@ void store_and_check_keys(const Pass pass) {
     uint place = tile_place(r), key = tile_words[place];
     uint before = tile_words[r == 0u ? max(place, 1u) - 1u : place - 1u];
     falling = mix(falling, true, before << ignored_bits > key << ignored_bits);
-    store(pass.to.keys, index_of_rank(pass, extract(pass.digit, key), place), unmap_key(order, Key(key)));
+    store(pass.to.keys, index_of_rank(extract(pass.digit, key), place), unmap_key(order, Key(key)));
   }
   note_unstable_ranks(falling);
 }
@@ -90,8 +87,7 @@ void store_ranked_key(const Pass pass, const Sink to, const KeyOrder order, uint
   Key before = tile_words[max(place, 1u) - 1u], next = tile_words[min(place + 1u, TILE_ELEMENTS - 1u)];
   uint digit = digit_of_mapped(pass, key);
   bool begins_run = any(bvec3(pass.digit.of_value, place == 0u, digit_of_mapped(pass, before) != digit));
-  bool ends_run = any(bvec4(pass.digit.of_value, place + 1u == elements, digit_of_mapped(pass, next) != digit,
-                            index + 1u == pass.room));
+  bool ends_run = any(bvec3(pass.digit.of_value, place + 1u == elements, digit_of_mapped(pass, next) != digit));
   store_key_in_run(to, index, unmap_key(order, key), unmap_key(order, next), begins_run, ends_run);
 }
 #else
@@ -109,7 +105,7 @@ void store_rows(const Pass pass, uint elements, Reordered reordered, const bool 
     uint place = tile_place(r);
     Key key = Key(uvec2(tile_words[place], reordered.high_word[r]));
     uint digit = plain ? digit_of_mapped(pass, key) : digit_of_mapped(pass, key, reordered.value[r]);
-    index[r] = index_of_rank(pass, digit, place);
+    index[r] = index_of_rank(digit, place);
     if (plain || place < elements) store_ranked_key(pass, to, order, elements, place, index[r], key);
   }
   // One array after the other is faster than both in turns.
@@ -122,7 +118,7 @@ void store_records(const Pass pass, uint elements, Reordered reordered) {
   FOR_EACH_ROW(r) {
     uint place = tile_place(r);
     Key key = Key(tile_words[place]);
-    Address record = record_at(pass.to_records, index_of_rank(pass, digit_of_mapped(pass, key, reordered.value[r]), place));
+    Address record = record_at(pass.to_records, index_of_rank(digit_of_mapped(pass, key, reordered.value[r]), place));
     if (place < elements) store_record(record, 0u, unmap_key(order, key), reordered.value[r]);
   }
 }

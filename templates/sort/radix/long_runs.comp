@@ -23,7 +23,7 @@ void sort_through_memory(uint begin, uint size) {
     Sink to = Sink(to_output ? keys_out : keys_spare, to_output ? values_out : values_spare,
                    has_key_output(request) || !is_last, true);
     Pass pass = pass_between(digit_of_pass(request, turn), advance(from, begin), advance(to, begin), size,
-                             key_order(request), false, is_last, 0u);
+                             key_order(request), false, is_last);
     Tile tile;
     uint starts[OWNED];
     count_and_load(pass, tile);

@@ -49,7 +49,6 @@ bool begin_pass(const Survey survey, uint live, out Pass pass) {
   pass.order = key_order(request);
   pass.maps_keys = from_input;
   pass.unmaps_keys = is_last;
-  pass.room = 0u;
   return (running >> pass_index & 1u) != 0u;
 }
 
