@@ -1,17 +1,20 @@
 # The guards of the release promises. Each release has a folder, whose files never change; what a
 # later release adds gets a folder of its own.
-add_subdirectory(1.0)
-set(frozen "${CMAKE_CURRENT_SOURCE_DIR}/1.0")
+foreach(release IN ITEMS 1.0 1.1)
+  add_subdirectory(${release})
+  add_executable(release-${release}-abi ${release}/abi.cpp)
+  target_link_libraries(release-${release}-abi PRIVATE hotsort_shared)
+endforeach()
 
-add_executable(release-1.0-abi 1.0/abi.cpp)
-target_link_libraries(release-1.0-abi PRIVATE hotsort_shared)
-
+# It runs in the folder of `release`.
 function(add_release_test name)
-  add_test(NAME Release.1.0.${name} COMMAND ${ARGN} WORKING_DIRECTORY "${frozen}")
-  set_tests_properties(Release.1.0.${name} PROPERTIES TIMEOUT 600 ENVIRONMENT
+  add_test(NAME Release.${release}.${name} COMMAND ${ARGN}
+    WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}/${release}")
+  set_tests_properties(Release.${release}.${name} PROPERTIES TIMEOUT 600 ENVIRONMENT
     "VK_ICD_FILENAMES=${HOTSORT_LAVAPIPE};LP_NATIVE_VECTOR_WIDTH=256;GALLIVM_PERF=nopt;XDG_CACHE_HOME=${CMAKE_CURRENT_BINARY_DIR}/cache")
 endfunction()
 
+set(release 1.0)
 set(check hotsort_command check --cases=2 --max-count=2000)
 add_release_test(files_are_unchanged sha256sum --check --strict SHA256SUMS)
 add_release_test(abi release-1.0-abi)
@@ -22,3 +25,7 @@ add_release_test(old_extending_config ${check} "--target=$<TARGET_PROPERTY:relea
 # They share most kernels, which the driver then compiles once.
 set_tests_properties(Release.1.0.client_with_old_config Release.1.0.client_with_old_bundle
   Release.1.0.old_bundle PROPERTIES RESOURCE_LOCK release_1_0_cache)
+
+set(release 1.1)
+add_release_test(abi release-1.1-abi)
+add_release_test(client_with_old_config release-1.1-client)
