@@ -105,6 +105,27 @@ TEST(Wgsl, MakesAtomicJustWhatAnAtomicMayReach) {
                     HasSubstr("loop{\nlet r=atomicCompareExchangeWeak(")));
 }
 
+TEST(Wgsl, BranchesAmongSlotsOnceForARowOfAccesses) {
+  // Of the branches that lead to the second slot, and of the calls of helpers that hold one.
+  const auto branches = [](const std::string& body) {
+    const std::string wgsl = translate("Address a = mix(first, second, bvec2(count == 0u));" +
+                                           body + "barrier(); store(first, own, words[0]);",
+                                       "shared uint words[32];")
+                                 .wgsl;
+    const std::string main = wgsl.substr(wgsl.find("fn main"));
+    return occurrences(main, "==1u{") + occurrences(main, "1_3(");
+  };
+  EXPECT_EQ(branches("words[own] = load_word(a, own) * 3u + load_word(a, own + 32u);"), 1);
+  EXPECT_EQ(branches("store(a, own, words[0]); store(a, own + 32u, words[1]);"), 1);
+  // Here the order matters.
+  EXPECT_EQ(branches("words[own] = load_word(a, load_word(a, own));"), 2);
+  EXPECT_EQ(branches("store(a, own, 1u); barrier(); store(a, own + 1u, 2u);"), 2);
+  EXPECT_EQ(branches("store(a, own, 1u); store(a, own + 32u, load_word(a, own));"), 3);
+  EXPECT_EQ(branches("uint x = load_word(a, own); store(a, own, 1u);"
+                     "words[own] = x + load_word(a, own);"),
+            3);
+}
+
 TEST(Wgsl, LeavesNoConstantExpressionThatIsAnError) {
   EXPECT_THAT(translate("store(first, 0u, uvec2(own) << uvec2(1u, 40u));").wgsl,
               HasSubstr("<<(vec2u(1u,40u)+z)"));

@@ -4,7 +4,7 @@
 #include <span>
 #include <utility>
 
-#include "gen/compile/slots.h"
+#include "gen/compile/slot_groups.h"
 
 namespace hotsort::gen {
 namespace {
@@ -12,7 +12,7 @@ namespace {
 class Brancher {
  public:
   Brancher(const Module& module, const SlotMasks& masks, uint32_t set)
-      : module_(module), masks_(masks.of_access), set_(set), next_id_(module.id_bound()) {}
+      : module_(module), masks_(masks), set_(set), next_id_(module.id_bound()) {}
 
   Spirv run() {
     const std::vector<Instruction>& all = module_.instructions();
@@ -36,7 +36,7 @@ class Brancher {
       const bool describes = at->opcode == spv::OpDecorate || at->opcode == spv::OpName;
       const uint32_t subject = describes ? at->operands[0] : at->id;
       const bool is_gone =
-          masks_.contains(subject) ||
+          masks_.of_access.contains(subject) ||
           (subject != 0 && module_.storage_class(subject) == spv::StorageClassStorageBuffer);
       if (!is_gone) result.push_back(*at);
     }
@@ -46,26 +46,20 @@ class Brancher {
   }
 
  private:
-  // The mask of the pointer that it goes through, or 0.
-  uint32_t mask_of(const Instruction& instruction) const {
-    const spv::Op opcode = instruction.opcode;
-    const bool touches = opcode == spv::OpLoad || opcode == spv::OpStore ||
-                         (opcode >= spv::OpAtomicLoad && opcode <= spv::OpAtomicXor);
-    const auto found = touches ? masks_.find(instruction.operands[0]) : masks_.end();
-    return found == masks_.end() ? 0 : found->second;
-  }
-
   void rewrite_block(std::span<const Instruction> block) {
     const uint32_t label = block.front().id;
     const bool splits = std::ranges::any_of(block, [&](const Instruction& instruction) {
-      return std::popcount(mask_of(instruction)) > 1;
+      return std::popcount(slots_reached(instruction, masks_)) > 1;
     });
     // A loop's header must end in its merge instruction, so the rest goes to a block after it.
     const auto loop =
         splits ? std::ranges::find(block, spv::OpLoopMerge, &Instruction::opcode) : block.end();
     bool header_is_open = loop != block.end();
-    for (const Instruction& instruction : block) {
-      const uint32_t mask = mask_of(instruction);
+    InstructionGroup in_order;
+    for (const Instruction& instruction : block) in_order.push_back(&instruction);
+    for (const InstructionGroup& group : group_by_slot(module_, masks_, in_order)) {
+      const Instruction& instruction = *group.front();
+      const uint32_t mask = slots_reached(instruction, masks_);
       if (header_is_open && std::popcount(mask) > 1) {
         const uint32_t body = next_id_++;
         code_.push_back(*loop);
@@ -75,10 +69,10 @@ class Brancher {
         header_is_open = false;
       }
       if (std::popcount(mask) > 1) {
-        last_labels_[label] = add_switch(instruction, mask);
+        last_labels_[label] = add_switch(group, mask);
       } else if (mask != 0) {
         add_access(instruction, std::countr_zero(mask), instruction.id);
-      } else if (!masks_.contains(instruction.id) &&
+      } else if (!masks_.of_access.contains(instruction.id) &&
                  !(splits && instruction.opcode == spv::OpLoopMerge)) {
         code_.push_back(instruction);
       }
@@ -86,24 +80,29 @@ class Brancher {
   }
 
   // Returns the label after it.
-  uint32_t add_switch(const Instruction& access, uint32_t mask) {
+  uint32_t add_switch(const InstructionGroup& accesses, uint32_t mask) {
     const uint32_t merge = next_id_++;
     code_.push_back({spv::OpSelectionMerge, 0, 0, {merge, spv::SelectionControlMaskNone}});
     const size_t branch = code_.size();
-    code_.push_back({spv::OpSwitch, 0, 0, {module_[access.operands[0]].operands[1]}});
-    Instruction phi{spv::OpPhi, access.type, access.id};
+    code_.push_back({spv::OpSwitch, 0, 0, {module_[accesses.front()->operands[0]].operands[1]}});
+    std::vector<Instruction> phis;
+    for (const Instruction* access : accesses) {
+      if (access->id != 0) phis.push_back({spv::OpPhi, access->type, access->id});
+    }
     for (uint32_t rest = mask; rest != 0; rest &= rest - 1) {
       const uint32_t slot = std::countr_zero(rest), label = next_id_++;
-      const uint32_t result = access.id != 0 ? next_id_++ : 0;
       if (rest != mask) code_[branch].operands.push_back(slot);  // The first is the default.
       code_[branch].operands.push_back(label);
       code_.push_back({spv::OpLabel, 0, label});
-      add_access(access, slot, result);
+      for (size_t i = 0; i < accesses.size(); ++i) {
+        const uint32_t result = phis.empty() ? 0 : next_id_++;
+        add_access(*accesses[i], slot, result);
+        if (result != 0) phis[i].operands.insert(phis[i].operands.end(), {result, label});
+      }
       code_.push_back({spv::OpBranch, 0, 0, {merge}});
-      phi.operands.insert(phi.operands.end(), {result, label});
     }
     code_.push_back({spv::OpLabel, 0, merge});
-    if (access.id != 0) code_.push_back(phi);
+    code_.insert(code_.end(), phis.begin(), phis.end());
     return merge;
   }
 
@@ -132,7 +131,7 @@ class Brancher {
   }
 
   const Module& module_;
-  const std::map<uint32_t, uint32_t>& masks_;
+  const SlotMasks& masks_;
   const uint32_t set_;
   uint32_t next_id_;
   std::vector<Instruction> decorations_, declarations_, code_;

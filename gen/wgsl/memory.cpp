@@ -254,9 +254,10 @@ std::string Memory::compare_exchange(const Instruction& instruction, const Point
                 values_(instruction.operands[5]), ",", values_(instruction.operands[4]), ")");
 }
 
-Code Memory::access(const Instruction& instruction) {
+Code Memory::access(const Instruction& instruction, uint32_t within) {
   const spv::Op opcode = instruction.opcode;
-  const Pointer pointer = follow(instruction.operands[0]);
+  Pointer pointer = follow(instruction.operands[0]);
+  pointer.slot_mask &= within;
   const uint32_t storage = module_.storage_class(pointer.variable);
   if (storage == spv::StorageClassPushConstant) return load_pushed(pointer);
   if (storage == spv::StorageClassInput) {

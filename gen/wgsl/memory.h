@@ -17,7 +17,9 @@ class Memory {
   Memory(const Module& module, const SlotMasks& masks, Values& values);
 
   static bool is_access(spv::Op opcode);
-  Code access(const Instruction& instruction);
+  // Of the slots that it may reach, only among those of `within`.
+  Code access(const Instruction& instruction, uint32_t within = UINT32_MAX);
+  const SlotMasks& masks() const { return masks_; }
 
   // Adds that many words to `w`, as an array.
   void add_shared_words(const std::string& name, uint32_t words);

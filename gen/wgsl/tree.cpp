@@ -1,8 +1,10 @@
 #include "gen/wgsl/tree.h"
 
 #include <algorithm>
+#include <bit>
 #include <utility>
 
+#include "gen/compile/slot_groups.h"
 #include "gen/support/error.h"
 
 namespace hotsort::gen::wgsl {
@@ -172,8 +174,13 @@ class TreeBuilder {
   uint32_t add_block(Body& body, uint32_t label, const Exits& exits) {
     const Block& block = blocks_.at(label);
     const Instruction& branch = *block.instructions.back();
-    for (const Instruction* instruction : block.instructions) {
-      if (instruction != &branch) add_instruction(body, block, *instruction);
+    const auto steps = std::span(block.instructions).first(block.instructions.size() - 1);
+    for (const InstructionGroup& group : group_by_slot(module_, memory_.masks(), steps)) {
+      if (group.size() > 1) {
+        add_accesses(body, group);
+      } else {
+        add_instruction(body, block, *group.front());
+      }
     }
     switch (branch.opcode) {
       case spv::OpBranch: return add_edge(body, label, branch.operands[0], exits);
@@ -237,6 +244,25 @@ class TreeBuilder {
     }
     body.push_back(std::move(choice));
     return after;
+  }
+
+  // An `if` for each slot, with no `else`; see add_choice().
+  void add_accesses(Body& body, const InstructionGroup& accesses) {
+    const Instruction& first = *accesses.front();
+    const std::string chosen = values_(module_[first.operands[0]].operands[1]);
+    for (uint32_t left = slots_reached(first, memory_.masks()); left != 0; left &= left - 1) {
+      const int slot = std::countr_zero(left);
+      Body in_slot;
+      for (const Instruction* access : accesses) {
+        const bool loads = access->id != 0;
+        in_slot.push_back({loads ? Kind::kAssign : Kind::kCompute,
+                           memory_.access(*access, 1U << slot), access->id,
+                           loads ? values_.type(access->type) : ""});
+      }
+      body.push_back({.kind = Kind::kIf,
+                      .code = {concat("(", chosen, "==", slot, "u)")},
+                      .bodies = {std::move(in_slot), {}}});
+    }
   }
 
   void add_instruction(Body& body, const Block& block, const Instruction& instruction) {
