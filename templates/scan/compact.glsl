@@ -1,14 +1,13 @@
 // Compaction: each element counts 1 if it is kept, so the sum before it is its place in the output.
 //
 // A slab is rows of an element for each lane. A ballot ranks a row, whose kept elements then go to
-// neighbouring places. So stores are coalesced with no shared memory, and only kept elements are loaded.
+// neighbouring places. So stores are coalesced with no shared memory.
 //
 // The push block has `takes_keys`, `takes_positions` and `positions_out`.
 #include "lib/sink.glsl"
 #include "scan/operation.glsl"
 
 // The operation defines these.
-Source kept_source();
 Sink kept_sink();
 bool moves_values();
 
@@ -20,17 +19,6 @@ struct Tile {
 
 uint position(uint tile_index, uint r) { return slab_start(tile_index) + lane() + r * LANES; }
 bool is_kept(const Tile tile, uint r) { return (tile.kept & 1u << r) != 0u; }
-
-void prepare_stores(uint index, inout Tile tile) {
-  Source from = advance(kept_source(), position(index, 0u));
-  uint with_keys = takes_keys != 0u ? tile.kept : 0u, with_values = moves_values() ? tile.kept : 0u;
-  FOR_EACH_ROW(r) {
-    tile.keys[r] = Key(0u);
-    tile.values[r] = Value(0u);
-    if ((with_keys & 1u << r) != 0u) tile.keys[r] = load_key(from, r * LANES);
-    if ((with_values & 1u << r) != 0u) tile.values[r] = load_value(from, r * LANES);
-  }
-}
 
 void store_tile(uint index, uint end, const Tile tile, uint before) {
   FOR_EACH_ROW(r) {
