@@ -66,11 +66,12 @@ export async function createSorter(device: GPUDevice, options: SorterOptions = {
       each, new Program(core, gpu, bundles[index]!, each, ownBytes ? widths : readyWidths(each, widths), lanes, options),
     ]));
     const byTarget = new Map([...programs.values()].map((program) => [program.target.name, program]));
-    for (const [name, program] of byTarget) {
-      if (program.target.subgroupLanes === 0 || await program.passesSelfTest(recorder)) continue;
+    const selfTest = async ([name, program]: [string, Program]) => {
+      if (program.target.subgroupLanes === 0 || await program.passesSelfTest(recorder)) return;
       throw new HotSortError('device-unfit', `The device failed the self-test of ${name}.`);
-    }
-    await Promise.all([...programs.values()].map((program) => program.compile()));
+    };
+    // Few devices fail, so the kernels do not wait for the verdict.
+    await Promise.all([...[...byTarget].map(selfTest), ...[...programs.values()].map((program) => program.compile())]);
     gpu.checkAlive();
     return {core, gpu, recorder, programs, keys: widths.keys, target: programs.get(operations[0]!)!.target};
   };
