@@ -152,7 +152,8 @@ class JobsPlanner {
                             select(listing > limit / 8 * 5, 1, limit / 512));
     const Value stretch_slots = turns * invocations;
     const Value stretches = ceil_div(queue_.jobs, stretch_slots);
-    const Value pieces = min(listing, turns * (order_.count / long_.piece_keys() / kPiecesAtOnce + 1));
+    const Value pieces =
+        min(listing, turns * (order_.count / long_.piece_keys() / kPiecesAtOnce + 1));
     plan_.refuse_when(stretches * kTallyWords / invocations + turns * kTurnIterations + pieces >
                           limit - kOtherIterations,
                       "So many jobs would pass device.loop_iterations; use a config with more "
@@ -163,7 +164,7 @@ class JobsPlanner {
     for (const bool stable : {false, true}) {
       const auto kernel = [&](const char* path) {
         return source_.kernel(target_, path, "", invocations,
-                                    short_.class_macros(stable).number("MAX_KINDS", kMaxKinds));
+                              short_.class_macros(stable).number("MAX_KINDS", kMaxKinds));
       };
       plan_.when(short_.stable() == stable, [&] {
         plan_.dispatch(kernel("jobs/wake.comp"), stretches,

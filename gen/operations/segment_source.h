@@ -16,7 +16,9 @@ constexpr uint32_t kSegmentClasses = kLongClass + kMaxMerges;
 constexpr uint32_t kPiecesAtOnce = 32;
 
 // Each class from kTileClass on has a grid of its own.
-constexpr uint32_t class_grid(uint32_t listed_class) { return kMaxTiers + listed_class - kTileClass; }
+constexpr uint32_t class_grid(uint32_t listed_class) {
+  return kMaxTiers + listed_class - kTileClass;
+}
 
 constexpr uint32_t kSummaryGrids = 2 * kSegmentClasses;
 constexpr uint32_t kSummaryList = kSummaryGrids + 3 * class_grid(kSegmentClasses);
@@ -38,7 +40,9 @@ struct SegmentSource {
   // Whether they are rows, each `longest` long unless the count ends it. Those need no lists.
   Value rows = 0;
 
-  Array take_summary(Scratch& scratch) const { return scratch.take((!rows) * (kSummaryList + segments) * 4); }
+  Array take_summary(Scratch& scratch) const {
+    return scratch.take((!rows) * (kSummaryList + segments) * 4);
+  }
 
   // A template, with those macros and the summary's.
   KernelSource kernel(const Target& target, const std::string& path, const std::string& variant,

@@ -7,9 +7,9 @@
 namespace hotsort::gen {
 namespace {
 
-// Of templates/segmented/find_cuts.comp. Its cuts are within 3 steps a run of where the next size of
-// step leaves them, and a round moves two. So a size takes at most 49 rounds, and there are 31. Each
-// round loops over the runs, which keeps them all within the least device.loop_iterations.
+// Of templates/segmented/find_cuts.comp. Its cuts are within 3 steps a run of where the next size
+// of step leaves them, and a round moves two. So a size takes at most 49 rounds, and there are 31.
+// Each round loops over the runs, which keeps them all within the least device.loop_iterations.
 constexpr uint32_t kCutReach = 2, kMostCutRounds = 1600;
 
 }  // namespace
@@ -27,9 +27,10 @@ LongSegments::LongSegments(PlanBuilder& plan, const Target& target, SegmentSourc
       pieces_(scratch.take((!source_.rows) * piece_room_ * 8)),
       // The last piece of segments that overlap may read the cuts of one more.
       cuts_(scratch.take((merges_ > 0) * (piece_room_ + 1) * 4 << settings_.ways_log2)) {
-  plan.refuse_when(source_.longest > max(longest_short, reach(kMaxMerges)),
-                   concat("A segment of more than ", reach(kMaxMerges), " elements would need over ",
-                          kMaxMerges, " merges; use a config whose segmented piece is larger."));
+  plan.refuse_when(
+      source_.longest > max(longest_short, reach(kMaxMerges)),
+      concat("A segment of more than ", reach(kMaxMerges), " elements would need over ", kMaxMerges,
+             " merges; use a config whose segmented piece is larger."));
   plan.refuse_when(cuts_.bytes > UINT32_MAX,
                    "So many long segments would need a table of 4 GiB; use a config whose "
                    "segmented piece is larger.");

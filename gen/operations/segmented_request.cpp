@@ -77,8 +77,7 @@ SegmentSource SegmentedRequest::source() const {
               .number("STORES_KEYS", kStoresKeys),
           reached_segments(),
           fills_arrays ? row_length : select(rows, min(row_length, sort.count), sort.count),
-          sort.count,
-          rows};
+          sort.count, rows};
 }
 
 Arguments SegmentedRequest::arguments(const Elements& in, const Elements& out,

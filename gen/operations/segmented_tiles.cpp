@@ -103,7 +103,8 @@ TileSettings read_tile_settings(const Target& target) {
   const Setting section = target.settings("segmented");
   const std::vector<SegmentTile> tiles = read_segment_tiles(target, section["tiles"]);
   const RadixTile& last = tiles.back().shape;
-  const SegmentTile piece = read_segment_tile(target, section["piece"], last.invocations, last.rows);
+  const SegmentTile piece =
+      read_segment_tile(target, section["piece"], last.invocations, last.rows);
   // An invocation places each run's part, and four find its cut.
   const uint32_t most_ways = std::bit_floor(
       std::min({kMostWays, piece.shape.invocations, target.device().max_invocations / 4}));

@@ -63,7 +63,9 @@ class CompactionPlanner {
  private:
   // No digit spans two words, so the last of each may be short.
   uint32_t word_bits() const { return std::min(request_.key_bits, 32U); }
-  uint32_t word_passes() const { return (word_bits() + narrow_.digit_bits - 1) / narrow_.digit_bits; }
+  uint32_t word_passes() const {
+    return (word_bits() + narrow_.digit_bits - 1) / narrow_.digit_bits;
+  }
   uint32_t passes() const { return word_passes() * request_.key_bytes / 4; }
   uint32_t last_bins() const {
     return 1U << (word_bits() - (word_passes() - 1) * narrow_.digit_bits);
@@ -72,7 +74,8 @@ class CompactionPlanner {
   // The layouts of templates/top_k/summary.glsl and chunks.glsl.
   uint32_t summary_histograms() const { return 4 * passes(); }
   uint32_t summary_words() const {
-    return summary_histograms() + ((passes() - 1) << narrow_.digit_bits) + std::max(last_bins(), 4U);
+    return summary_histograms() + ((passes() - 1) << narrow_.digit_bits) +
+           std::max(last_bins(), 4U);
   }
   uint32_t table_words() const { return last_bins() + 1; }
 
@@ -149,9 +152,8 @@ class CompactionPlanner {
                            rows_ * length_ <= multiprocessors_ * kTilesPerSample * narrow_.keys();
     const Value filling =
         multiprocessors_ * select(is_small, wide_.per_multiprocessor, narrow_.per_multiprocessor);
-    const Value wanted =
-        max(filling / rows_,
-            min(kWaves * filling / rows_, length_ / (kTilesPerSample * narrow_.keys())));
+    const Value wanted = max(filling / rows_, min(kWaves * filling / rows_,
+                                                  length_ / (kTilesPerSample * narrow_.keys())));
     const Value most =
         min(length_ / narrow_.keys(), std::min(narrow_.invocations, wide_.invocations));
     const Value row_chunks = max(samples * min(wanted, most), 1);

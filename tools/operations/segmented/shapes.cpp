@@ -71,8 +71,9 @@ SegmentShape make_lengths(llvm::StringRef name, uint64_t count) {
   if (name == "one-long")
     return {cut_by([&](uint64_t at) { return at / 3 == count / 12 ? count / 2 + 3 : 3; }, count)};
   if (name == "screen-tiles") return {screen_tiles(count)};
-  throw Error("The segment lengths \"", name.str(),
-              "\" are not one of ROWSxLENGTH, lenN, uptoN, every-scale, one-long and screen-tiles.");
+  throw Error(
+      "The segment lengths \"", name.str(),
+      "\" are not one of ROWSxLENGTH, lenN, uptoN, every-scale, one-long and screen-tiles.");
 }
 
 }  // namespace
