@@ -52,6 +52,7 @@ std::vector<std::pair<std::string, double>> name_times(const ReadySorter& sorter
   const format::Plan plan = sorter.plan();
   const format::Bundle bundle = open_bundle(*sorter.bundle);
   std::vector<std::pair<std::string, double>> named;
+  named.reserve(plan.kernel_count());
   for (uint32_t slot = 0; slot < plan.kernel_count(); ++slot) {
     named.emplace_back(bundle.kernel(plan.kernel_id(slot)).name,
                        pipeline_ms.at(pipeline_ms.size() - plan.kernel_count() + slot));

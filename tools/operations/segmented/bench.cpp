@@ -96,6 +96,7 @@ void sweep_rows(Bench& bench) {
       [&](const SweepPoint& point) { return uint64_t{point[0]} * point[1] <= most; },
       is_software ? 1 : 3, filters.seed);
   std::vector<std::string> endings;
+  endings.reserve(filters.distributions.size());
   for (const std::string& name : filters.distributions) endings.push_back("/" + name);
   if (endings.empty()) endings = {"", "/boundaries"};
   std::string ratios;
