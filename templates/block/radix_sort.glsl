@@ -80,6 +80,12 @@ void store_tile_keys(const Sink own, Tile tile, uint elements, const KeyOrder or
 // Unmaps the keys, and stores each element at its place in the tile.
 void store_tile(const Sink to, Tile tile, uint elements, const KeyOrder order) {
   Sink own = advance(to, tile_place(0u));
-  store_tile_keys(own, tile, elements, order);
-  FOR_EACH_HELD_ROW(r, elements) if (tile_place(r) < elements) store_value(own, r * LANES, tile.value[r]);
+  if (in_records()) {
+    FOR_EACH_HELD_ROW(r, elements) {
+      if (tile_place(r) < elements) store_record(own.keys, r * LANES, unmap_key(order, tile.key[r]), tile.value[r]);
+    }
+  } else {
+    store_tile_keys(own, tile, elements, order);
+    FOR_EACH_HELD_ROW(r, elements) if (tile_place(r) < elements) store_value(own, r * LANES, tile.value[r]);
+  }
 }
