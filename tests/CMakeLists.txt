@@ -27,7 +27,12 @@ set(discovery DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES PROPERTIES TIMEOUT 1200)
 string(JOIN : slow Shipped/Emulated.* Shipped/Mesa.* Slow/* Shipped/Strict.*/amd_* ShippedBundle.*
   Configs/PartitionSort.*/Emulated64Lanes Configs/TopKSuite.*/PortableWide Configs/TopKSuite.*/Lanes4
   Prefix.HasNoRaceAtAnySubgroupSize Radix.SortsWithDigitsOfAnyWidth TopKHardCases.*
-  Tuner.WritesAConfigThatSortsEvenIfInterrupted)
+  Tuner.WritesAConfigThatSortsEvenIfInterrupted Shipped/Strict.*/nvidia_* Shipped/Strict.*/intel_*
+  Prefix.SortsRunsOfEveryLengthAtEveryEdgeOfAWindow Prefix.SkipsWhatTheKeysAllow
+  Configs/TopKSuite.*/Lanes8Halves All/RadixVariants.*/emulated_* Spread/SegmentedSorts.*/Lanes*
+  Spread/SegmentedSorts.*/Emulated32 Configs/PartitionSort.*/SurePath Operations/RandomConfigs.*/TopK
+  Operations/RandomConfigs.*/Segmented JobQueueOfPairs.SortsAMillionInOneRound Shapes/RankSort.*/Emulated
+  Seeded/JobGraphs.*/generic_subgroup16 Tuner.RunsASharedKnobInOtherWidths Multiprocessors.OfAnyNumberSortSegments)
 gtest_discover_tests(hotsort-tests TEST_FILTER "${slow}" ${discovery} COST 100 LABELS slow)
 gtest_discover_tests(hotsort-tests TEST_FILTER "-${slow}" ${discovery})
 

@@ -12,7 +12,7 @@
 #define BUFFER buffer
 #endif
 
-// From a coherent binding, NVIDIA's driver loads a vector a word at a time.
+// A scalar where it can be, since a driver may split a coherent access of a vector into words.
 #if defined(BINDINGS) && defined(COHERENT_MEMORY) && INT64
 #define Pair uint64_t
 #define WORDS_OF(pair) unpack32(pair)
