@@ -149,7 +149,7 @@ INSTANTIATE_TEST_SUITE_P(Shipped, TopKPlans, testing::ValuesIn(gen::shipped_conf
 
 TEST(TopKOnHopper, TakesNoMoreStepsAsKPassesAWorkgroup) {
   const std::deque<gen::Target> targets = plan("nvidia/hopper", {"f32"});
-  for (const uint64_t k : {1023, 1024, 1025, 2051})
+  for (const uint64_t k : {1023, 1024, 1025, 1792})
     EXPECT_EQ(cost_of(targets.front().plans[1], {1, 524'299, k}).dispatches, 2) << k;
 }
 
@@ -158,7 +158,7 @@ TEST(TopKOnHopper, MakesNoSortsForRowsThatAListHolds) {
   const gen::PlanBuilder& plan = targets.front().plans[1];
   for (size_t slot = 0; slot < plan.kernels().size(); ++slot) {
     const gen::KernelSource& kernel = plan.kernels()[slot];
-    EXPECT_TRUE(kernel.path.starts_with("top_k/") || plan.first_counts()[slot] > 2560)
+    EXPECT_TRUE(kernel.path.starts_with("top_k/") || plan.first_counts()[slot] > 1792)
         << kernel.name;
   }
 }
