@@ -177,7 +177,7 @@ PrefixSumSettings read_prefix_sum_settings(const Target& target, const Setting& 
       // Up to about here, the second read of reduce and apply comes from the cache in one wave.
       .above = look_back["above"].number(target.device().multiprocessors * 8192),
       .shape = shape,
-      .window = std::min(look_back["window"].number(8 * target.device().lanes), shape.invocations),
+      .window = std::min(look_back["window"].number(4 * target.device().lanes), shape.invocations),
       .patience = look_back["patience"].number(1024),
       .hold_back = look_back["test"]["hold_back"].number()};
   return settings;

@@ -56,7 +56,7 @@ void plan_unique(Target& target) {
   const Value keys = !plan.flag(Input::kNoKeyOutput);
   const Value boundaries = plan.flag(Input::kPositions);
   const Value key_bytes = count * key.key_bytes();
-  // It holds each key and the one before it.
+  // The single pass holds the keys of two tiles.
   plan_prefix_sum(
       target, plan,
       read_prefix_sum_settings(target, target.settings("unique", key.words()), 2 * key.words()),

@@ -9,24 +9,26 @@
 Sink kept_sink() { return stored_sink(keys_out, keys_out); }
 bool moves_values() { return false; }
 
+uvec2 shuffle(uvec2 words, uint from_lane) { return uvec2(shuffle(words.x, from_lane), shuffle(words.y, from_lane)); }
+
 uint load_tile(uint index, uint end, out Tile tile) {
-  // The cache serves the second load of each key. Past the end the last key repeats, which begins no run.
+  // Past the end the last key repeats, which begins no run.
   Source from = stored_source(keys_in, keys_in);
-  Key previous[ROWS];
-  if (is_whole(index, end)) {
+  Key previous = load_key(from, clamp(slab_start(index), 1u, end) - 1u);
+  if (slab_end(index) <= end) {
     Source own = advance(from, position(index, 0u));
-    previous[0] = load_key(from, max(position(index, 0u), 1u) - 1u);
     FOR_EACH_ROW(r) tile.keys[r] = load_key(own, r * LANES);
-    FOR_EACH_ROW(r) if (r > 0u) previous[r] = load_key(own, r * LANES - 1u);
   } else {
-    FOR_EACH_ROW(r) {
-      tile.keys[r] = load_key(from, min(position(index, r), end - 1u));
-      previous[r] = load_key(from, clamp(position(index, r), 1u, end) - 1u);
-    }
+    FOR_EACH_ROW(r) tile.keys[r] = load_key(from, min(position(index, r), end - 1u));
   }
   Key compared = shift_left(~Key(0u), ignored_low_bits) & shift_right(~Key(0u), ignored_high_bits);
   tile.kept = uint(position(index, 0u) == 0u);
-  FOR_EACH_ROW(r) tile.kept |= uint(((tile.keys[r] ^ previous[r]) & compared) != Key(0u)) << r;
+  FOR_EACH_ROW(r) {
+    // The first lane follows the last of the row before.
+    Key neighbour = shuffle(pick(lane() == LANES - 1u, previous, tile.keys[r]), (lane() - 1u) % LANES);
+    tile.kept |= uint(((tile.keys[r] ^ neighbour) & compared) != Key(0u)) << r;
+    previous = tile.keys[r];
+  }
   return uint(bitCount(tile.kept));
 }
 

@@ -14,7 +14,7 @@ bool moves_values() { return VALUE_WORDS != 0u && takes_values != 0u; }
 
 uint load_tile(uint index, uint end, out Tile tile) {
   uint flags[ROWS];
-  if (is_whole(index, end)) {
+  if (slab_end(index) <= end) {
     Address own = advance(keep, position(index, 0u));
     FOR_EACH_ROW(r) flags[r] = read_word(own, r * LANES);
   } else {

@@ -33,8 +33,8 @@ layout(push_constant) uniform Push {
 const uint TILE_ELEMENTS = INVOCATIONS * ROWS;
 
 uint live_elements() { return read_count(count_on_device != 0u, count_address, 0u, count); }
-bool is_whole(uint tile_index, uint end) { return (tile_index + 1u) * TILE_ELEMENTS <= end; }
 uint slab_start(uint tile_index) { return tile_index * TILE_ELEMENTS + subgroup() * (LANES * ROWS); }
+uint slab_end(uint tile_index) { return slab_start(tile_index) + LANES * ROWS; }
 
 // Every invocation must reach these, and a barrier must lie between two calls.
 uint sum_before_slab(uint own, out uint total) { return shuffle(workgroup_exclusive_add(own, total), 0u); }

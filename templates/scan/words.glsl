@@ -20,7 +20,7 @@ uint quad_index(uint tile_index, uint q) { return slab_start(tile_index) / 4u + 
 uint sum_of(uvec4 quad) { return quad.x + quad.y + quad.z + quad.w; }
 
 uint load_tile(uint index, uint end, out Tile tile) {
-  if (has_whole_quads(words_in, (index + 1u) * TILE_ELEMENTS, end)) {
+  if (has_whole_quads(words_in, slab_end(index), end)) {
     FOR_EACH_QUAD(q) read_unit(words_in, quad_index(index, q), tile.quads[q]);
   } else {
     FOR_EACH_QUAD(q) tile.quads[q] = read_four_words(words_in, quad_index(index, q), end);
@@ -40,7 +40,7 @@ void store_tile(uint index, uint end, Tile tile, uint before) {
     tile.quads[q] = sums - mix(quad, uvec4(0u), bvec4(inclusive != 0u));
     before = shuffle(through, LANES - 1u);
   }
-  if (has_whole_quads(sums_out, (index + 1u) * TILE_ELEMENTS, end)) {
+  if (has_whole_quads(sums_out, slab_end(index), end)) {
     FOR_EACH_QUAD(q) store(sums_out, quad_index(index, q), tile.quads[q]);
   } else {
     FOR_EACH_QUAD(q) write_four_words(sums_out, quad_index(index, q), end, tile.quads[q]);
