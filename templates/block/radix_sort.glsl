@@ -63,12 +63,19 @@ void radix_sort_tile(inout Tile tile, uint elements, uint request) {
 }
 
 #if NARROW_KEYS
-// Each subgroup's row is a run. A lane can have its neighbour's key only in a branch of the whole workgroup.
+// Within a subgroup's row, the lane that has a word's low half stores all of it.
+// A lane can have its neighbour's key only in a branch of the whole workgroup.
 void store_tile_keys(const Sink own, Tile tile, uint elements, const KeyOrder order) {
   FOR_EACH_ROW(r) {
     Key key = unmap_key(order, tile.key[r]), next = shuffle(key, (lane() + 1u) % LANES);
-    bool ends_run = lane() == LANES - 1u || tile_place(r) + 1u == elements;
-    if (tile_place(r) < elements) store_key_in_run(own, r * LANES, key, next, lane() == 0u, ends_run);
+    bool high = is_high_half(own.keys, r * LANES), is_last = lane() == LANES - 1u || tile_place(r) + 1u == elements;
+    if (tile_place(r) < elements) {
+      if (high ? lane() == 0u : is_last) {
+        store_key(own, r * LANES, key);
+      } else if (!high) {
+        store_two_keys(own, r * LANES, key, next);
+      }
+    }
   }
 }
 #else

@@ -82,18 +82,35 @@ void store_and_check_keys(const Pass pass) {
 }
 
 #if NARROW_KEYS
-// Neighbours in the tile that have one digit are neighbours in the output.
+// Neighbours in the tile that have one digit are neighbours in the output, so this stores two keys as a word.
+// What that leaves at the ends of a run is for store_run_ends().
 void store_ranked_key(const Pass pass, const Sink to, const KeyOrder order, uint elements, uint place, uint index, Key key) {
-  Key before = tile_words[max(place, 1u) - 1u], next = tile_words[min(place + 1u, TILE_ELEMENTS - 1u)];
-  uint digit = digit_of_mapped(pass, key);
-  bool begins_run = any(bvec3(pass.digit.of_value, place == 0u, digit_of_mapped(pass, before) != digit));
-  bool ends_run = any(bvec3(pass.digit.of_value, place + 1u == elements, digit_of_mapped(pass, next) != digit));
-  store_key_in_run(to, index, unmap_key(order, key), unmap_key(order, next), begins_run, ends_run);
+  Key next = tile_words[min(place + 1u, TILE_ELEMENTS - 1u)];
+  bool has_next = all(bvec2(place + 1u < elements, digit_of_mapped(pass, next) == digit_of_mapped(pass, key)));
+  if (pass.digit.of_value) {
+    store_key(to, index, unmap_key(order, key));
+  } else if (all(bvec2(has_next, !is_high_half(to.keys, index)))) {
+    store_two_keys(to, index, unmap_key(order, key), unmap_key(order, next));
+  }
+}
+
+void store_run_ends(const Pass pass, Ranking ranking) {
+  KeyOrder order = order_if(pass.unmaps_keys, pass.order);
+  FOR_EACH_OWNED(k) {
+    uint begin = ranking.run_rank[k], end = min(begin + ranking.run_length[k], ranking.elements);
+    if (begin < end && !pass.digit.of_value) {
+      uint first = index_of_rank(owned_digit(k), begin), last = first + end - 1u - begin;
+      if (is_high_half(pass.to.keys, first)) store_key(pass.to, first, unmap_key(order, tile_words[begin]));
+      if (!is_high_half(pass.to.keys, last)) store_key(pass.to, last, unmap_key(order, tile_words[end - 1u]));
+    }
+  }
 }
 #else
 void store_ranked_key(const Pass pass, const Sink to, const KeyOrder order, uint elements, uint place, uint index, Key key) {
   store_key(to, index, unmap_key(order, key));
 }
+
+void store_run_ends(const Pass pass, Ranking ranking) {}
 #endif
 
 // `plain` is a constant.
@@ -106,7 +123,7 @@ void store_rows(const Pass pass, uint elements, Reordered reordered, const bool 
     Key key = Key(uvec2(tile_words[place], reordered.high_word[r]));
     uint digit = plain ? digit_of_mapped(pass, key) : digit_of_mapped(pass, key, reordered.value[r]);
     index[r] = index_of_rank(digit, place);
-    if (plain || place < elements) store_ranked_key(pass, to, order, elements, place, index[r], key);
+    if (plain || place < elements) store_ranked_key(pass, to, order, plain ? TILE_ELEMENTS : elements, place, index[r], key);
   }
   // One array after the other is faster than both in turns.
   FOR_EACH_ROW(r) if (plain || tile_place(r) < elements) store_value(to, index[r], reordered.value[r]);
@@ -123,7 +140,9 @@ void store_records(const Pass pass, uint elements, Reordered reordered) {
   }
 }
 
-void store_runs(const Pass pass, uint elements, bool by_ballots, Reordered reordered) {
+void store_runs(const Pass pass, Ranking ranking, bool by_ballots, Reordered reordered) {
+  uint elements = ranking.elements;
+  if (NARROW_KEYS != 0 && !must_repair(by_ballots)) store_run_ends(pass, ranking);
   // Most tiles are whole, are sorted by their keys, and store those as they are. Beside records, only
   // the last pass comes to that.
   bool keeps_keys = (!pass.unmaps_keys || pass.order.flip == Key(0u) || HAS_RECORDS) && pass.to.takes_keys;
@@ -174,7 +193,7 @@ void scatter_chunk(const Pass pass, uint begin, Tile tile, uint next_index[OWNED
       next_index[k] += ranking.run_length[k];
     }
     barrier();
-    store_runs(pass, ranking.elements, by_ballots, reordered);
+    store_runs(pass, ranking, by_ballots, reordered);
     barrier();
     repairing = must_repair(by_ballots);
     by_ballots = by_ballots || repairing;

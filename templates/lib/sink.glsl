@@ -40,15 +40,9 @@ void store_key(const Sink to, uint index, Key key) {
   if (to.takes_keys) store_row_key(to.keys, index, key);
 }
 
-// The same for a key of a run, whose neighbours are being stored too. A word within the run needs no atomics:
-// the invocation that has its low half stores all of it.
-void store_key_in_run(const Sink to, uint index, Key key, Key next, bool begins_run, bool ends_run) {
-  bool high = is_high_half(to.keys, index);
-  if (high ? begins_run : ends_run) {
-    store_key(to, index, key);
-  } else if (!high && to.takes_keys) {
-    store(word_at(to.keys), word_of_narrow(to.keys, index), key >> 16 | next & 0xFFFF0000u);
-  }
+// Two that fill a word need no atomics.
+void store_two_keys(const Sink to, uint index, Key key, Key next) {
+  if (to.takes_keys) store(word_at(to.keys), word_of_narrow(to.keys, index), key >> 16 | next & 0xFFFF0000u);
 }
 #else
 void store_key(const Sink to, uint index, Key key) {

@@ -88,7 +88,7 @@ void main() {
       place_runs(pass, earlier, tile_index, ranking, digit_start, polls_left);
     }
     if (prefetched) load_half_tile(pass, next * TILE_ELEMENTS, true, tile);
-    store_runs(pass, ranking.elements, by_ballots, reordered);
+    store_runs(pass, ranking, by_ballots, reordered);
     barrier();
     repairing = must_repair(by_ballots);
     by_ballots = by_ballots || repairing;
