@@ -7,8 +7,8 @@
 namespace hotsort::gen {
 namespace {
 
-// Of templates/segmented/find_cuts.comp. Its cuts are within 3 steps a run of where the next size
-// of step leaves them, and a round moves two. So a size takes at most 49 rounds, and there are 31.
+// Of templates/segmented/find_cuts.comp. Its cuts are within 3 cells a run of where the next size
+// of cell leaves them, and a round moves two. So a size takes at most 51 rounds, and there are 30.
 // Each round loops over the runs, which keeps them all within the least device.loop_iterations.
 constexpr uint32_t kCutReach = 2, kMostCutRounds = 1600;
 

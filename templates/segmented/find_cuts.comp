@@ -1,16 +1,17 @@
 // Multisequence selection. In: long segments as sorted runs. Out: each piece's cuts. They add up to its place in
 // the joined run, and all that lies before them sorts before all that lies after them.
 //
-// A workgroup begins with cuts that have the right sum, and keeps that sum. In a round, each run offers REACH
-// steps on either side of its cut, each by the element in its middle. The smaller half of all offers then goes
-// before the cuts. With steps of 4, from cuts at 8 and 8:
+// A workgroup divides the runs into cells of one size, of which a run's last may be short. In a round, each run
+// offers REACH cells on either side of its cut, each by the element in its middle. The smallest offers then go
+// before the cuts, as many as bring their sum nearest to the piece's place. For place 16, with cells of 4, from
+// cuts at 8 and 8:
 //
 //   offsets   2   6 | 10  14
 //   run 0    11  25 | 31  48    three offers are among the smallest four, so its cut moves to 12
 //   run 1    20  40 | 52  60    one is, so its cut moves to 4
 //
-// If no cut has moved as far as it could, none would move with a longer reach, and the step is halved. With
-// steps of 1 such cuts are exact. The first step suits runs that are drawn alike, and grows if they are not.
+// If no cut has moved as far as it could, none would move with a longer reach, and the cells are halved. With
+// cells of 1 such cuts are exact. The first size suits runs that are drawn alike, and grows if they are not.
 //
 //   MOST_ROUNDS  enough for any sorted runs. Those of segments that overlap might never settle.
 #include "block/element.glsl"
@@ -22,43 +23,56 @@ const uint OFFERS = 2u * REACH;
 shared Element offers[WAYS * OFFERS];
 shared Value offered_values[WAYS * OFFERS];
 shared uint goes_before[WAYS * OFFERS];
+shared uvec2 windows[WAYS];  // Of each run: the cell of its first offer, and the run's size.
 shared uint last_strained_round;
 
-// The last run gets its share, and the others, which are equally long, divide the rest.
-uint first_cut(const Runs runs, uint run, uint sum) {
-  uint others = runs.count - 1u, last_pieces = runs.pieces - (others << merges_done * WAYS_LOG2);
-  uint last = clamp(sum / runs.pieces * last_pieces, sum - min(sum, others * runs.spacing), run_size(runs, others));
-  uint each = (sum - last) / max(others, 1u);
-  return mix(each + uint(run < sum - last - each * others), last, run == others);
+// A run, and its cut in cells of 2^cell_log2 elements.
+struct Cut {
+  uint size;
+  uint cell_log2;
+  uint cell;
+};
+
+uint offset_of_cell(uint cell, uint cell_log2, uint size) { return min(cell << cell_log2, size); }
+uint cells_in(uint size, uint cell_log2) { return size + (1u << cell_log2) - 1u >> cell_log2; }
+
+// The nearest cut to an offset.
+Cut cut_near(uint offset, uint size, uint cell_log2) {
+  uint cell = mix(offset + (1u << cell_log2) / 2u >> cell_log2, cells_in(size, cell_log2), offset >= size);
+  return Cut(size, cell_log2, cell);
 }
 
-// A step that would leave the run stays on its side: it offers less than any element, or more.
-void make_offer(const Source run, uint size, uint cut, uint step) {
-  uint own = gl_LocalInvocationIndex, place = own % OFFERS;
-  bool before = place < REACH;
-  bool within = mix((place + 1u - REACH) * step <= size - cut, (REACH - place) * step <= cut, before);
-  uint offset = index_if(within, cut + (place - REACH) * step + step / 2u), outside = mix(~0u, 0u, before);
-  Key key = load_key(run, offset);
-  if (ties_by_value(request)) offered_values[own] = within ? load_or_make_value(run, offset) : Value(outside);
+// Returns the offered cell's length. One outside the run has none, and offers less than any element, or more.
+uint make_offer(const Source run, const Cut cut) {
+  uint own = gl_LocalInvocationIndex, place = own % OFFERS, cell = cut.cell + place - REACH;
+  bool within = cell < cells_in(cut.size, cut.cell_log2);
+  uint begin = index_if(within, cell << cut.cell_log2), outside = mix(~0u, 0u, place < REACH);
+  uint cell_length = index_if(within, min(1u << cut.cell_log2, cut.size - begin)), middle = begin + cell_length / 2u;
+  Key key = load_key(run, middle);
+  if (ties_by_value(request)) offered_values[own] = within ? load_or_make_value(run, middle) : Value(outside);
   KeyOrder order = key_order(request);
   Key field = within ? compared_bits(order, map_key(order, key)) : Key(outside);
   offers[own] = join(field, own + WAYS * OFFERS * mix(outside & 2u, 1u, within));
+  if (place == 0u) windows[own / OFFERS] = uvec2(cell, cut.size);
+  return cell_length;
 }
 
-// `by_value` is a constant.
-uint smaller_offers(uint runs, const bool by_value) {
+// The sum of the cuts, if just the smaller offers go before them. `by_value` is a constant.
+uint place_of_offer(uint runs, uint cell_log2, const bool by_value) {
   Element own = offers[gl_LocalInvocationIndex];
   Value own_value = by_value ? offered_values[gl_LocalInvocationIndex] : Value(0u);
-  uint smaller = 0u;
-  [[dont_unroll]] for (uint first = 0u; first < runs * OFFERS; first += OFFERS) {
+  uint sum = 0u;
+  for (uint run = 0u; run < runs; ++run) {
+    uvec2 window = windows[run];
     [[unroll]] for (uint i = 0u; i < OFFERS; ++i) {
-      Element rival = offers[first + i];
-      Value rival_value = by_value ? offered_values[first + i] : own_value;
+      Element rival = offers[run * OFFERS + i];
+      Value rival_value = by_value ? offered_values[run * OFFERS + i] : own_value;
       bool values_decide = all(bvec3(by_value, padded(rival).yz == padded(own).yz, rival_value != own_value));
-      smaller += uint(mix(ELEMENT_LESS(rival, own), less(rival_value, own_value), values_decide));
+      window.x += uint(mix(ELEMENT_LESS(rival, own), less(rival_value, own_value), values_decide));
     }
+    sum += offset_of_cell(window.x, cell_log2, window.y);
   }
-  return smaller;
+  return sum;
 }
 
 void main() {
@@ -66,29 +80,33 @@ void main() {
   if (!find_piece(piece)) return;
   Runs runs = runs_of(piece);
   if (piece.begin == runs.begin) return;
-  uint own = gl_LocalInvocationIndex, place = own % OFFERS;
+  uint own = gl_LocalInvocationIndex, place = own % OFFERS, wanted = piece.begin - runs.begin;
   bool has_run = own / OFFERS < runs.count;
-  uint run = index_if(has_run, own / OFFERS), cut = first_cut(runs, run, piece.begin - runs.begin);
+  uint run = index_if(has_run, own / OFFERS), size = run_size(runs, run), earlier = wanted / piece.spacing;
   Source from = advance(source_of(piece.segment), run_begin(runs, run));
+  uint share = size / runs.pieces * earlier + size % runs.pieces * earlier / runs.pieces;
+  Cut cut = cut_near(share, size, bit_width(runs.spacing) / 2u);
   if (own == 0u) last_strained_round = 0u;
 
-  bool growing = true;
-  uint step = 1u << bit_width(runs.spacing) / 2u;
-  [[dont_unroll]] for (uint round = 1u; round <= MOST_ROUNDS && step > 0u; ++round) {
-    if (has_run) make_offer(from, run_size(runs, run), cut, step);
+  bool growing = true, settled = false;
+  [[dont_unroll]] for (uint round = 1u; round <= MOST_ROUNDS && !settled; ++round) {
+    uint cell_length = 0u;
+    if (has_run) cell_length = make_offer(from, cut);
     barrier();
     if (has_run) {
-      uint smaller = ties_by_value(request) ? smaller_offers(runs.count, true) : smaller_offers(runs.count, false);
-      bool before = smaller < runs.count * REACH;
+      uint begin = ties_by_value(request) ? place_of_offer(runs.count, cut.cell_log2, true)
+                                          : place_of_offer(runs.count, cut.cell_log2, false);
+      bool before = mix(begin + cell_length / 2u < wanted, place < REACH, cell_length == 0u);
       goes_before[own] = uint(before);
       if (place == mix(0u, OFFERS - 1u, before)) atomicMax(last_strained_round, round);
     }
     barrier();
-    [[unroll]] for (uint i = 0u; i < OFFERS; ++i) cut += goes_before[run * OFFERS + i] * step;
-    cut -= REACH * step;
+    [[unroll]] for (uint i = 0u; i < OFFERS; ++i) cut.cell += goes_before[run * OFFERS + i];
+    uint offset = offset_of_cell(cut.cell - REACH, cut.cell_log2, size);
     bool strained = last_strained_round == round;
-    growing = all(bvec2(growing, strained));
-    step = mix(mix(step / 2u, step, strained), 4u * step, growing);
+    growing = all(bvec3(growing, strained, cut.cell_log2 < 28u));
+    settled = all(bvec2(!strained, cut.cell_log2 == 0u));
+    cut = cut_near(offset, size, cut.cell_log2 + 2u * uint(growing) - uint(all(bvec2(!strained, !settled))));
   }
-  if (has_run && place == 0u) store(cuts, piece.slot * WAYS + run, cut);
+  if (has_run && place == 0u) store(cuts, piece.slot * WAYS + run, cut.cell);
 }
