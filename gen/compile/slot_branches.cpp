@@ -29,6 +29,12 @@ class Brancher {
       }
     }
 
+    // Words, pairs and quads share a binding, and a sort in place binds one array twice.
+    for (const auto& [slot, variable] : variables_) {
+      if (variables_.size() > 1)
+        decorations_.push_back({spv::OpDecorate, 0, 0, {variable, spv::DecorationAliased}});
+    }
+
     std::vector<Instruction> result;
     for (auto at = all.begin(); at != function; ++at) {
       if (at->opcode == spv::OpDecorate)
@@ -125,8 +131,6 @@ class Brancher {
     declarations_.push_back({spv::OpVariable, pointer, variable, {spv::StorageClassStorageBuffer}});
     decorations_.push_back({spv::OpDecorate, 0, 0, {variable, spv::DecorationDescriptorSet, set_}});
     decorations_.push_back({spv::OpDecorate, 0, 0, {variable, spv::DecorationBinding, slot}});
-    // Words, pairs and quads share a binding, and a sort in place binds one array twice.
-    decorations_.push_back({spv::OpDecorate, 0, 0, {variable, spv::DecorationAliased}});
     return variable;
   }
 

@@ -12,17 +12,6 @@
 #define BUFFER buffer
 #endif
 
-// A scalar where it can be, since a driver may split a coherent access of a vector into words.
-#if defined(BINDINGS) && defined(COHERENT_MEMORY) && INT64
-#define Pair uint64_t
-#define WORDS_OF(pair) unpack32(pair)
-#define PAIR_OF(words) pack64(words)
-#else
-#define Pair uvec2
-#define WORDS_OF(pair) pair
-#define PAIR_OF(words) words
-#endif
-
 #ifndef BINDINGS
 
 #extension GL_EXT_buffer_reference : require
@@ -38,7 +27,7 @@ layout(buffer_reference, std430, buffer_reference_align = 16) BUFFER WordQuads {
 #else
 
 layout(binding = 0, std430) BUFFER Words { uint at[]; } word_slots[16];
-layout(binding = 0, std430) BUFFER WordPairs { Pair at[]; } pair_slots[16];
+layout(binding = 0, std430) BUFFER WordPairs { uvec2 at[]; } pair_slots[16];
 layout(binding = 0, std430) BUFFER WordQuads { uvec4 at[]; } quad_slots[16];
 #define WORD(array, index) word_slots[array.y].at[array.x / 4u + index]
 #define WORD_PAIR(array, index) pair_slots[array.y].at[array.x / 8u + index]
@@ -47,11 +36,11 @@ layout(binding = 0, std430) BUFFER WordQuads { uvec4 at[]; } quad_slots[16];
 #endif
 
 uint load_word(Address array, uint index) { return WORD(array, index); }
-uvec2 load_word_pair(Address array, uint index) { return WORDS_OF(WORD_PAIR(array, index)); }
+uvec2 load_word_pair(Address array, uint index) { return WORD_PAIR(array, index); }
 uvec4 load_word_quad(Address array, uint index) { return WORD_QUAD(array, index); }
 
 void store(Address array, uint index, uint word) { WORD(array, index) = word; }
-void store(Address array, uint index, uvec2 words) { WORD_PAIR(array, index) = PAIR_OF(words); }
+void store(Address array, uint index, uvec2 words) { WORD_PAIR(array, index) = words; }
 void store(Address array, uint index, uvec4 words) { WORD_QUAD(array, index) = words; }
 
 // For words that workgroups share while they run. Each is relaxed: it orders nothing but that word.
