@@ -59,6 +59,7 @@ KernelSource Target::kernel(const std::string& path, const std::string& variant,
               .choice("KEY_BITS", element.key_words() * 32)
               .choice("STORED_BITS", element.key_bits)
               .choice("VALUE_WORDS", element.value_words())
+              .choice("WORDS_ONLY", device().webgpu)
               .choice("NARROW_KEYS", sorts && element.key_bits == 16)
               .choice("MAY_TIE_FLOATS", has_options && (sorts || path.starts_with("top_k/")))
               .choice("MAY_INTERLEAVE", has_options && sorts && element.fills_records())

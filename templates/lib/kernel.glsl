@@ -6,6 +6,7 @@
 //   INT64               1 if the kernel may use 64-bit integers
 //   KEY_BITS            32 or 64
 //   VALUE_WORDS         0, 1 or 2
+//   WORDS_ONLY          1 if memory is reached a word at a time, as in WGSL
 //   STORED_BITS         of a key in the caller's memory. One of 16 is held in the top of a word.
 //
 // lib/layout.glsl and lib/options.glsl list three more.

@@ -28,7 +28,8 @@ struct Records {
 
 // A part is a multiple of `granule`, and the rest at most two of those.
 Records records_in(bool used, Address first, Address second, Address rest, uint count, const uint granule) {
-  bool borrows = HAS_RECORDS && NARROW_KEYS == 0 && used;
+  // WGSL moves a record as two words, each of which half fills the cache lines that it touches.
+  bool borrows = HAS_RECORDS && NARROW_KEYS == 0 && WORDS_ONLY == 0 && used;
   return Records(mix(borrows, true, in_records()), advance_bytes(first, misalignment(first, 8u)),
                  advance_bytes(second, misalignment(second, 8u)), rest, (count - 1u) / (2u * granule) * granule);
 }

@@ -195,7 +195,7 @@ async function openContenders() {
 if (flags['start-up']) {
   const device = await openDevice(flags['start-up'] !== 'portable');
   const start = performance.now();
-  const {name} = await hotSort(device);
+  const {name} = await hotSort(device, {bundle: flags.bundle && readFileSync(flags.bundle[0])});
   console.log(`${name} is ready in ${Math.round(performance.now() - start)} ms.`);
   process.exit(0);
 }

@@ -67,10 +67,16 @@ export class Gpu {
     const {device} = this;
     const label = `HotSort ${name}`;
     try {
-      const module = await this.scoped(() => device.createShaderModule({label, code: wgsl}));
       const {layout, slots} = this.layout(mask);
-      const pipeline = await device.createComputePipelineAsync({
-        label, layout: device.createPipelineLayout({bindGroupLayouts: [layout]}), compute: {module, entryPoint: 'main'},
+      // Asked for at once, it compiles on another thread while the next kernel is parsed.
+      const pipeline = await this.scoped(() => {
+        const module = device.createShaderModule({label, code: wgsl});
+        const pending = device.createComputePipelineAsync({
+          label, layout: device.createPipelineLayout({bindGroupLayouts: [layout]}), compute: {module, entryPoint: 'main'},
+        });
+        // If the module fails, its own error is the one to throw.
+        pending.catch(() => undefined);
+        return pending;
       });
       return {pipeline, layout, slots};
     } catch (error) {

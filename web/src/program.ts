@@ -32,7 +32,7 @@ function requestOf({limits, adapterInfo}: GPUDevice, operation: Operation, width
 
 export class Program {
   readonly target: Target;
-  pipelines: Pipeline[] = [];
+  readonly pipelines: Pipeline[] = [];
   readonly #core: Core;
   readonly #gpu: Gpu;
   readonly #address: number;
@@ -61,7 +61,9 @@ export class Program {
   }
 
   async compile(): Promise<void> {
-    this.pipelines = await Promise.all(this.#kernels.map((kernel) => this.#gpu.compile(kernel)));
+    // The longest go first, so that no thread is left with one at the end.
+    const byLength = [...this.#kernels.entries()].sort(([, a], [, b]) => b.wgsl.length - a.wgsl.length);
+    await Promise.all(byLength.map(async ([slot, kernel]) => { this.pipelines[slot] = await this.#gpu.compile(kernel); }));
     this.#kernels = [];
   }
 
