@@ -140,12 +140,13 @@ TEST(SegmentedSort, MergesRunsThatAreNotAlike) {
   }
 }
 
-// One row is a flat sort, and several are merged with no lists. The count ends within the last.
+// A few whole rows are flat sorts. With a count on the device, which ends within the last, several
+// are merged with no lists.
 TEST(SegmentedSort, SortsLongRows) {
   const Rig rig(small_segments_config("generic/subgroup8"));
   const ReadySorter sorter = rig.sorter("u32+u32", kSegmented);
   Random random(1);
-  for (const uint32_t rows : {1, 3}) {
+  for (const uint32_t rows : {1, 3, 5}) {
     for (const uint32_t length : {90, 97, 384, 385, 1537, 9000}) {
       const uint32_t count = rows * (length + 2);
       SegmentedCase job{random_sort_case(random, sorter.spec.type, count)};
@@ -286,7 +287,18 @@ TEST_P(SegmentedPlans, HaveNoHazardsAndStayInBounds) {
       {{Input::kRowCount, 9000}, {Input::kSegmentLayout, HOTSORT_SEGMENTS_RUN_TABLE}},
       {{Input::kRowCount, 70'000}, {Input::kSegmentLayout, 2}, {Input::kRowLength, 200}},
       {{Input::kRowCount, 1}, {Input::kSegmentLayout, 2}, {Input::kRowLength, 50'000'000}},
-      {{Input::kRowCount, 7}, {Input::kSegmentLayout, 2}, {Input::kRowLength, 100'000}}};
+      {{Input::kRowCount, 7}, {Input::kSegmentLayout, 2}, {Input::kRowLength, 100'000}},
+      {{Input::kRowCount, 3},
+       {Input::kSegmentLayout, 2},
+       {Input::kRowLength, 100'001},
+       {Input::kRowStride, 100'003},
+       {Input::kRepeat, 1}},
+      {{Input::kRowCount, 16},
+       {Input::kSegmentLayout, 2},
+       {Input::kRowLength, 3'000'000},
+       {Input::kRowStride, 3'000'000},
+       {Input::kRecords, 1},
+       {Input::kRepeat, 1}}};
   for (const gen::Target& target : gen::plan_targets({{gen::load_config(GetParam())},
                                                       {"u32", "u32+u32", "u64+u64"},
                                                       {"segmented", "runs"}})) {
@@ -358,6 +370,17 @@ TEST(SegmentedSort, GivesRowsTheFewestSteps) {
     EXPECT_EQ(segmented.graph().evaluate(rows_of(rows, 10'000))[segmented.scratch_bytes()], 0);
   }
   EXPECT_EQ(steps_of(segmented, rows_of(16, 151'936)).size(), 3);
+
+  // Only a runtime that knows of repeats gets them.
+  format::Inputs few = rows_of(3, 151'936);
+  const auto repeats = [&] { return segmented.graph().evaluate(few)[segmented.repeats()]; };
+  EXPECT_EQ(repeats(), 1);
+  few[Input::kRepeat] = 1;
+  EXPECT_EQ(repeats(), 3);
+  EXPECT_EQ(steps_of(segmented, few), steps_of(flat, rows_of(1, 151'936)));
+  // Flat sorts of rows that overlap would read what the others write.
+  --few[Input::kRowStride];
+  EXPECT_EQ(repeats(), 1);
 }
 
 class RunTables : public testing::TestWithParam<Variant> {};

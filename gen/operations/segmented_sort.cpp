@@ -2,13 +2,13 @@
 //
 // Where the host knows that every segment fits a workgroup, one step sorts them all. Longer ones
 // are cut into pieces that fit, and those are sorted and merged. Unless the segments are rows, the
-// first steps list them by length, and the device sizes every grid. A single row is a flat sort.
+// first steps list them by length, and the device sizes every grid. A few rows are flat sorts.
 #include "gen/operations/operations.h"
+#include "gen/operations/segmented_flat.h"
 #include "gen/operations/segmented_long.h"
 #include "gen/operations/segmented_request.h"
 #include "gen/operations/segmented_short.h"
 #include "gen/plan/by_count.h"
-#include "gen/sort/bands.h"
 #include "gen/support/error.h"
 
 namespace hotsort::gen {
@@ -144,46 +144,6 @@ class SegmentedPlanner {
   ShortSegments short_;
 };
 
-SortRequest first_row(const SortRequest& sort, const Value& count) {
-  return {sort.element,
-          count,
-          sort.in,
-          sort.out,
-          sort.device_count,
-          sort.order,
-          sort.argsort,
-          sort.key_output,
-          /*no_scratch=*/0,
-          sort.alone,
-          sort.known_multiprocessors};
-}
-
-// A single row goes to the flat sort. One that fits a workgroup is promised to need no scratch, so
-// it goes only to an algorithm that has none. Returns whether the row is taken.
-Value plan_one_row(const Target& target, PlanBuilder& plan, const SegmentedRequest& request,
-                   const SegmentedPlanner& segmented, Alternatives& scratch) {
-  const Value length = min(request.row_length, request.sort.count);
-  const Value one_row = request.rows && request.segments == 1 && !request.segments_on_device &&
-                        !request.sort.no_scratch;
-  const std::vector<Band> bands = auto_bands(target);
-  const Value is_long = one_row && !segmented.all_fit();
-  scratch.add(is_long, [&](Scratch& own) {
-    // This is the length wherever the steps run, and shows that no smaller sort's kernels can.
-    const SortRequest row = first_row(request.sort, max(length, segmented.least_long_keys()));
-    plan.when(is_long, [&] { plan_bands(target, plan, row, own, bands); });
-  });
-
-  const Band& first = bands.front();
-  if (first.algorithm->memory != SortAlgorithm::Memory::kOutOfPlace) return is_long;
-  const SortRequest row = first_row(request.sort, length);
-  const Value is_short = one_row && !is_long && row.out_of_place && length >= first.counts.low &&
-                         length <= min(first.counts.high, first.algorithm->max_count(target, row));
-  scratch.add(0, [&](Scratch& none) {
-    plan.when(is_short, [&] { first.algorithm->plan(target, plan, row, none); });
-  });
-  return is_long || is_short;
-}
-
 }  // namespace
 
 void plan_segments(const Target& target, PlanBuilder& plan, const SegmentedRequest& request,
@@ -198,9 +158,10 @@ void plan_segmented_sort(Target& target) {
   Scratch scratch = plan.scratch();
   SegmentedPlanner segmented(target, plan, request);
   Alternatives alternatives(scratch);
-  const Value is_flat = plan_one_row(target, plan, request, segmented, alternatives);
-  alternatives.add(!is_flat,
-                   [&](Scratch& own) { plan.when(!is_flat, [&] { segmented.plan(own); }); });
+  const FlatRows flat = plan_flat_rows(target, plan, request, segmented.all_fit(),
+                                       segmented.least_long_keys(), alternatives);
+  alternatives.add(!flat.at_every_count,
+                   [&](Scratch& own) { plan.when(!flat.taken, [&] { segmented.plan(own); }); });
   plan.set_scratch_bytes(scratch.bytes());
 }
 

@@ -125,6 +125,8 @@ class PlanBuilder {
   void dispatch_kind(uint32_t kind, const Array& grid, const Array& queue);
 
   void set_scratch_bytes(const Value& bytes) { scratch_bytes_ = graph_.node_of(bytes); }
+  // The steps run so often, side by side, and Input::kRepeat tells the times apart.
+  void set_repeats(const Value& repeats) { repeats_ = graph_.node_of(repeats); }
   void set_property(format::Property property, uint32_t value);
   // The VkDescriptorType of each binding of set 0.
   void set_bindings(std::vector<uint32_t> types) { bindings_ = std::move(types); }
@@ -146,6 +148,7 @@ class PlanBuilder {
   const std::vector<uint32_t>& properties() const { return properties_; }
   const std::vector<uint32_t>& bindings() const { return bindings_; }
   uint32_t scratch_bytes() const { return scratch_bytes_; }
+  uint32_t repeats() const { return repeats_; }
 
  private:
   Step& add_step(format::StepKind kind);
@@ -167,6 +170,7 @@ class PlanBuilder {
   std::vector<uint32_t> properties_;
   std::vector<uint32_t> bindings_;
   uint32_t scratch_bytes_;
+  uint32_t repeats_ = kNone;
 };
 
 }  // namespace hotsort::gen

@@ -93,6 +93,10 @@ WordWriter encode_plan(const PlanBuilder& plan, const std::vector<KernelSlot>& s
     properties.resize(static_cast<size_t>(format::Property::kSlots));
     properties.push_back(buffer_slots);
   }
+  if (plan.repeats() != PlanBuilder::kNone) {
+    properties.resize(static_cast<size_t>(format::Property::kRepeats));
+    properties.push_back(instructions.value_of(plan.repeats()));
+  }
   WordWriter limits;
   for (const uint64_t limit : plan.input_limits()) limits.wide(limit);
   WordWriter kernels;

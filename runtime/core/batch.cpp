@@ -61,6 +61,7 @@ HotSortResult Batch::translate(const Reporter& reporter, uint32_t index, Call& c
     return reporter.fail(kInvalid, "Its size differs from the first problem's.");
   }
   call.inputs[Input::kAlone] = count_ == 1 && ready_.plan.limit(Input::kAlone) > 0;
+  call.inputs[Input::kRepeat] = ready_.plan.limit(Input::kRepeat) > 0;
   if (sorter_.abilities.multiprocessors <= ready_.plan.limit(Input::kMultiprocessors)) {
     call.inputs[Input::kMultiprocessors] = sorter_.abilities.multiprocessors;
   }
@@ -111,16 +112,17 @@ HotSortResult Batch::check(uint32_t index) {
   hold(index);
   HOTSORT_TRY(check_arrays(reporter, call_, sorter_.binds));
   if (scratch_bytes() > 0 && call_.scratch.buffer == VK_NULL_HANDLE &&
-      (call_.scratch_names_buffer || has_indirect(dispatches()))) {
+      (call_.scratch_names_buffer || has_indirect(dispatches(1)))) {
     return reporter.fail(kInvalid, "This request's %s must name its buffer.", call_.scratch_name);
   }
   HOTSORT_TRY(check_understood(reporter, call_));
-  return check_dispatches(reporter);
+  for (uint32_t repeat = repeats(); repeat > 0; --repeat)
+    HOTSORT_TRY(check_dispatches(reporter, dispatches(repeat)));
+  return HOTSORT_SUCCESS;
 }
 
-HotSortResult Batch::check_dispatches(const Reporter& reporter) const {
-  format::Dispatch dispatch;
-  for (format::LiveDispatches live = dispatches(); live.next(dispatch);) {
+HotSortResult Batch::check_dispatches(const Reporter& reporter, format::LiveDispatches live) const {
+  for (format::Dispatch dispatch; live.next(dispatch);) {
     const bool grid_in_scratch =
         call_.scratch.buffer != VK_NULL_HANDLE && dispatch.grid_offset % 4 == 0 &&
         dispatch.grid_offset < scratch_bytes() && scratch_bytes() - dispatch.grid_offset >= 12;
@@ -180,6 +182,15 @@ const Call& Batch::hold(uint32_t index) {
   scratch.use = needed ? Use::kWritten : Use::kRead;
   call_.add(scratch);
   return call_;
+}
+
+format::LiveDispatches Batch::dispatches(uint32_t repeat) {
+  uint64_t& held_repeat = call_.inputs[Input::kRepeat];
+  if (held_repeat != 0 && held_repeat != repeat) {
+    held_repeat = repeat;
+    ready_.plan.evaluate(call_.inputs, values_);
+  }
+  return {ready_.plan, values_};
 }
 
 }  // namespace hotsort::runtime

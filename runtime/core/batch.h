@@ -28,8 +28,9 @@ class Batch {
   const Call& hold(uint32_t index);
   // Makes the addresses of one of its dispatches those that the kernel takes.
   HotSortResult bind(const Reporter& reporter, format::Dispatch& dispatch, Slots& slots) const;
-  // Those of the problem that is held.
-  format::LiveDispatches dispatches() const { return {ready_.plan, values_}; }
+  // Those of the problem that is held. Repeats count from 1.
+  uint32_t repeats() const { return ready_.plan.repeats(values_); }
+  format::LiveDispatches dispatches(uint32_t repeat);
 
  private:
   static constexpr uint32_t kNone = UINT32_MAX;
@@ -37,7 +38,7 @@ class Batch {
   HotSortResult translate(const Reporter& reporter, uint32_t index, Call& call) const;
   void find(Array& array) const;
   HotSortResult check_understood(const Reporter& reporter, const Call& call) const;
-  HotSortResult check_dispatches(const Reporter& reporter) const;
+  HotSortResult check_dispatches(const Reporter& reporter, format::LiveDispatches live) const;
   uint64_t scratch_bytes() const { return values_[ready_.plan.scratch_value]; }
 
   const Sorter& sorter_;

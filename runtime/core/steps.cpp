@@ -24,16 +24,18 @@ Barrier give_phase(Batch& batch, const Backend& backend, uint32_t phase) {
   Slots slots;
   for (uint32_t index = 0; index < batch.count(); ++index) {
     const Call& call = batch.hold(index);
-    uint32_t reached = 0;
-    format::Dispatch dispatch;
-    for (format::LiveDispatches live = batch.dispatches(); live.next(dispatch);) {
-      if (dispatch.barrier != Barrier::kNone && ++reached > phase) {
-        if (dispatch.barrier > next) next = dispatch.barrier;
-        break;
+    for (uint32_t repeat = 1, repeats = batch.repeats(); repeat <= repeats; ++repeat) {
+      uint32_t reached = 0;
+      format::Dispatch dispatch;
+      for (format::LiveDispatches live = batch.dispatches(repeat); live.next(dispatch);) {
+        if (dispatch.barrier != Barrier::kNone && ++reached > phase) {
+          if (dispatch.barrier > next) next = dispatch.barrier;
+          break;
+        }
+        if (reached < phase) continue;
+        batch.bind(Reporter{}, dispatch, slots);  // The check has found that it can.
+        backend.dispatch(backend.self, dispatch, call, slots);
       }
-      if (reached < phase) continue;
-      batch.bind(Reporter{}, dispatch, slots);  // The check has found that it can.
-      backend.dispatch(backend.self, dispatch, call, slots);
     }
   }
   return next;

@@ -69,6 +69,7 @@ const char* describe(Input input) {
     case Input::kInputCount: return "the number of input elements";
     case Input::kNumpyOrder: return "NumPy's float order";
     case Input::kRecords: return "records";
+    case Input::kRepeat: return "repeats";
     case Input::kEnd: break;
   }
   return "an unknown input";

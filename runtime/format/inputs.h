@@ -87,6 +87,7 @@ enum class Input : uint32_t {
   kInputCount,  // Of the elements that a gather may take.
   kNumpyOrder,
   kRecords,  // They are at kKeysIn and kKeysOut.
+  kRepeat,   // Which of the plan's repeats this is, from 1. With 0 it must do without repeats.
   kEnd
 };
 

@@ -59,6 +59,9 @@ Fault Plan::check() const {
   if (const Fault fault = check_instructions()) return fault;
   const size_t value_count = instructions.size() / 2;
   if (scratch_value >= value_count) return Fault::damaged("a plan has no scratch size");
+  if (limit(Input::kRepeat) > kMaxRepeats) return Fault::newer("a plan has too many repeats");
+  if (property(Property::kRepeats) >= value_count)
+    return Fault::damaged("a plan has no number of repeats");
   for (Cursor cursor(steps); !cursor.done();) {
     const Step step(cursor);
     if (!cursor.intact()) return Fault::damaged("a step is cut short");
@@ -135,6 +138,11 @@ void Plan::evaluate(const Inputs& inputs, Values& values) const {
       values[index] = apply(step.opcode, values[step.a], values[step.b], values[step.c]);
     }
   }
+}
+
+uint32_t Plan::repeats(const Values& values) const {
+  const uint64_t wanted = values[property(Property::kRepeats)];
+  return wanted > 1 && wanted <= limit(Input::kRepeat) ? static_cast<uint32_t>(wanted) : 1;
 }
 
 const char* Plan::refusal(const Values& values) const {

@@ -9,6 +9,7 @@ namespace hotsort::format {
 
 constexpr uint32_t kMaxValues = 4096;  // Evaluation keeps them on the stack.
 constexpr uint32_t kMaxPushWords = 32;
+constexpr uint32_t kMaxRepeats = 64;
 constexpr uint32_t kMaxBindings = 8;
 constexpr uint32_t kMaxSlots = 16;  // Storage buffers, of a target with bindings.
 
@@ -44,7 +45,7 @@ enum class StepKind : uint32_t {
   kEnd
 };
 
-enum class Property : uint32_t { kSlabLanes, kSlabRows, kBlockCount, kSlots };
+enum class Property : uint32_t { kSlabLanes, kSlabRows, kBlockCount, kSlots, kRepeats };
 
 enum class Barrier { kNone, kCompute, kIndirect };
 
@@ -98,6 +99,8 @@ struct Plan {
   // The first input that is past its limit, or Input::kEnd.
   Input misunderstood(const Inputs& inputs) const;
   void evaluate(const Inputs& inputs, Values& values) const;
+  // How often the steps run side by side, each time with the next Input::kRepeat.
+  uint32_t repeats(const Values& values) const;
   // The sentence of the first live refusal, or null.
   const char* refusal(const Values& values) const;
 

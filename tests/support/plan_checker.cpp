@@ -73,6 +73,34 @@ class Walk {
     }
   }
 
+  // Every repeat takes a phase before any takes the next.
+  void follow_all(const format::Plan& encoded) {
+    const uint64_t repeats =
+        inputs_[Input::kRepeat] > 0 ? std::max<uint64_t>(values_[plan_.repeats()], 1) : 1;
+    if (repeats > std::max<uint64_t>(encoded.limit(Input::kRepeat), 1))
+      throw Error("it has more repeats than it takes");
+    std::vector<std::vector<uint64_t>> values = {values_};
+    std::vector<tools::Evaluation> evaluations = {tools::evaluate_plan(encoded, inputs_)};
+    for (format::Inputs inputs = inputs_; values.size() < repeats;) {
+      ++inputs[Input::kRepeat];
+      values.push_back(plan_.graph().evaluate(inputs));
+      evaluations.push_back(tools::evaluate_plan(encoded, inputs));
+      if (!std::ranges::equal(evaluations.front().dispatches, evaluations.back().dispatches, {},
+                              &format::Dispatch::step, &format::Dispatch::step))
+        throw Error("its repeats take different steps");
+    }
+    for (size_t step = 0; step < evaluations.front().dispatches.size(); ++step) {
+      for (size_t repeat = 0; repeat < repeats; ++repeat) {
+        format::Dispatch dispatch = evaluations[repeat].dispatches[step];
+        if (repeat > 0) dispatch.barrier = format::Barrier::kNone;
+        values_.swap(values[repeat]);
+        follow(dispatch);
+        values_.swap(values[repeat]);
+      }
+    }
+  }
+
+ private:
   void follow(const format::Dispatch& dispatch) {
     const char* kernel =
         dispatch.by_app ? "the app's kind" : plan_.kernels()[dispatch.kernel_slot].name.c_str();
@@ -100,7 +128,6 @@ class Walk {
     since_indirect_barrier_.insert(since_indirect_barrier_.end(), touched.begin(), touched.end());
   }
 
- private:
   Region region_of(const PlanBuilder::Touch& touch, std::string_view kernel) const {
     const uint64_t begin = values_[touch.address];
     return {kernel, touch.name, begin, begin + values_[touch.bytes], touch.writes, touch.share};
@@ -182,8 +209,7 @@ std::string check_plan(const PlanBuilder& plan, const format::Inputs& inputs, ui
         const tools::Evaluation evaluation = tools::evaluate_plan(encoded, placed);
         if (evaluation.scratch_bytes != least_scratch)
           throw Error("the scratch size depends on an address");
-        Walk walk(plan, placed, evaluation.scratch_bytes);
-        for (const format::Dispatch& dispatch : evaluation.dispatches) walk.follow(dispatch);
+        Walk(plan, placed, evaluation.scratch_bytes).follow_all(encoded);
       }
     } catch (const Error& error) {
       return concat(plan.name(), ", count ", count, ": ", error.what());
