@@ -341,6 +341,27 @@ TEST(SegmentedSort, KeepsToItsScratchBudget) {
   }
 }
 
+TEST(SegmentedSort, NeedsNoMoreScratchForFewerRows) {
+  for (const gen::Target& target : gen::plan_targets(
+           {{gen::load_config("nvidia/hopper")}, {"u16", "u32+u32"}, {"segmented"}})) {
+    const gen::PlanBuilder& plan = target.plans.back();
+    for (const uint64_t length : {12'830, 151'936, 1'000'003}) {
+      format::Inputs inputs;
+      inputs[Input::kSegmentLayout] = HOTSORT_SEGMENTS_ROWS;
+      inputs[Input::kRowLength] = inputs[Input::kRowStride] = length;
+      inputs[Input::kRepeat] = 1;
+      uint64_t least = 0;
+      for (uint64_t rows = 1; rows <= 40; ++rows) {
+        inputs[Input::kRowCount] = rows;
+        inputs[Input::kCount] = rows * length;
+        const uint64_t bytes = plan.graph().evaluate(inputs)[plan.scratch_bytes()];
+        EXPECT_GE(bytes, least) << rows << " x " << length;
+        least = bytes;
+      }
+    }
+  }
+}
+
 std::vector<std::string> steps_of(const gen::PlanBuilder& plan, const format::Inputs& inputs) {
   const std::vector<uint64_t> values = plan.graph().evaluate(inputs);
   std::vector<std::string> kernels;

@@ -41,16 +41,19 @@ SortRequest sort_of(const SortRequest& sort, const Value& count, const Elements&
           sort.out_of_place};
 }
 
-// The flat sort has neither a first position nor a count that is shared among rows.
-Value has_few_whole_rows(const Target& target, const SegmentedRequest& request) {
+// How many of the first rows could be flat sorts. Those have neither a first position nor a count
+// that is shared among rows.
+Value most_flat_rows(const Target& target, const SegmentedRequest& request, const Value& repeat) {
   const SortRequest& sort = request.sort;
   const TileSettings tiles = read_tile_settings(target);
   const Value one_merge = request.row_length <= uint64_t{tiles.piece.elements()} << tiles.ways_log2;
-  return request.segments > 1 &&
-         request.segments <= select(one_merge, kMostRowsOfOneMerge, kMostRows) &&
-         request.row_stride >= request.row_length &&
-         sort.count >= (request.segments - 1) * request.row_stride + request.row_length &&
-         !sort.device_count.given && (!sort.argsort || request.local_positions);
+  const Value whole_rows =
+      (sort.count - min(sort.count, request.row_length)) / request.row_stride + 1;
+  const Value may_repeat = repeat > 0 && request.row_stride >= request.row_length &&
+                           !sort.device_count.given && (!sort.argsort || request.local_positions);
+  return min(
+      request.segments,
+      select(may_repeat, min(whole_rows, select(one_merge, kMostRowsOfOneMerge, kMostRows)), 1));
 }
 
 }  // namespace
@@ -62,16 +65,16 @@ FlatRows plan_flat_rows(const Target& target, PlanBuilder& plan, const Segmented
   const Value length = min(request.row_length, sort.count);
   const Value known_rows = request.rows && !request.segments_on_device && !sort.no_scratch;
   const Value one_row = known_rows && request.segments == 1;
-  const Value several = known_rows && repeat > 0 && has_few_whole_rows(target, request);
-  const Value is_long = (one_row || several) && !all_fit;
-  const Value rows = select(several && is_long, request.segments, 1);
-  plan.set_repeats(rows);
+  const Value rows = (known_rows && !all_fit) * most_flat_rows(target, request, repeat);
+  const Value is_long = rows > 0 && rows == request.segments;
+  plan.set_repeats(select(is_long, rows, 1));
 
   const std::vector<Band> bands = auto_bands(target);
-  scratch.add(is_long, [&](Scratch& own) {
+  // Even if more rows are merged, so that the same scratch serves fewer.
+  scratch.add(rows > 0, [&](Scratch& own) {
     // This is the length wherever the steps run, and shows that no smaller sort's kernels can.
     const Value count = max(length, least_long_keys);
-    const Value index = min(max(repeat, 1), rows) - 1, first = index * request.row_stride;
+    const Value index = max(repeat, 1) - 1, first = index * request.row_stride;
     const Value records = plan.input(Input::kRecords, sort.element.fills_records());
     const SortRequest row =
         sort_of(sort, count, part_of(sort.in, sort.element, records, first, count),

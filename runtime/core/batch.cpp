@@ -175,6 +175,7 @@ const Call& Batch::hold(uint32_t index) {
   if (ready_.plan.limit(Input::kScratch) > 0)
     call_.inputs[Input::kScratch] = call_.in_plan(scratch);
   ready_.plan.evaluate(call_.inputs, values_);
+  repeats_ = ready_.plan.repeats(values_);
   const bool needed = scratch_bytes() > 0;
   const uint64_t offered = call_.scratch.bytes;
   const uint64_t spare = offered < call_.stand_in_bytes ? offered : call_.stand_in_bytes;

@@ -29,7 +29,7 @@ class Batch {
   // Makes the addresses of one of its dispatches those that the kernel takes.
   HotSortResult bind(const Reporter& reporter, format::Dispatch& dispatch, Slots& slots) const;
   // Those of the problem that is held. Repeats count from 1.
-  uint32_t repeats() const { return ready_.plan.repeats(values_); }
+  uint32_t repeats() const { return repeats_; }
   format::LiveDispatches dispatches(uint32_t repeat);
 
  private:
@@ -48,7 +48,8 @@ class Batch {
   uint32_t count_;
   const unsigned char* problems_;
 
-  uint32_t held_ = kNone;  // The problem that these two belong to.
+  uint32_t held_ = kNone;  // The problem that these belong to.
+  uint32_t repeats_ = 1;
   Call call_;
   format::Values values_;
 };

@@ -24,7 +24,7 @@ Barrier give_phase(Batch& batch, const Backend& backend, uint32_t phase) {
   Slots slots;
   for (uint32_t index = 0; index < batch.count(); ++index) {
     const Call& call = batch.hold(index);
-    for (uint32_t repeat = 1, repeats = batch.repeats(); repeat <= repeats; ++repeat) {
+    for (uint32_t repeat = 1; repeat <= batch.repeats(); ++repeat) {
       uint32_t reached = 0;
       format::Dispatch dispatch;
       for (format::LiveDispatches live = batch.dispatches(repeat); live.next(dispatch);) {
