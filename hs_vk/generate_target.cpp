@@ -60,6 +60,10 @@ void add_plan(Target& target) {
       .out_of_place = plan.flag(first::kTwoBuffers)};
   target.more_macros.number("FIXED_REQUEST",
                             static_cast<uint32_t>(request.word().constant().value()));
+  // On an H100, guarded loads of 8 bytes from a writable binding make the sort up to 1.8 times as
+  // slow. Doing without guards costs about a tenth.
+  if (key_bytes == 8 && target.config.vendor_id == 0x10DE)
+    target.more_macros.choice("UNGUARDED_LOADS", 1);
   Scratch scratch = plan.scratch();
   const Band bands[] = {{&kRankSort, kRankSort.own_band(target)}, {&kBitonicSort, {}}};
   plan_bands(target, plan, request, scratch, bands);
