@@ -164,7 +164,7 @@ TEST(WebGpuConfigs, RefuseWhatNeedsVulkan) {
 TEST(WebGpuConfigs, AreNotAmongAllAndForceOnlyTheFamiliesAskedFor) {
   for (const gen::Config& config : gen::load_configs({"all"})) EXPECT_FALSE(config.device.webgpu);
   for (const char* name :
-       {"portable", "subgroup4", "subgroup8", "subgroup16", "subgroup32", "subgroup64"}) {
+       {"portable", "subgroup4", "subgroup8", "subgroup16", "subgroup32", "subgroup64", "nvidia"}) {
     gen::Order order{{gen::load_config(concat("webgpu/", name))},
                      {"u32", "u32+u32", "u64+u32", "u64+u64"}};
     // The self-test is a plan too.

@@ -30,9 +30,9 @@ add_custom_command(
   COMMENT "Compiling the core to WebAssembly"
   VERBATIM)
 
-# add_web_bundles(<operations> <types>): src/ready.ts knows these names.
-macro(add_web_bundles operations types)
-  foreach(config IN ITEMS portable subgroup32)
+# add_web_bundles(<configs> <operations> <types>): src/ready.ts knows these names.
+macro(add_web_bundles configs operations types)
+  foreach(config IN ITEMS ${configs})
     foreach(operation IN ITEMS ${operations})
       foreach(type IN ITEMS ${types})
         string(REPLACE + _ name "${config}-${type}-${operation}")
@@ -44,11 +44,12 @@ macro(add_web_bundles operations types)
     endforeach()
   endforeach()
 endmacro()
-add_web_bundles("sort;segmented;select" "u32;u32+u32;u64;u64+u32")
-add_web_bundles(sort "f16;f16+u32")
-add_web_bundles("unique;runs" "u32;u64")
-add_web_bundles(top-k "f16;u32;u64")
-add_web_bundles("scan;gather" u32)
+set(generic "portable;subgroup32")
+add_web_bundles("${generic};nvidia" sort "f16;f16+u32;u32;u32+u32;u64;u64+u32")
+add_web_bundles("${generic}" "segmented;select" "u32;u32+u32;u64;u64+u32")
+add_web_bundles("${generic}" "unique;runs" "u32;u64")
+add_web_bundles("${generic}" top-k "f16;u32;u64")
+add_web_bundles("${generic}" "scan;gather" u32)
 
 set(manifests "${CMAKE_CURRENT_SOURCE_DIR}/package.json" "${CMAKE_CURRENT_SOURCE_DIR}/package-lock.json")
 add_custom_command(

@@ -3,10 +3,13 @@
 set(subgroup8 "${CMAKE_CURRENT_BINARY_DIR}/subgroup8.hsb")
 _hotsort_generate("${subgroup8}" "${subgroup8}.d" webgpu/subgroup8 --types=u32+u32
   --ops=sort,segmented,top-k,scan,select,unique,gather,runs)
+set(look_back "${CMAKE_CURRENT_BINARY_DIR}/look_back.hsb")
+_hotsort_generate("${look_back}" "${look_back}.d" "${CMAKE_CURRENT_SOURCE_DIR}/look_back.json"
+  --types=u32+u32 --algorithms=radix)
 add_custom_target(web-tests
   COMMAND "${CMAKE_COMMAND}" -E rm -rf tests
   COMMAND "${CMAKE_COMMAND}" -E copy_directory "${CMAKE_CURRENT_SOURCE_DIR}" tests
-  DEPENDS "${subgroup8}"
+  DEPENDS "${subgroup8}" "${look_back}"
   WORKING_DIRECTORY "${PROJECT_BINARY_DIR}/web/package"
   VERBATIM)
 add_dependencies(web-tests web)

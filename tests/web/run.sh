@@ -32,7 +32,7 @@ case $1 in
   deno) expect 'Deno ran 8 operations rightly' deno run --allow-read --allow-env "$package/tests/deno.mjs" ;;
   lint) cd "$package" && npx --no-install tsc --noEmit && npx --no-install eslint --max-warnings=0 . ;;
   *)
-    SUBGROUP8_BUNDLE=$BUILD_FOLDER/tests/web/subgroup8.hsb \
+    BUNDLE_FOLDER=$BUILD_FOLDER/tests/web \
       node --test --test-force-exit --test-reporter=spec "$package/tests/$1.test.mjs"
     ;;
 esac

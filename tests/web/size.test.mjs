@@ -7,7 +7,7 @@ import {gzipSync} from 'node:zlib';
 const dist = new URL('../dist/', import.meta.url);
 const code = [...readdirSync(dist).filter((name) => name.endsWith('.js')), 'generated/index.js', 'generated/core.js'];
 
-for (const config of ['portable', 'subgroup32']) {
+for (const config of ['portable', 'subgroup32', 'nvidia']) {
   test(`the download for ${config} is under 150 KB`, (context) => {
     const bytes = [...code, `generated/${config}-u32_u32-sort.js`]
       .reduce((sum, name) => sum + gzipSync(readFileSync(new URL(name, dist))).length, 0);

@@ -14,10 +14,11 @@ import {ALL_OPERATIONS, testProperties} from './properties.mjs';
 import {Random} from './random.mjs';
 
 const PAIRS = {keys: 'u32', values: 'u32'};
-const bundle = readFileSync(process.env.SUBGROUP8_BUNDLE);
+const read = (name) => readFileSync(`${process.env.BUNDLE_FOLDER}/${name}.hsb`);
 const device = await openBestDevice();
 
-testProperties(device, 'webgpu/subgroup8', PAIRS, ALL_OPERATIONS, {bundle});
+testProperties(device, 'webgpu/subgroup8', PAIRS, ALL_OPERATIONS, {bundle: read('subgroup8')});
+testProperties(device, 'look-back', PAIRS, ['sort'], {bundle: read('look_back')});
 
 test('every ready bundle for 32 lanes compiles', async () => {
   const wanted = new Map();
@@ -30,20 +31,23 @@ test('every ready bundle for 32 lanes compiles', async () => {
     }
   }
   for (const [operation, widths] of wanted.values()) {
-    const bytes = await loadBundle(false, operation, widths);
-    const program = new Program(await Core.load(), Gpu.of(device), bytes, operation, widths, 32, {});
-    await program.compile();
-    assert.equal(program.target.name, 'webgpu/subgroup32');
-    assert.ok(program.pipelines.length > 0);
+    for (const config of ['subgroup32', ...operation === 'sort' ? ['nvidia'] : []]) {
+      const bytes = await loadBundle(config, operation, widths);
+      const program = new Program(await Core.load(), Gpu.of(device), bytes, operation, widths, 32, {});
+      await program.compile();
+      assert.equal(program.target.name, `webgpu/${config}`);
+      assert.ok(program.pipelines.length > 0);
+    }
   }
 });
 
-async function claiming(subgroupMinSize, subgroupMaxSize) {
-  return Object.defineProperty(await openBestDevice(), 'adapterInfo', {value: {subgroupMinSize, subgroupMaxSize}});
+async function claiming(subgroupMinSize, subgroupMaxSize, vendor) {
+  return Object.defineProperty(await openBestDevice(), 'adapterInfo', {value: {subgroupMinSize, subgroupMaxSize, vendor}});
 }
 
 for (const [reason, open, options] of [
-  [/failed the self-test of webgpu\/subgroup32/, () => claiming(32, 32)],
+  [/failed the self-test of webgpu\/subgroup32/, () => claiming(32, 32, 'apple')],
+  [/failed the self-test of webgpu\/nvidia/, () => claiming(32, 32, 'nvidia')],
   [/not fixed, but 8 to 32/, () => claiming(8, 32)],
   [/no target for subgroups of 8 lanes/, openBestDevice],
   [/without the feature subgroups/, openDevice],

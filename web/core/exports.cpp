@@ -39,6 +39,7 @@ struct Request {
   uint32_t slots;
   uint32_t binding_bytes;
   uint32_t cuts_loops;
+  uint32_t vendor_id;
 };
 
 // A sorter of one operation. Its plans point into the bundle's bytes, which must outlast it.
@@ -70,6 +71,7 @@ Abilities abilities_of(const Request& request) {
                    .slots = request.slots,
                    .binding_bytes = request.binding_bytes,
                    .takes_wgsl = true};
+  device.vendor_id = request.vendor_id;
   device.offer_multiprocessors(request.multiprocessors, "the app");
   return device;
 }

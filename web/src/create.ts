@@ -4,7 +4,7 @@ import {checkNames, HotSortError, invalid} from './errors.js';
 import {keyTypeId, OPERATIONS} from './fields.js';
 import {Gpu} from './gpu.js';
 import {Program} from './program.js';
-import {loadBundle, READY_LANES, readyWidths, type Widths} from './ready.js';
+import {loadBundle, READY_LANES, readyConfig, readyWidths, type Widths} from './ready.js';
 import {Recorder} from './recorder.js';
 import {Sorter} from './sorter.js';
 import type {Operation, SorterOptions} from './types.js';
@@ -60,7 +60,8 @@ export async function createSorter(device: GPUDevice, options: SorterOptions = {
   const open = async (lanes: number) => {
     const [core, recorder, ...bundles] = await Promise.all([
       Core.load(), Recorder.create(gpu),
-      ...operations.map(async (each) => ownBytes ?? loadBundle(lanes === 0, each, readyWidths(each, widths))),
+      ...operations.map(async (each) => ownBytes ??
+        loadBundle(readyConfig(device, lanes, each), each, readyWidths(each, widths))),
     ]);
     const programs = new Map(operations.map((each, index) => [
       each, new Program(core, gpu, bundles[index]!, each, ownBytes ? widths : readyWidths(each, widths), lanes, options),

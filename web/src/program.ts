@@ -8,6 +8,7 @@ import type {Recorder} from './recorder.js';
 import type {Operation, SorterOptions} from './types.js';
 
 const SELF_TEST_PASSED = 0x600D;
+const NVIDIA_VENDOR_ID = 0x10DE;
 
 const collected = new FinalizationRegistry((release: () => void) => release());
 
@@ -27,7 +28,8 @@ function requestOf({limits, adapterInfo}: GPUDevice, operation: Operation, width
     limits.maxComputeWorkgroupsPerDimension,
     limits.maxStorageBuffersPerShaderStage,
     Math.min(limits.maxStorageBufferBindingSize, 0xFFFFFFFC),
-    Number(/llvmpipe/.test(`${adapterInfo?.device} ${adapterInfo?.description}`)));
+    Number(/llvmpipe/.test(`${adapterInfo?.device} ${adapterInfo?.description}`)),
+    adapterInfo?.vendor === 'nvidia' ? NVIDIA_VENDOR_ID : 0);
 }
 
 export class Program {

@@ -26,8 +26,13 @@ export function readyWidths(operation: Operation, {keys, valueBytes}: Widths): W
   return {keys, valueBytes: hasValues ? valueBytes : 0};
 }
 
-export function loadBundle(portable: boolean, operation: Operation, {keys, valueBytes}: Widths) {
-  const config = portable ? 'portable' : `subgroup${READY_LANES}`;
+/** With no `lanes`, the portable one. Only the sort has one for a vendor. */
+export function readyConfig({adapterInfo}: GPUDevice, lanes: number, operation: Operation): string {
+  if (lanes === 0) return 'portable';
+  return operation === 'sort' && adapterInfo?.vendor === 'nvidia' ? 'nvidia' : `subgroup${READY_LANES}`;
+}
+
+export function loadBundle(config: string, operation: Operation, {keys, valueBytes}: Widths) {
   const type = (keys.endsWith('16') ? 'f16' : `u${keys.slice(1)}`) + (valueBytes ? `_u${valueBytes * 8}` : '');
   return loadFile(`${config}-${type}-${OPERATIONS[operation].generated}`);
 }
