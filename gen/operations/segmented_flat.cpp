@@ -9,8 +9,8 @@ namespace {
 using format::Input;
 
 // Each flat sort has grids for the whole device, so more rows than these are better merged.
-constexpr uint64_t kMostRowsOfOneMerge = 4;
-constexpr uint64_t kMostRows = 16;
+constexpr uint64_t kMostFlatRowsOfOneMerge = 4;
+constexpr uint64_t kMostFlatRows = 16;
 
 // Records count as keys followed by values, as in the whole array.
 Elements part_of(const Elements& all, ElementWidth element, const Value& records,
@@ -51,9 +51,9 @@ Value most_flat_rows(const Target& target, const SegmentedRequest& request, cons
       (sort.count - min(sort.count, request.row_length)) / request.row_stride + 1;
   const Value may_repeat = repeat > 0 && request.row_stride >= request.row_length &&
                            !sort.device_count.given && (!sort.argsort || request.local_positions);
-  return min(
-      request.segments,
-      select(may_repeat, min(whole_rows, select(one_merge, kMostRowsOfOneMerge, kMostRows)), 1));
+  return min(request.segments,
+             select(may_repeat,
+                    min(whole_rows, select(one_merge, kMostFlatRowsOfOneMerge, kMostFlatRows)), 1));
 }
 
 }  // namespace
@@ -61,7 +61,7 @@ Value most_flat_rows(const Target& target, const SegmentedRequest& request, cons
 FlatRows plan_flat_rows(const Target& target, PlanBuilder& plan, const SegmentedRequest& request,
                         const Value& all_fit, uint32_t least_long_keys, Alternatives& scratch) {
   const SortRequest& sort = request.sort;
-  const Value repeat = plan.input(Input::kRepeat, kMostRows);
+  const Value repeat = plan.input(Input::kRepeat, kMostFlatRows);
   const Value length = min(request.row_length, sort.count);
   const Value known_rows = request.rows && !request.segments_on_device && !sort.no_scratch;
   const Value one_row = known_rows && request.segments == 1;
