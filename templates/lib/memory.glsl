@@ -3,6 +3,7 @@
 //
 //   BINDINGS         if defined, an Address is an offset in bytes and a slot; see gen/compile/slots.h
 //   COHERENT_MEMORY  must be defined if memory_barrier() is to order anything
+//   UNGUARDED_LOADS  if defined, a network's places past the end load the invocation's first again, with no branch
 #extension GL_KHR_memory_scope_semantics : require
 #define Address uvec2
 
@@ -10,6 +11,12 @@
 #define BUFFER coherent buffer
 #else
 #define BUFFER buffer
+#endif
+
+#ifdef UNGUARDED_LOADS
+const bool GUARDS_LOADS = false;
+#else
+const bool GUARDS_LOADS = true;
 #endif
 
 #ifndef BINDINGS

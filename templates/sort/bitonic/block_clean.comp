@@ -17,21 +17,21 @@ void main() {
   uint own = first + subgroup() * LANES + lane();
   int room = int(total - own);
   Source from = advance(stored_source(keys, values), own);
-#ifdef UNGUARDED_LOADS
-  [[unroll]] for (uint i = 0u; i < COLUMNS * SLABS; ++i) columns[i] = INFINITY;
-  if (column_exists(0u) && room > 0) [[unroll]] for (uint i = 0u; i < COLUMNS * SLABS; ++i) {
-    const uint offset = i % SLABS * SLAB_KEYS + i / SLABS * INVOCATIONS;
-    bool live = all(bvec2(column_exists(i / SLABS), int(offset) < room));
-    Element loaded = load_pair(from, mix(0u, offset, live));
-    columns[i] = PICK(live, loaded, INFINITY);
+  if (GUARDS_LOADS) {
+    [[unroll]] for (uint i = 0u; i < COLUMNS * SLABS; ++i) {
+      const uint offset = i % SLABS * SLAB_KEYS + i / SLABS * INVOCATIONS;
+      columns[i] = INFINITY;
+      if (column_exists(i / SLABS) && int(offset) < room) columns[i] = load_pair(from, offset);
+    }
+  } else {
+    [[unroll]] for (uint i = 0u; i < COLUMNS * SLABS; ++i) columns[i] = INFINITY;
+    if (column_exists(0u) && room > 0) [[unroll]] for (uint i = 0u; i < COLUMNS * SLABS; ++i) {
+      const uint offset = i % SLABS * SLAB_KEYS + i / SLABS * INVOCATIONS;
+      bool live = all(bvec2(column_exists(i / SLABS), int(offset) < room));
+      Element loaded = load_pair(from, mix(0u, offset, live));
+      columns[i] = PICK(live, loaded, INFINITY);
+    }
   }
-#else
-  [[unroll]] for (uint i = 0u; i < COLUMNS * SLABS; ++i) {
-    const uint offset = i % SLABS * SLAB_KEYS + i / SLABS * INVOCATIONS;
-    columns[i] = INFINITY;
-    if (column_exists(i / SLABS) && int(offset) < room) columns[i] = load_pair(from, offset);
-  }
-#endif
   [[unroll]] for (uint column = 0u; column < COLUMNS * SLABS; column += SLABS) {
     MERGE_SLABS(columns, column)
   }

@@ -1,7 +1,5 @@
 // A bitonic network. In: the caller's elements, in any order. Out: each block sorted, and encoded unless
 // it is the only one. An invocation stores only to the places that it loads from, so in place is safe.
-//
-//   UNGUARDED_LOADS  if defined, here and in the merges, a place past the end loads the invocation's first again
 #include "block/network.glsl"
 #include "sort/bitonic/store_block.glsl"
 
@@ -22,23 +20,23 @@ void main() {
   uint own = first + linear_index(0u);
   int room = int(total - own);
   Source from = advance(caller_source(request, keys_in, values_in), own);
-#ifdef UNGUARDED_LOADS
-  FOR_EACH_ROW(r) row[r] = INFINITY;
-  if (room > 0) FOR_EACH_ROW(r) {
-    uint offset = mix(0u, r * LANES, int(r * LANES) < room);
-    Value value = position_of(from, r * LANES);
-    if (!from.makes_values) value = load_value(from, offset);
-    row[r] = make_pair(load_key(from, offset), value);
+  if (GUARDS_LOADS) {
+    [[unroll]] for (uint r = 0u; r < ROWS; ++r) {
+      Key key = Key(0u);
+      Value value = position_of(from, r * LANES);
+      if (int(r * LANES) < room) key = load_key(from, r * LANES);
+      if (int(r * LANES) < room && !from.makes_values) value = load_value(from, r * LANES);
+      row[r] = make_pair(key, value);
+    }
+  } else {
+    FOR_EACH_ROW(r) row[r] = INFINITY;
+    if (room > 0) FOR_EACH_ROW(r) {
+      uint offset = mix(0u, r * LANES, int(r * LANES) < room);
+      Value value = position_of(from, r * LANES);
+      if (!from.makes_values) value = load_value(from, offset);
+      row[r] = make_pair(load_key(from, offset), value);
+    }
   }
-#else
-  [[unroll]] for (uint r = 0u; r < ROWS; ++r) {
-    Key key = Key(0u);
-    Value value = position_of(from, r * LANES);
-    if (int(r * LANES) < room) key = load_key(from, r * LANES);
-    if (int(r * LANES) < room && !from.makes_values) value = load_value(from, r * LANES);
-    row[r] = make_pair(key, value);
-  }
-#endif
   KeyOrder order = key_order(request);
   [[unroll]] for (uint r = 0u; r < ROWS; ++r) {
     Element encoded = encode(order, row[r]);

@@ -35,24 +35,24 @@ void halve_runs(bool flip) {
   uint right = flip ? first + run - 1u - offset : left + run / 2u;
   uint right_step = flip ? 0u - chunk : chunk;
 
-#ifdef UNGUARDED_LOADS
-  [[unroll]] for (uint i = 0u; i < COLUMNS * SLABS; ++i) columns[i] = INFINITY;
-  uint own = left + row_of_column(0u) * chunk;
-  if (column_exists(0u) && own < total) [[unroll]] for (uint i = 0u; i < COLUMNS * SLABS; ++i) {
-    uint place = i % (SLABS / 2u) * ROWS + row_of_column(i / SLABS);
-    uint index = i % SLABS < SLABS / 2u ? left + place * chunk : right + place * right_step;
-    bool live = all(bvec2(column_exists(i / SLABS), index < total));
-    Element loaded = load_pair(stored_source(keys, values), mix(own, index, live));
-    columns[i] = PICK(live, loaded, INFINITY);
+  if (GUARDS_LOADS) {
+    [[unroll]] for (uint i = 0u; i < COLUMNS * SLABS; ++i) {
+      uint place = i % (SLABS / 2u) * ROWS + row_of_column(i / SLABS);
+      uint index = i % SLABS < SLABS / 2u ? left + place * chunk : right + place * right_step;
+      columns[i] = INFINITY;
+      if (column_exists(i / SLABS) && index < total) columns[i] = load_pair(stored_source(keys, values), index);
+    }
+  } else {
+    [[unroll]] for (uint i = 0u; i < COLUMNS * SLABS; ++i) columns[i] = INFINITY;
+    uint own = left + row_of_column(0u) * chunk;
+    if (column_exists(0u) && own < total) [[unroll]] for (uint i = 0u; i < COLUMNS * SLABS; ++i) {
+      uint place = i % (SLABS / 2u) * ROWS + row_of_column(i / SLABS);
+      uint index = i % SLABS < SLABS / 2u ? left + place * chunk : right + place * right_step;
+      bool live = all(bvec2(column_exists(i / SLABS), index < total));
+      Element loaded = load_pair(stored_source(keys, values), mix(own, index, live));
+      columns[i] = PICK(live, loaded, INFINITY);
+    }
   }
-#else
-  [[unroll]] for (uint i = 0u; i < COLUMNS * SLABS; ++i) {
-    uint place = i % (SLABS / 2u) * ROWS + row_of_column(i / SLABS);
-    uint index = i % SLABS < SLABS / 2u ? left + place * chunk : right + place * right_step;
-    columns[i] = INFINITY;
-    if (column_exists(i / SLABS) && index < total) columns[i] = load_pair(stored_source(keys, values), index);
-  }
-#endif
   HALVE(columns, COLUMNS * SLABS, SLABS / 2u)
   [[unroll]] for (uint i = 0u; i < COLUMNS * SLABS; ++i) {
     if (flip && i % SLABS >= SLABS / 2u) columns[i] = ~columns[i];
