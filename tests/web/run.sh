@@ -26,9 +26,16 @@ example() {
   refused 'Sorted 100000 pairs WRONGLY' node node.mjs
 }
 
+release() {
+  cd "$package"
+  npx --no-install tsc --noEmit --strict --skipLibCheck --module NodeNext --types @webgpu/types tests/types.ts
+  expect 'Checked 52 arrays' node tests/client.mjs
+  expect 'Checked 52 arrays' node tests/client.mjs "$BUILD_FOLDER/tests/web/release.hsb"
+}
+
 case $1 in
   build) cmake --build "$BUILD_FOLDER" --target web-tests --parallel "$(nproc)" ;;
-  example) example ;;
+  example | release) "$1" ;;
   deno) expect 'Deno ran 8 operations rightly' deno run --allow-read --allow-env "$package/tests/deno.mjs" ;;
   lint) cd "$package" && npx --no-install tsc --noEmit && npx --no-install eslint --max-warnings=0 . ;;
   *)
