@@ -24,15 +24,20 @@ add_dependencies(hotsort-tests hotsort-gen hotsort_command)
 set(discovery DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES PROPERTIES TIMEOUT 1200)
 # tools/test.sh runs those that are labelled slow only with --all. They start first, so that no core
 # waits for them at the end.
-string(JOIN : slow Shipped/Emulated.* Shipped/Mesa.* Slow/* Shipped/Strict.*/amd_* ShippedBundle.*
-  Configs/PartitionSort.*/Emulated64Lanes Configs/TopKSuite.*/PortableWide Configs/TopKSuite.*/Lanes4
-  Prefix.HasNoRaceAtAnySubgroupSize Radix.SortsWithDigitsOfAnyWidth TopKHardCases.*
-  Tuner.WritesAConfigThatSortsEvenIfInterrupted Shipped/Strict.*/nvidia_* Shipped/Strict.*/intel_*
-  Prefix.SortsRunsOfEveryLengthAtEveryEdgeOfAWindow Prefix.SkipsWhatTheKeysAllow
-  Configs/TopKSuite.*/Lanes8Halves All/RadixVariants.*/emulated_* Spread/SegmentedSorts.*/Lanes*
-  Spread/SegmentedSorts.*/Emulated32 Configs/PartitionSort.*/SurePath Operations/RandomConfigs.*/TopK
-  Operations/RandomConfigs.*/Segmented JobQueueOfPairs.SortsAMillionInOneRound Shapes/RankSort.*/Emulated
-  Seeded/JobGraphs.*/generic_subgroup16 Tuner.RunsASharedKnobInOtherWidths Multiprocessors.OfAnyNumberSortSegments)
+string(JOIN : slow Slow/* Shipped/Emulated.* Shipped/Mesa.* ShippedBundle.* Operations/RandomConfigs.*
+  Shipped/Strict.*/amd_* Shipped/Strict.*/nvidia_* Shipped/Strict.*/intel_*
+  Shipped/Strict.*/generic_subgroup*4 Shipped/Strict.*/generic_subgroup16
+  Shapes/RankSort.*/Emulated Shapes/RankSort.*/SlicesOfOne Shapes/RankSort.*/Nvidia
+  Configs/PartitionSort.*/Emulated64Lanes Configs/PartitionSort.*/SurePath
+  Prefix.HasNoRaceAtAnySubgroupSize Prefix.SortsRunsOfEveryLengthAtEveryEdgeOfAWindow Prefix.Skips*
+  Radix.SortsWithDigitsOfAnyWidth All/RadixVariants.*/emulated_* All/RadixVariants.*/chunks_*
+  All/RadixSchedule.*/count_scan_scatter_* All/RadixSchedule.*/*_i64
+  Spread/SegmentedSorts.*/Lanes* Spread/SegmentedSorts.*/Emulated32 Multiprocessors.OfAnyNumberSort*
+  Configs/TopKSuite.*/PortableWide Configs/TopKSuite.*/Lanes4 Configs/TopKSuite.*/Lanes8Halves
+  Configs/TopKSuite.*/Images TopKHardCases.* LoopLimit.GivesLevels*
+  JobQueueOfPairs.SortsAMillionInOneRound Seeded/JobGraphs.*/generic_subgroup16 Seeded/JobGraphs.*/generic_subgroup4
+  Command.SortsNarrowTypesInTheirOwnOrder Command.WorksAlongAnyAxisAsNumPyDoes BenchCommand.*
+  Tuner.* TunerSearch.ComesCloseToTheOptimum)
 gtest_discover_tests(hotsort-tests TEST_FILTER "${slow}" ${discovery} COST 100 LABELS slow)
 gtest_discover_tests(hotsort-tests TEST_FILTER "-${slow}" ${discovery})
 

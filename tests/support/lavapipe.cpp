@@ -39,6 +39,8 @@ void use_lavapipe(uint32_t lanes) {
   set("VK_ICD_FILENAMES", ICD_FOLDER "/lvp_icd" ICD_SUFFIX);
   set("LP_NATIVE_VECTOR_WIDTH", concat(lanes * 32));
   set("XDG_CACHE_HOME", cache_folder());
+  // Compiling takes most of the time, and LLVM's optimizer a third of that.
+  if (std::getenv("HOTSORT_TEST_THOROUGH") == nullptr) set("GALLIVM_PERF", "nopt");
   // Mesa's cache ignores the width.
   set("MESA_SHADER_CACHE_DIR", concat(cache_folder(), "-mesa", lanes));
 }
