@@ -1,7 +1,10 @@
 # Each folder is also a project of its own, whose bundle is then for every GPU. Here that would add
-# minutes to HotSort's build.
+# minutes to HotSort's build. The tests run them on a CPU.
 if(NOT HOTSORT_DEFAULT_CONFIGS)
-  set(HOTSORT_DEFAULT_CONFIGS nvidia/hopper generic/portable)
+  set(HOTSORT_DEFAULT_CONFIGS generic/portable)
+  if(NOT HOTSORT_BUILD_TESTS)
+    list(PREPEND HOTSORT_DEFAULT_CONFIGS nvidia/hopper)
+  endif()
 endif()
 
 file(GLOB examples CONFIGURE_DEPENDS */CMakeLists.txt)

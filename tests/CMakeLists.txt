@@ -34,10 +34,10 @@ string(JOIN : slow Slow/* Shipped/Emulated.* Shipped/Mesa.* ShippedBundle.* Oper
   All/RadixSchedule.*/count_scan_scatter_* All/RadixSchedule.*/*_i64
   Spread/SegmentedSorts.*/Lanes* Spread/SegmentedSorts.*/Emulated32 Multiprocessors.OfAnyNumberSort*
   Configs/TopKSuite.*/PortableWide Configs/TopKSuite.*/Lanes4 Configs/TopKSuite.*/Lanes8Halves
-  Configs/TopKSuite.*/Images TopKHardCases.* LoopLimit.GivesLevels*
+  Configs/TopKSuite.*/*Images TopKHardCases.* LoopLimit.GivesLevels*
   JobQueueOfPairs.SortsAMillionInOneRound Seeded/JobGraphs.*/generic_subgroup16 Seeded/JobGraphs.*/generic_subgroup4
   Command.SortsNarrowTypesInTheirOwnOrder Command.WorksAlongAnyAxisAsNumPyDoes BenchCommand.*
-  Tuner.* TunerSearch.ComesCloseToTheOptimum)
+  Generator.GivesTheSameBytesWhateverTheThreads Generator.KeepsABitonicTargetUnder500KB Tuner.* TunerSearch.ComesCloseToTheOptimum)
 gtest_discover_tests(hotsort-tests TEST_FILTER "${slow}" ${discovery} COST 100 LABELS slow)
 gtest_discover_tests(hotsort-tests TEST_FILTER "-${slow}" ${discovery})
 

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Installs what is missing, builds with warnings as errors, lints, and runs the tests. It needs no
-# GPU. --all adds the tests that are labelled slow, and needs micromamba.
+# GPU. --all adds clang-tidy and the tests that are labelled slow, and needs micromamba.
 #
 # Usage: tools/test.sh [--all] [CTEST_ARGUMENT...]
 set -euo pipefail
@@ -13,8 +13,10 @@ if [[ ${1:-} == --all ]]; then
     exit 1
   fi
   tools/scripts/install-packages.sh --all
+  lint=()
 else
   tools/scripts/install-packages.sh --tests
+  lint=(--no-tidy)
   set -- --label-exclude slow "$@"
 fi
 
@@ -22,7 +24,7 @@ fi
 cmake -B build -DHOTSORT_BUILD_TESTS=ON -DHOTSORT_WERROR=ON --log-level=WARNING
 cmake --build build --parallel "$(nproc)"
 echo "Built after $SECONDS s."
-tools/scripts/lint.sh
+tools/scripts/lint.sh "${lint[@]}"
 echo "Linted after $SECONDS s."
 ctest --test-dir build --parallel "$(nproc)" --output-on-failure --no-tests=error \
   --no-label-summary "$@"

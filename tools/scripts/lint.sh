@@ -1,6 +1,8 @@
 #!/usr/bin/env bash
 # Runs clang-format, clang-tidy and shellcheck on everything. It needs a build with the tests.
 # Versions disagree on layout and findings, so it takes 19, which Debian 12 and 13 both have.
+#
+# Usage: lint.sh [--no-tidy]
 set -euo pipefail
 cd "$(dirname "$0")/../.."
 
@@ -12,6 +14,7 @@ sources -name '*.c' -o -name '*.cpp' -o -name '*.cu' -o -name '*.h' -o -name '*.
   exit 1
 }
 sources -name '*.sh' -o -path ./.ci/run | xargs -0 shellcheck
+[[ ${1:-} != --no-tidy ]] || exit 0
 
 rm -rf build/lint
 mkdir -p build/lint
