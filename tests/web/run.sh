@@ -29,8 +29,8 @@ example() {
 release() {
   cd "$package"
   npx --no-install tsc --noEmit --strict --skipLibCheck --module NodeNext --types @webgpu/types tests/types.ts
-  expect 'Checked 52 arrays' node tests/client.mjs
-  expect 'Checked 52 arrays' node tests/client.mjs "$BUILD_FOLDER/tests/web/release.hsb"
+  expect 'Checked 53 arrays' node tests/client.mjs
+  expect 'Checked 53 arrays' node tests/client.mjs "$BUILD_FOLDER/tests/web/release.hsb"
 }
 
 case $1 in
