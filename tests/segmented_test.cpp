@@ -99,6 +99,39 @@ TEST(SegmentedSort, SortsTheHardCases) {
   check(with(with(with(none, 50'000, 3), 1, 500'000), 50'000, 3));
 }
 
+// Every length that the rank sort, the row blocks and the row tile take. Keys tie, also as the
+// largest that there is.
+TEST(SegmentedSort, SortsShortRowsOfEveryLength) {
+  const std::string entry =
+      R"({"blocks": [{"rows": 2, "slabs": 2}], "tiles": [{"invocations": 32, "rows": 2}],
+      "row_blocks": [{"rows": 3, "slabs": 2, "up_to": 48}, {"rows": 5, "slabs": 1}],
+      "row_tiles": [{"invocations": 56, "rows": 1}], "rank": {"invocations": 16, "rows": 2}})";
+  const Rig rig(concat(
+      R"({"extends": "generic/subgroup8", "device": {"multiprocessors": 1}, "segmented": {"64": )",
+      entry, R"(, "96": )", entry, "}}"));
+  for (const char* type : {"u32+u32", "u64+u32"}) {
+    const ReadySorter sorter = rig.sorter(type, kSegmented);
+    Random random(1);
+    for (uint32_t turn = 0; turn < 2 * 58; ++turn) {
+      const uint32_t length = turn / 2 + 1, rows = turn % 2 == 0 ? 37 : 3001;
+      SegmentedCase job{random_sort_case(random, sorter.spec.type, size_t{rows} * (length + 1))};
+      job.sort.flags &= ~HOTSORT_SORT_SLAB_ORDER;
+      job.layout = HOTSORT_SEGMENTS_ROWS;
+      job.row_count = rows;
+      job.row_length = length;
+      job.row_stride = length + 1;
+      check_segmented_sorts(rig.gpu(), sorter, {job});
+      const uint32_t bytes = job.sort.keys.width;
+      const size_t count = job.sort.keys.size();
+      job.sort = {
+          sorter.spec.type.key->id,
+          Column::generate(bytes, count, [&](size_t) { return random.below(3) - uint64_t{2}; }),
+          Column::generate(4, count, scramble)};
+      check_segmented_sorts(rig.gpu(), sorter, {job});
+    }
+  }
+}
+
 // Tiles have 64 and 96 elements, and a merge joins four runs.
 TEST(SegmentedSort, ListsEachSegmentOnce) {
   const Rig rig(small_segments_config("generic/subgroup8"), Rig::kStrictDevice);

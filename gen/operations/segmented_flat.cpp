@@ -59,7 +59,8 @@ Value most_flat_rows(const Target& target, const SegmentedRequest& request, cons
 }  // namespace
 
 FlatRows plan_flat_rows(const Target& target, PlanBuilder& plan, const SegmentedRequest& request,
-                        const Value& all_fit, uint32_t least_long_keys, Alternatives& scratch) {
+                        const Value& all_fit, const Value& ranks, uint32_t least_long_keys,
+                        Alternatives& scratch) {
   const SortRequest& sort = request.sort;
   const Value repeat = plan.input(Input::kRepeat, kMostFlatRows);
   const Value length = min(request.row_length, sort.count);
@@ -92,7 +93,8 @@ FlatRows plan_flat_rows(const Target& target, PlanBuilder& plan, const Segmented
   if (first.algorithm->memory != SortAlgorithm::Memory::kOutOfPlace)
     return {is_long, one_row && is_long};
   const SortRequest row = sort_of(sort, length, sort.in, sort.out, sort.alone);
-  const Value is_short = one_row && !is_long && row.out_of_place && length >= first.counts.low &&
+  const Value is_short = one_row && !is_long && !ranks && row.out_of_place &&
+                         length >= first.counts.low &&
                          length <= min(first.counts.high, first.algorithm->max_count(target, row));
   scratch.add(0, [&](Scratch& none) {
     plan.when(is_short, [&] { first.algorithm->plan(target, plan, row, none); });

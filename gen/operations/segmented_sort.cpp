@@ -6,6 +6,7 @@
 #include "gen/operations/operations.h"
 #include "gen/operations/segmented_flat.h"
 #include "gen/operations/segmented_long.h"
+#include "gen/operations/segmented_rank.h"
 #include "gen/operations/segmented_request.h"
 #include "gen/operations/segmented_short.h"
 #include "gen/plan/by_count.h"
@@ -48,9 +49,11 @@ class SegmentedPlanner {
         plan_(plan),
         request_(request),
         source_(request_.source()),
-        short_(target, source_, request_.sort.ties_visible()) {}
+        short_(target, source_, request_.sort.ties_visible()),
+        ranked_(target, plan, request) {}
 
   Value all_fit() const { return short_.all_fit(); }
+  Value ranks() const { return ranked_.serves(); }
   uint32_t least_long_keys() const {
     return std::min(short_.most_keys(false), short_.most_keys(true)) + 1;
   }
@@ -58,13 +61,19 @@ class SegmentedPlanner {
   void plan(Scratch& scratch) {
     const Value has_work = request_.sort.count > 0 && source_.segments > 0;
     const Value fits = short_.all_fit();
-    // While the device has room for a workgroup each, lists would only add steps.
-    const Value few = source_.segments <= multiprocessors(target_, plan_);
-    const Value at_once = fits && (request_.rows || few || request_.sort.no_scratch);
-    plan_.when(has_work && at_once,
-               [&] { short_.plan_unlisted(plan_, request_.sort_arguments(0)); });
+    const Value ranks = fits && ranked_.serves();
+    const Value at_once =
+        fits && (request_.rows || short_.are_few(plan_) || request_.sort.no_scratch);
+    plan_.when(has_work && at_once, [&] {
+      plan_.when(ranks, [&] { ranked_.plan(); });
+      plan_.when(!ranks, [&] { short_.plan_unlisted(plan_, request_.sort_arguments(0)); });
+    });
 
-    Alternatives(scratch).add(has_work && !at_once, [&](Scratch& own) {
+    // Even for few segments, since a shorter array may have a tile of which fewer run at once.
+    const Value may_list =
+        has_work && !(fits && (request_.rows || request_.sort.no_scratch ||
+                               source_.segments <= multiprocessors(target_, plan_)));
+    Alternatives(scratch).add(may_list, [&](Scratch& own) {
       plan_.when(has_work && !at_once, [&] { plan_in_steps(own); });
     });
     for (const bool stable : {false, true}) {
@@ -142,6 +151,7 @@ class SegmentedPlanner {
   const SegmentedRequest& request_;
   SegmentSource source_;
   ShortSegments short_;
+  RankedSegments ranked_;
 };
 
 }  // namespace
@@ -158,8 +168,9 @@ void plan_segmented_sort(Target& target) {
   Scratch scratch = plan.scratch();
   SegmentedPlanner segmented(target, plan, request);
   Alternatives alternatives(scratch);
-  const FlatRows flat = plan_flat_rows(target, plan, request, segmented.all_fit(),
-                                       segmented.least_long_keys(), alternatives);
+  const FlatRows flat =
+      plan_flat_rows(target, plan, request, segmented.all_fit(), segmented.ranks(),
+                     segmented.least_long_keys(), alternatives);
   alternatives.add(!flat.at_every_count,
                    [&](Scratch& own) { plan.when(!flat.taken, [&] { segmented.plan(own); }); });
   plan.set_scratch_bytes(scratch.bytes());

@@ -91,6 +91,19 @@ std::vector<SegmentTile> read_segment_tiles(const Target& target, const Setting&
   return {large};
 }
 
+std::vector<SegmentTile> with_row_tiles(const Target& target, std::vector<SegmentTile> tiles,
+                                        const Setting& list) {
+  if (!list.present()) return tiles;
+  const uint32_t most = tiles.back().elements();
+  for (const SegmentTile& tile : read_segment_tiles(target, list)) {
+    if (tile.elements() < most) tiles.push_back(tile);
+  }
+  std::stable_sort(tiles.begin(), tiles.end(), [](const SegmentTile& a, const SegmentTile& b) {
+    return a.elements() < b.elements();
+  });
+  return tiles;
+}
+
 }  // namespace
 
 KernelSource SegmentTile::kernel(const Target& target, const SegmentSource& source,
@@ -111,7 +124,8 @@ TileSettings read_tile_settings(const Target& target) {
   const uint32_t ways = section["ways"].number(most_ways);
   if (!std::has_single_bit(ways) || ways > most_ways)
     section["ways"].fail(concat("must be a power of two from 2 to ", most_ways, ", not ", ways));
-  return {tiles, piece, static_cast<uint32_t>(std::countr_zero(ways))};
+  return {tiles, with_row_tiles(target, tiles, section["row_tiles"]), piece,
+          static_cast<uint32_t>(std::countr_zero(ways))};
 }
 
 Arguments piece_arguments(const Array& summary, const Array& pieces, const Value& piece_keys,

@@ -17,7 +17,8 @@ struct SegmentTile {
 };
 
 struct TileSettings {
-  std::vector<SegmentTile> tiles;  // Rising.
+  std::vector<SegmentTile> tiles;     // Rising.
+  std::vector<SegmentTile> unlisted;  // Those, and between them more that no class of a list has.
   SegmentTile piece;
   uint32_t ways_log2;
 

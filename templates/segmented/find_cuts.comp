@@ -18,6 +18,7 @@
 #include "segmented/runs.glsl"
 
 const uint OFFERS = 2u * REACH;
+const uint RUNS_AT_ONCE = min(WAYS, 4u);
 
 // Each is a key's compared bits above a tag, which breaks ties by run and then by place.
 shared Element offers[WAYS * OFFERS];
@@ -57,20 +58,33 @@ uint make_offer(const Source run, const Cut cut) {
   return cell_length;
 }
 
-// The sum of the cuts, if just the smaller offers go before them. `by_value` is a constant.
+// A run that is not there is empty.
+void clear_offer() {
+  uint own = gl_LocalInvocationIndex;
+  offers[own] = INFINITY;
+  offered_values[own] = Value(0u);
+  if (own % OFFERS == 0u) windows[own / OFFERS] = uvec2(0u);
+}
+
+// The cut of a run, if just the offers that are smaller than this invocation's go before it. `by_value` is a constant.
+uint cut_below(uint run, Element own, Value own_value, uint cell_log2, const bool by_value) {
+  uvec2 window = windows[run];
+  [[unroll]] for (uint i = 0u; i < OFFERS; ++i) {
+    Element rival = offers[run * OFFERS + i];
+    Value rival_value = by_value ? offered_values[run * OFFERS + i] : own_value;
+    bool values_decide = all(bvec3(by_value, padded(rival).yz == padded(own).yz, rival_value != own_value));
+    window.x += uint(mix(ELEMENT_LESS(rival, own), less(rival_value, own_value), values_decide));
+  }
+  return offset_of_cell(window.x, cell_log2, window.y);
+}
+
+// The sum of those cuts. Several runs share a turn, so that their loads overlap.
 uint place_of_offer(uint runs, uint cell_log2, const bool by_value) {
   Element own = offers[gl_LocalInvocationIndex];
   Value own_value = by_value ? offered_values[gl_LocalInvocationIndex] : Value(0u);
   uint sum = 0u;
-  for (uint run = 0u; run < runs; ++run) {
-    uvec2 window = windows[run];
-    [[unroll]] for (uint i = 0u; i < OFFERS; ++i) {
-      Element rival = offers[run * OFFERS + i];
-      Value rival_value = by_value ? offered_values[run * OFFERS + i] : own_value;
-      bool values_decide = all(bvec3(by_value, padded(rival).yz == padded(own).yz, rival_value != own_value));
-      window.x += uint(mix(ELEMENT_LESS(rival, own), less(rival_value, own_value), values_decide));
-    }
-    sum += offset_of_cell(window.x, cell_log2, window.y);
+  for (uint first = 0u; first < runs; first += RUNS_AT_ONCE) {
+    [[unroll]] for (uint i = 0u; i < RUNS_AT_ONCE; ++i) sum += cut_below(first + i, own, own_value, cell_log2, by_value);
   }
   return sum;
 }
@@ -87,6 +101,7 @@ void main() {
   uint share = size / runs.pieces * earlier + size % runs.pieces * earlier / runs.pieces;
   Cut cut = cut_near(share, size, bit_width(runs.spacing) / 2u);
   if (own == 0u) last_strained_round = 0u;
+  if (!has_run && own < WAYS * OFFERS) clear_offer();
 
   bool growing = true, settled = false;
   [[dont_unroll]] for (uint round = 1u; round <= MOST_ROUNDS && !settled; ++round) {

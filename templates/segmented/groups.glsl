@@ -2,6 +2,7 @@
 // with ROWS elements in each.
 //
 //   FIRST_CLASS, LAST_CLASS  that the kernel serves
+//   ROWS                     for classes, rounded up to a power of two. Only such a kernel can follow a list
 #define KERNEL_MEMBERS \
   Address summary;     \
   uint only_class; /* One with room for every segment, or CLASSES if the summary is to say. */
@@ -59,7 +60,7 @@ uint stripe_lanes(const Group group) {
       Segment segment = shuffle(group.segment, (r * LANES + lane()) / ROWS); \
       Source from = source_of(segment);                                      \
       Sink to = sink_of(segment);                                            \
-      uint offset = linear_index(r) & (group.invocations * ROWS - 1u);       \
+      uint offset = (r * LANES + lane()) % ROWS;                             \
       if (offset < segment.size) action;                                     \
     }                                                                        \
   } else if (1u << LAST_CLASS >= SLAB_KEYS && stripe_lanes(group) == LANES) { \
@@ -68,8 +69,10 @@ uint stripe_lanes(const Group group) {
     FOR_EACH_STRIPED_PLACE(group, stripe_lanes(group), action)               \
   }
 
+uint group_begin(const Group group) { return (invocation() & ~(group.invocations - 1u)) * ROWS; }
+
 #define FOR_EACH_STRIPED_PLACE(group, lanes, action)                       \
-  uint first = striped_index(0u, lanes) & (group.invocations * ROWS - 1u); \
+  uint first = striped_index(0u, lanes) - group_begin(group);              \
   Source from = advance(source_of(group.segment), first);                  \
   Sink to = advance(sink_of(group.segment), first);                        \
   int room = int(group.segment.size - first);                              \
