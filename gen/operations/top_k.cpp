@@ -25,6 +25,9 @@ constexpr uint32_t kMostLevels = 7;              // Groups of 16 leave 8 keys of
 constexpr uint32_t kMostKeysPerCompacted = 512;  // Where a list would hold the winners.
 constexpr uint32_t kManyRowsPerMultiprocessor = 8;
 
+// About how many run on a multiprocessor at once.
+uint32_t workgroups_each(uint32_t invocations) { return std::max(1024 / invocations, 1U); }
+
 class TopKPlanner {
  public:
   TopKPlanner(Target& target, Operation operation)
@@ -35,7 +38,8 @@ class TopKPlanner {
         length_(request_.length),
         rows_(request_.rows),
         filled_(request_.filled),
-        many_rows_(rows_ >= multiprocessors(target, plan_) * kManyRowsPerMultiprocessor) {}
+        multiprocessors_(multiprocessors(target, plan_)),
+        many_rows_(rows_ >= multiprocessors_ * kManyRowsPerMultiprocessor) {}
 
   void plan() {
     if (request_.images) {
@@ -44,17 +48,26 @@ class TopKPlanner {
     }
     const Value wanted =
         rows_ > 0 && request_.k > 0 && (request_.writes_keys || request_.writes_indices);
-    const TeamsShape& teams = settings_.teams;
     const Value fits_slab = length_ <= settings_.short_rows.slab_keys();
-    const Value has_teams = length_ <= teams.keys() && request_.k <= teams.up_to_k &&
-                            length_ >= request_.k * select(fits_slab, teams.keys_per_winner, 1);
+    // Only one of the largest workgroups runs on a multiprocessor at a time.
+    std::optional<Value> team_keys = 0;
+    for (const TeamsShape& shape : settings_.teams) {
+      const bool is_largest =
+          &shape != &settings_.teams.front() && workgroups_each(shape.invocations) == 1;
+      team_keys.emplace(is_largest ? select(rows_ <= multiprocessors_, shape.keys(), *team_keys)
+                                   : Value(shape.keys()));
+    }
+    const Value has_teams = length_ <= *team_keys && request_.k <= settings_.teams_up_to_k &&
+                            length_ >= request_.k * select(fits_slab, settings_.keys_per_winner, 1);
     const Value is_short = fits_slab || has_teams;
     // A compaction needs no sort for unsorted results, but levels read a very long row faster.
     const Value may_compact = filled_ > select(request_.unsorted, settings_.unsorted_listed_up_to,
-                                               settings_.listed_up_to);
-    const Value compacts =
-        !is_short && may_compact &&
-        (filled_ > settings_.listed_up_to || length_ <= filled_ * kMostKeysPerCompacted);
+                                               settings_.long_listed_up_to);
+    const Value most_listed = select(length_ > settings_.direct_length, settings_.long_listed_up_to,
+                                     settings_.listed_up_to);
+    const Value compacts = !is_short && may_compact &&
+                           (filled_ > most_listed ||
+                            (request_.unsorted && length_ <= filled_ * kMostKeysPerCompacted));
     // Many rows gain from levels sooner: one stream reads them all, and what is left of each fits
     // a small workgroup, of which many run at once.
     const Value is_long =
@@ -65,7 +78,12 @@ class TopKPlanner {
     Scratch scratch = plan_.scratch();
     Alternatives alternatives(scratch);
     plan_.when(wanted, [&] {
-      plan_.when(has_teams, [&] { plan_teams(); });
+      uint32_t shorter = 0;
+      for (const TeamsShape& shape : settings_.teams) {
+        plan_.when(has_teams && length_ > shorter && length_ <= shape.keys(),
+                   [&] { plan_teams(shape); });
+        shorter = shape.keys();
+      }
       plan_.when(length_ > 0 && fits_slab && !has_teams, [&] { plan_short_rows(); });
       alternatives.add(wanted && is_long, [&](Scratch& own) {
         plan_.when(!is_short && !compacts, [&] { plan_selection(is_long, has_levels, own); });
@@ -79,19 +97,20 @@ class TopKPlanner {
   }
 
  private:
-  void plan_teams() {
-    const TeamsShape& shape = settings_.teams;
+  void plan_teams(const TeamsShape& shape) {
     const Value quads = ceil_div(length_, 4);
     const Value needed = max(ceil_div(quads, shape.quads), round_up(request_.k * 2, 4));
     // Few rows are done sooner by larger teams.
-    const Value filling = multiprocessors(target_, plan_) * shape.invocations / rows_;
+    const Value filling = multiprocessors_ * shape.invocations / rows_;
     const Value teams =
         shape.invocations / max(needed, min(min(filling, quads), shape.invocations));
     const Value team_size = shape.invocations / teams;
     const Macros macros = request_.row_macros(4)
                               .number("SHARED_SLOTS", 2 * shape.invocations)
                               .number("QUADS", shape.quads);
-    plan_.dispatch(request_.kernel("teams", "", shape.invocations, macros), ceil_div(rows_, teams),
+    plan_.dispatch(request_.kernel("teams", concat(shape.invocations, "x", shape.quads),
+                                   shape.invocations, macros),
+                   ceil_div(rows_, teams),
                    request_.common_arguments() + request_.input_arguments() +
                        request_.output_arguments() +
                        Arguments{{"team_size", team_size},
@@ -181,14 +200,16 @@ class TopKPlanner {
     const Value most_read =
         select(has_levels,
                max(length_ >> group_log2 * levels, (filled_ + filled_ / 4) << group_log2), length_);
-    const Value reads_allowed = select(many_rows_, settings_.many_rows_reads, 1);
-    const Value quarters_filled = select(many_rows_, 3, 2);
     std::optional<Value> untaken = 1;
-    for (const SelectShape& shape : settings_.selects) {
-      const Value holds = &shape == &settings_.widest()
-                              ? Value(1)
-                              : filled_ * 4 <= shape.capacity * quarters_filled &&
-                                    most_read <= reads_allowed * shape.keys_at_once();
+    for (size_t i = 0; i < settings_.selects.size(); ++i) {
+      const SelectShape& shape = settings_.selects[i];
+      const SelectShape& larger = settings_.selects[std::min(i + 1, settings_.selects.size() - 1)];
+      // A workgroup takes on more, if larger ones would have to wait for each other.
+      const Value crowded = rows_ > multiprocessors_ * workgroups_each(larger.invocations);
+      const Value holds =
+          &shape == &larger ||
+          (filled_ * 4 <= shape.capacity * select(crowded, 3, 2) &&
+           most_read <= select(crowded, settings_.many_rows_reads, 1) * shape.keys_at_once());
       plan_.when(*untaken && holds, [&] { dispatch_select(shape); });
       untaken.emplace(*untaken && !holds);
     }
@@ -212,7 +233,7 @@ class TopKPlanner {
   const TopKRequest request_;
   const TopKSettings& settings_;
   Value length_, rows_, filled_;
-  Value many_rows_;
+  Value multiprocessors_, many_rows_;
 };
 
 }  // namespace

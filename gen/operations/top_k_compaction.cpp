@@ -52,8 +52,8 @@ class CompactionPlanner {
     const Value most_rows = select(length_ <= most_whole, multiprocessors_ / 2, rows_);
     const Value has_chunks =
         length_ > most_whole || (selected_from > settings_.whole_up_to && rows_ <= most_rows);
-    plan_.when(!has_chunks,
-               [&] { plan_whole_rows(samples, few_rows || selected_from > wide_.keys(), kept); });
+    const Value is_wide = selected_from > select(few_rows, narrow_.keys() * 5 / 8, wide_.keys());
+    plan_.when(!has_chunks, [&] { plan_whole_rows(samples, is_wide, kept); });
     Alternatives(scratch).add(
         length_ > std::min<uint64_t>(settings_.whole_up_to, most_whole), [&](Scratch& own) {
           plan_.when(has_chunks, [&] { plan_chunks(samples, min(rows_, most_rows), kept, own); });

@@ -56,27 +56,53 @@ BlockShape read_short_rows(const Target& target, const Setting& setting, uint32_
   return shape;
 }
 
-TeamsShape read_teams(const Target& target, const Setting& setting, uint32_t words,
-                      const SelectShape& widest) {
+// Each invocation has two slots of a list, a group's best, and a share of its team's counters.
+uint32_t shared_bytes_of(const TeamsShape& shape, uint32_t words) {
+  return shape.invocations * (8 * words + 6) + 16;
+}
+
+// At worst a round lists one key of each invocation, and ranks a full list.
+uint32_t iterations_of(const TeamsShape& shape) {
+  return (4 * shape.quads + 2) * (4 * shape.invocations + 8 * shape.quads + 8);
+}
+
+TeamsShape read_teams_shape(const Target& target, const Setting& setting, uint32_t words,
+                            const TeamsShape& usual) {
   const DeviceLimits& device = target.device();
-  const uint32_t invocations = target.invocations(setting["invocations"], 256);
-  // A config that has few registers for the one kernel has as few for the other.
-  const TeamsShape shape{invocations,
-                         setting["quads"].number(std::min(words == 2 ? 8U : 4U, 2 * widest.quads)),
-                         std::min(setting["up_to_k"].number(96), invocations / 4 * 2),
-                         setting["keys_per_winner"].number(16)};
-  // Each invocation has two slots of a list, a group's best, and a share of its team's counters.
-  const uint32_t shared_bytes = invocations * (8 * words + 6) + 16;
-  if (shared_bytes > device.shared_bytes) {
-    setting["invocations"].fail(concat(invocations, " invocations need ", shared_bytes,
+  const uint32_t invocations = target.invocations(setting["invocations"], usual.invocations);
+  const TeamsShape shape{invocations, setting["quads"].number(usual.quads)};
+  if (shared_bytes_of(shape, words) > device.shared_bytes) {
+    setting["invocations"].fail(concat(invocations, " invocations need ",
+                                       shared_bytes_of(shape, words),
                                        " bytes, more than device.shared_bytes"));
   }
-  // At worst a round lists one key of each invocation, and ranks a full list.
-  if ((4 * shape.quads + 2) * (4 * invocations + 8 * shape.quads + 8) > device.loop_iterations) {
+  if (iterations_of(shape) > device.loop_iterations) {
     setting["invocations"].fail(concat(invocations, " invocations with ", shape.quads,
                                        " quads would pass device.loop_iterations"));
   }
   return shape;
+}
+
+std::vector<TeamsShape> read_teams(const Target& target, const Setting& setting, uint32_t words,
+                                   const SelectShape& widest) {
+  // A config that has few registers for the one kernel has as few for the other.
+  const uint32_t quads = std::min(words == 2 ? 8U : 4U, 2 * widest.quads);
+  std::vector<TeamsShape> shapes = {read_teams_shape(target, setting, words, {256, quads})};
+  const TeamsShape usual{target.invocations(512), shapes.front().quads};
+  for (const Setting& item : setting["wider"].items()) {
+    const TeamsShape shape = read_teams_shape(target, item, words, usual);
+    if (shape.invocations < shapes.back().invocations || shape.keys() <= shapes.back().keys()) {
+      item.fail(concat("must hold more than the ", shapes.back().keys(),
+                       " keys of the workgroup before it, with no fewer invocations"));
+    }
+    shapes.push_back(shape);
+  }
+  if (shapes.size() == 1 && usual.keys() > shapes.front().keys() &&
+      shared_bytes_of(usual, words) <= target.device().shared_bytes &&
+      iterations_of(usual) <= target.device().loop_iterations) {
+    shapes.push_back(usual);
+  }
+  return shapes;
 }
 
 TopKTile read_tile(const Target& target, const Setting& setting, uint32_t words,
@@ -137,6 +163,9 @@ TopKSettings::TopKSettings(const Target& target, uint32_t words) {
     selects.push_back(read_select_shape(target, section["select"], words, usual[i]));
   }
   teams = read_teams(target, section["teams"], words, widest());
+  teams_up_to_k =
+      std::min(section["teams"]["up_to_k"].number(96), teams.front().invocations / 4 * 2);
+  keys_per_winner = section["teams"]["keys_per_winner"].number(16);
   stream_invocations = target.invocations(section["stream_invocations"], 128);
 
   // At worst each read tightens the bound, by every digit of a key and of an index. A row's top
@@ -153,7 +182,8 @@ TopKSettings::TopKSettings(const Target& target, uint32_t words) {
   many_rows_reads = section["many_rows_reads"].number(2);
 
   listed_up_to = std::min(section["listed_up_to"].number(UINT32_MAX), widest().capacity);
-  unsorted_listed_up_to = std::min(section["unsorted_listed_up_to"].number(256), listed_up_to);
+  long_listed_up_to = std::min(section["long_listed_up_to"].number(UINT32_MAX), listed_up_to);
+  unsorted_listed_up_to = std::min(section["unsorted_listed_up_to"].number(256), long_listed_up_to);
   compaction = read_compaction(target, section["compaction"], words, widest());
 }
 

@@ -25,8 +25,6 @@ struct SelectShape {
 struct TeamsShape {
   uint32_t invocations = 0;
   uint32_t quads = 0;
-  uint32_t up_to_k = 0;
-  uint32_t keys_per_winner = 0;  // A row that fits a slab, and has fewer, takes the network.
 
   uint32_t keys() const { return invocations * quads * 4; }
 };
@@ -59,7 +57,9 @@ struct TopKSettings {
   const SelectShape& widest() const { return selects.back(); }
 
   BlockShape short_rows;
-  TeamsShape teams;
+  std::vector<TeamsShape> teams;  // A row takes the first that holds it.
+  uint32_t teams_up_to_k;
+  uint32_t keys_per_winner;          // A row that fits a slab, and has fewer, takes the network.
   std::vector<SelectShape> selects;  // A row takes the first that holds its work, or the last.
   uint32_t stream_invocations;       // Of the kernels that use no shared memory.
   uint32_t direct_length;            // Rows up to this long are read whole by one workgroup.
@@ -67,6 +67,7 @@ struct TopKSettings {
   uint32_t many_rows_direct_length;  // Where the rows are many times what the device takes at once.
   uint32_t many_rows_reads;          // That a smaller workgroup may then need for a row.
   uint32_t listed_up_to;             // A larger k takes a compaction.
+  uint32_t long_listed_up_to;        // Of a row past direct_length.
   uint32_t unsorted_listed_up_to;
   CompactionSettings compaction;
 };

@@ -24,7 +24,7 @@ Elements plan_winner_sort(const TopKRequest& request, const Elements& winners, S
   const Target target = winner_target(request);
   const SortOrder order{.ignored_low_bits = request.key_bytes * 8 - request.key_bits};
   // This is request.filled wherever the steps run, and shows that no smaller sort's kernels can.
-  const Value count = max(request.filled, request.settings.listed_up_to + 1);
+  const Value count = max(request.filled, request.settings.long_listed_up_to + 1);
   const Value one_row = request.rows == 1;
 
   Alternatives alternatives(scratch);
@@ -74,7 +74,7 @@ void plan_winners(const TopKRequest& request, Scratch& scratch) {
   phases.add(1, [&](Scratch& own) { plan_compaction(request, to_results, winners, own); });
   std::optional<Elements> ordered;
   phases.add(!request.unsorted, [&](Scratch& own) {
-    plan.when(!request.unsorted && request.filled > request.settings.listed_up_to, [&] {
+    plan.when(!request.unsorted && request.filled > request.settings.long_listed_up_to, [&] {
       plan.barrier();
       ordered.emplace(select(request.unsorted, winners, plan_winner_sort(request, winners, own)));
     });

@@ -5,8 +5,9 @@
 #include "top_k/histogram.glsl"
 #include "top_k/list.glsl"
 
-// The work in a bin is quadratic. A list no longer than this is one bin.
-const uint MOST_IN_BIN = min(64u, CAPACITY / 4u);
+// The work in a bin is quadratic, but a long list's merge sort is slow too.
+const uint MOST_IN_ONE_BIN = min(64u, CAPACITY / 4u);
+const uint MOST_IN_BIN = clamp(CAPACITY / 16u, MOST_IN_ONE_BIN, 128u);
 
 shared uint least_word, most_word, crowded;
 shared uint slot_of_rank[CAPACITY];
@@ -69,7 +70,7 @@ void load_ranked_rows() {
 
 // Leaves `row` as load_rows() would from the sorted list; or returns false, and changes nothing.
 bool bin_sort_list() {
-  bool one_bin = listed <= MOST_IN_BIN, spread = true;
+  bool one_bin = listed <= MOST_IN_ONE_BIN, spread = true;
   if (!one_bin) spread = spread_over_bins();
   if (spread) {
     for (uint slot = invocation(); slot < listed; slot += INVOCATIONS) {
