@@ -43,14 +43,14 @@ std::vector<SegmentTier> usual_tiers(const Target& target, const Setting& absent
 }
 
 // A stable sort's elements are a key and an offset.
-uint32_t block_words(const Target& target, bool stable) {
+uint32_t network_words(const Target& target, bool stable) {
   return stable ? target.element.key_words() + 1 : target.element.words();
 }
 
 }  // namespace
 
 std::vector<SegmentTier> read_row_blocks(const Target& target, bool stable) {
-  const uint32_t words = block_words(target, stable);
+  const uint32_t words = network_words(target, stable);
   std::vector<SegmentTier> blocks;
   for (const Setting& block : target.settings("segmented", words)["row_blocks"].items()) {
     SegmentTier tier{read_block_shape(target, block, words, spare_shared_bytes(target)), 0, 0};
@@ -71,7 +71,7 @@ std::vector<SegmentTier> read_row_blocks(const Target& target, bool stable) {
 }
 
 std::vector<SegmentTier> read_tiers(const Target& target, bool stable, const TileSettings& tiles) {
-  const uint32_t words = block_words(target, stable);
+  const uint32_t words = network_words(target, stable);
   const Setting blocks = target.settings("segmented", words)["blocks"];
   if (!blocks.present()) return usual_tiers(target, blocks, words, tiles.most_keys());
 
