@@ -4,6 +4,7 @@
 #include "gen/support/error.h"
 #include "tests/support/lavapipe.h"
 #include "tests/support/shell.h"
+#include "tests/support/small_segments.h"
 #include "tools/harness/npy.h"
 
 namespace hotsort::test {
@@ -58,6 +59,11 @@ INSTANTIATE_TEST_SUITE_P(
                          "u32+u32", 8000},
                     Line{"generic/subgroup32", Rig::kStrictDevice, Operation::kTopK, "f16", 8000}),
     name_of_line);
+
+TEST(BindingsOfSegments, TakeGridsFromTheDevice) {
+  const Rig rig(small_segments_config("generic/subgroup8"), Rig::kStrictDevice, {.bindings = true});
+  rig.check(rig.sorter("u32", Operation::kSegmentedSort), 4000, 10);
+}
 
 // Between guards all arrays share a buffer. The commands give each its own.
 TEST(BindingsCommand, SortsOnAPlainDeviceAndRefusesJobs) {

@@ -144,6 +144,17 @@ TEST(SegmentedSort, ListsEachSegmentOnce) {
   }
 }
 
+// The shortest segments of a class need the most workgroups for an array's length.
+TEST(SegmentedSort, GivesEachClassEnoughWorkgroupsFromTheHost) {
+  const Rig rig(
+      small_segments_config("generic/subgroup8", R"("device": {"multiprocessors": 1024}, )"));
+  const ReadySorter sorter = rig.sorter("u32", kSegmented);
+  for (const uint32_t length : {1, 2, 3, 5, 9, 17, 33, 65, 97, 385}) {
+    const SegmentedCase alike = with(job_of(0, {0}), 16'000 / length, length);
+    check_segmented_sorts(rig.gpu(), sorter, {alike, with(with(alike, 1, 3), 1, 17)});
+  }
+}
+
 TEST(SegmentedSort, HasRoomForTheDensestPieces) {
   const Rig rig(small_segments_config("generic/subgroup8"));
   const ReadySorter sorter = rig.sorter("u32", kSegmented);

@@ -39,6 +39,17 @@ struct SegmentSource {
   Value elements;  // with at most this many elements in all.
   // Whether they are rows, each `longest` long unless the count ends it. Those need no lists.
   Value rows = 0;
+  // Whether the host gives listed classes grids for the most that they can hold. In a short array,
+  // idle workgroups cost less than indirect dispatches.
+  Value host_grids = 0;
+
+  void dispatch_listed(PlanBuilder& plan, const KernelSource& kernel, const Array& summary,
+                       uint32_t grid, const Value& most_workgroups,
+                       const Arguments& arguments) const {
+    plan.when(host_grids, [&] { plan.dispatch(kernel, most_workgroups, arguments); });
+    plan.when(!host_grids,
+              [&] { plan.dispatch_indirect(kernel, summary_grid(summary, grid), arguments); });
+  }
 
   Array take_summary(Scratch& scratch) const {
     return scratch.take((!rows) * (kSummaryList + segments) * 4);

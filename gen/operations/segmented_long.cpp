@@ -89,7 +89,7 @@ void LongSegments::plan_step(
     plan_.when(source_.rows && merges_ == merges,
                [&] { plan_.dispatch(kernel, source_.segments * pieces_each, all); });
     plan_.when(!source_.rows && merges_ >= merges, [&] {
-      plan_.dispatch_indirect(kernel, summary_grid(summary_, class_grid(own_class)), all);
+      source_.dispatch_listed(plan_, kernel, summary_, class_grid(own_class), piece_room_, all);
     });
   }
 }

@@ -11,6 +11,7 @@ namespace {
 // So few are over in about the time that another method takes to start.
 constexpr uint64_t kQuickComparisonsPerMultiprocessor = 98304;
 constexpr uint64_t kComparisonsOfMoving = 32;  // What loading and storing an element costs.
+constexpr uint64_t kTinySegment = 3;           // It would leave much of a network empty.
 constexpr uint64_t kReciprocalUnit = 1 << 20;  // Exact for up to 1,024 places.
 
 }  // namespace
@@ -36,9 +37,10 @@ RankedSegments::RankedSegments(const Target& target, PlanBuilder& plan,
 Value RankedSegments::serves() const {
   const uint32_t most = std::min(settings_["up_to"].number(160), places());
   const Value longest = min(source_.longest, most);
+  const Value quick = source_.segments * (longest + kComparisonsOfMoving) * longest <=
+                      multiprocessors(target_, plan_) * kQuickComparisonsPerMultiprocessor;
   return source_.longest <= most && !request_.sort.order.ties_by_value &&
-         source_.segments * (longest + kComparisonsOfMoving) * longest <=
-             multiprocessors(target_, plan_) * kQuickComparisonsPerMultiprocessor;
+         (quick || longest <= kTinySegment);
 }
 
 void RankedSegments::plan() const {

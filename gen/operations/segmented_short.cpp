@@ -20,12 +20,11 @@ uint32_t ShortSegments::most_keys(bool stable) const {
 }
 
 Value ShortSegments::are_few(PlanBuilder& plan) const {
-  // Listing takes about as long as two waves of small workgroups, or one of the largest.
+  // Listing takes about as long as one more wave of workgroups.
   std::optional<Value> each = 1;
   for (size_t i = settings_.unlisted.size(); i-- > 0;) {
     const SegmentTile& tile = settings_.unlisted[i];
-    each.emplace(
-        select(source_.longest <= tile.elements(), 2 * tile.shape.workgroups_each - 1, *each));
+    each.emplace(select(source_.longest <= tile.elements(), tile.shape.workgroups_each, *each));
   }
   return source_.segments <= multiprocessors(target_, plan) * *each;
 }
@@ -72,11 +71,23 @@ void ShortSegments::with_tier(PlanBuilder& plan, uint32_t index, const TierBody&
   }
 }
 
-Value ShortSegments::reaches_tile(const std::vector<SegmentTile>& tiles, uint32_t index) const {
+Value ShortSegments::least_in_tile(const std::vector<SegmentTile>& tiles, uint32_t index) const {
   const Value in_blocks =
       select(stable_, tiers_[true].back().most_keys(), tiers_[false].back().most_keys());
-  const Value after = max(in_blocks, index == 0 ? 0 : tiles[index - 1].elements());
-  return min(source_.longest, tiles[index].elements()) > after;
+  return max(in_blocks, index == 0 ? 0 : tiles[index - 1].elements()) + 1;
+}
+
+Value ShortSegments::reaches_tile(const std::vector<SegmentTile>& tiles, uint32_t index) const {
+  return min(source_.longest, tiles[index].elements()) >= least_in_tile(tiles, index);
+}
+
+// A segment has room for at most twice its elements, except in the network's first class. Each
+// class may end with a workgroup that is not full.
+Value ShortSegments::most_workgroups(const SegmentTier& tier) const {
+  const Value places =
+      min(source_.segments * tier.most_keys(),
+          2 * source_.elements + min(source_.segments, source_.elements) * tier.shape.rows);
+  return places / tier.shape.keys() + (tier.last_class - tier.first_class + 1);
 }
 
 void ShortSegments::plan_block(PlanBuilder& plan, const SegmentTier& tier,
@@ -131,16 +142,17 @@ void ShortSegments::plan_listed(PlanBuilder& plan, const Array& summary,
     const SegmentTile& tile = settings_.tiles[index];
     const uint32_t own_class = kTileClass + index;
     plan.when(reaches_tile(settings_.tiles, index), [&] {
-      plan.dispatch_indirect(
-          tile.kernel(target_, source_), summary_grid(summary, class_grid(own_class)),
+      source_.dispatch_listed(
+          plan, tile.kernel(target_, source_), summary, class_grid(own_class),
+          min(source_.segments, source_.elements / least_in_tile(settings_.tiles, index)),
           source(own_class) + piece_arguments(summary, {0, 0}, tile.elements(), own_class, 0));
     });
   }
-  for (uint32_t tier = kMaxTiers; tier-- > 0;) {
-    with_tier(plan, tier, [&](const SegmentTier&, const KernelSource& kernel) {
-      plan.dispatch_indirect(kernel, summary_grid(summary, tier),
-                             source(tier + 1) + Arguments{{"summary", reads(summary)},
-                                                          {"only_class", kSegmentClasses}});
+  for (uint32_t index = kMaxTiers; index-- > 0;) {
+    with_tier(plan, index, [&](const SegmentTier& tier, const KernelSource& kernel) {
+      source_.dispatch_listed(plan, kernel, summary, index, most_workgroups(tier),
+                              source(index + 1) + Arguments{{"summary", reads(summary)},
+                                                            {"only_class", kSegmentClasses}});
     });
   }
 }

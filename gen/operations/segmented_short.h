@@ -38,6 +38,8 @@ class ShortSegments {
                   const Arguments& arguments) const;
   // Plans tier `index` of whichever set serves the request, if a segment can reach it.
   void with_tier(PlanBuilder& plan, uint32_t index, const TierBody& body) const;
+  Value most_workgroups(const SegmentTier& tier) const;
+  Value least_in_tile(const std::vector<SegmentTile>& tiles, uint32_t index) const;
   Value reaches_tile(const std::vector<SegmentTile>& tiles, uint32_t index) const;
 
   const Target& target_;

@@ -2,7 +2,8 @@
 //
 // Where the host knows that every segment fits a workgroup, one step sorts them all. Longer ones
 // are cut into pieces that fit, and those are sorted and merged. Unless the segments are rows, the
-// first steps list them by length, and the device sizes every grid. A few rows are flat sorts.
+// first steps list them by length, and in a long array the device sizes every grid. A few rows are
+// flat sorts.
 #include "gen/operations/operations.h"
 #include "gen/operations/segmented_flat.h"
 #include "gen/operations/segmented_long.h"
@@ -42,13 +43,21 @@ class Route {
   Array keys_between_;  // The key output, or else a second spare array.
 };
 
+SegmentSource source_of(const Target& target, PlanBuilder& plan, const SegmentedRequest& request) {
+  const uint32_t each = target.config.root["segmented"]["host_grid_elements"].number(2048);
+  const SegmentSource source = request.source();
+  return {source.macros,  source.segments,
+          source.longest, source.elements,
+          source.rows,    source.elements <= multiprocessors(target, plan) * each};
+}
+
 class SegmentedPlanner {
  public:
   SegmentedPlanner(const Target& target, PlanBuilder& plan, const SegmentedRequest& request)
       : target_(target),
         plan_(plan),
         request_(request),
-        source_(request_.source()),
+        source_(source_of(target, plan, request)),
         short_(target, source_, request_.sort.ties_visible()),
         ranked_(target, plan, request) {}
 
@@ -92,7 +101,8 @@ class SegmentedPlanner {
     const Route route(request_, long_segments.merges(), scratch);
     plan_.when(!request_.rows, [&] {
       plan_lists(summary, long_segments, scratch);
-      plan_.indirect_barrier();
+      plan_.when(source_.host_grids, [&] { plan_.barrier(); });
+      plan_.when(!source_.host_grids, [&] { plan_.indirect_barrier(); });
     });
     long_segments.plan_pieces(route);
     plan_.when(!request_.rows, [&] {

@@ -16,9 +16,10 @@ inline std::string small_segments_config(const std::string& base, const std::str
                "tiles": [{"invocations": 32, "rows": 2}, {"invocations": 32, "rows": 3}])";
   const std::string element =
       concat("{", shapes, R"(, "ways": 4, "rank": {"invocations": 32, "up_to": 6}})");
-  return concat(R"({"extends": ")", base, "\", ", more, R"("segmented": {"list_invocations": 64)",
-                R"(, "32": )", element, R"(, "64": )", element, R"(, "96": )", element,
-                R"(, "128": )", element, "}}");
+  return concat(R"({"extends": ")", base, "\", ", more,
+                R"("segmented": {"list_invocations": 64, "host_grid_elements": 16)", R"(, "32": )",
+                element, R"(, "64": )", element, R"(, "96": )", element, R"(, "128": )", element,
+                "}}");
 }
 
 }  // namespace hotsort::test

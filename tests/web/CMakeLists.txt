@@ -1,8 +1,8 @@
 # The npm package. The tests run from a copy beside it, where Node finds it and its tools.
 
 set(subgroup8 "${CMAKE_CURRENT_BINARY_DIR}/subgroup8.hsb")
-_hotsort_generate("${subgroup8}" "${subgroup8}.d" webgpu/subgroup8 --types=u32+u32
-  --ops=sort,segmented,top-k,scan,select,unique,gather,runs)
+_hotsort_generate("${subgroup8}" "${subgroup8}.d" "${CMAKE_CURRENT_SOURCE_DIR}/subgroup8.json"
+  --types=u32+u32 --ops=sort,segmented,top-k,scan,select,unique,gather,runs)
 set(look_back "${CMAKE_CURRENT_BINARY_DIR}/look_back.hsb")
 _hotsort_generate("${look_back}" "${look_back}.d" "${CMAKE_CURRENT_SOURCE_DIR}/look_back.json"
   --types=u32+u32 --algorithms=radix)
