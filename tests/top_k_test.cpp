@@ -268,6 +268,29 @@ TEST(TopKTeams, AreExactWhenTheFirstBoundAdmitsTooMany) {
   EXPECT_NO_THROW(check_cases(rig.gpu(), sorter, jobs));
 }
 
+// In each workgroup, some teams' lists are long and others' are not.
+TEST(TopKTeams, ThinLongListsExactly) {
+  const Rig rig(concat(R"({"extends": "generic/subgroup8", "device": {"multiprocessors": 1}, )",
+                       small_sorts(),
+                       R"(, "top_k": {"32": {"teams": {"invocations": 128, "quads": 2}}}})"));
+  const ReadySorter sorter = rig.sorter("f32", Operation::kTopK);
+  std::vector<TopKCase> jobs;
+  for (const uint32_t length : {333, 500, 1023}) {
+    for (const uint32_t k : {1, 5, 20}) {
+      for (const char* scores : {"equal", "few-left", "tied"})
+        jobs.push_back(job_of(scores, 5, length, k));
+      // As interleaved channels: only a quarter of the groups hold good keys.
+      TopKCase striped = job_of("normal", 6, length, k);
+      for (uint32_t i = 0; i < striped.keys.size(); ++i) {
+        if (i / length % 2 == 0 && i % length % 16 < 4)
+          striped.keys.set(i, bits_of(100) + scramble(i) % 5000);
+      }
+      jobs.push_back(striped);
+    }
+  }
+  EXPECT_NO_THROW(check_cases(rig.gpu(), sorter, jobs));
+}
+
 TEST(TopKInNumpyOrder, TiesZerosAndNansAndKeepsTheirBits) {
   const Rig rig(tiny("subgroup8"));
   const ReadySorter sorter = rig.sorter("f32/numpy", Operation::kTopK);

@@ -61,9 +61,9 @@ uint32_t shared_bytes_of(const TeamsShape& shape, uint32_t words) {
   return shape.invocations * (8 * words + 6) + 16;
 }
 
-// At worst a round lists one key of each invocation, and ranks a full list.
+// At worst a round lists one key of each invocation, and thins and ranks a full list.
 uint32_t iterations_of(const TeamsShape& shape) {
-  return (4 * shape.quads + 2) * (4 * shape.invocations + 8 * shape.quads + 8);
+  return (4 * shape.quads + 2) * (5 * shape.invocations + 8 * shape.quads + 8);
 }
 
 TeamsShape read_teams_shape(const Target& target, const Setting& setting, uint32_t words,

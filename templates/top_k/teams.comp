@@ -3,7 +3,8 @@
 //
 // A team takes the best key of each of `groups` interleaved groups. The kth best of those is a bound
 // that admits at least k keys, and mostly few more. They go into a list, where each finds its rank by
-// counting. If they are too many, the list's kth best is a tighter bound for the rest, and so on.
+// counting. If they are too many, the list's kth best is a tighter bound for the rest, and so on. Counting
+// is quadratic, so a long list is first thinned by a bound from its own groups.
 #include "block/slab.glsl"
 #include "top_k/input.glsl"
 #include "top_k/output.glsl"
@@ -25,7 +26,7 @@ const uint MOST_TEAMS = INVOCATIONS / 4u;
 shared uint group_bests[INVOCATIONS];
 shared uint bounds[MOST_TEAMS];
 shared uint claims[MOST_TEAMS];
-shared uint last_full_round;
+shared uint last_full_round, last_long_round;
 
 bool has_row;
 uint team, part;
@@ -106,14 +107,14 @@ uint list_keys(const Input from, uint chosen) {
   return chosen;
 }
 
-// Of a slot that may be past the list's end.
-uint rank_of(uint slot, out Element own) {
+// Among the first `slots`, of a slot that may be past them.
+uint rank_of(uint slot, uint slots, out Element own) {
   uint rank = ~0u;
   own = INFINITY;
-  BRANCH if (slot < listed) {
+  BRANCH if (slot < slots) {
     own = list_load(slot);
     rank = 0u;
-    for (uint other = 0u; other < listed; ++other) {
+    for (uint other = 0u; other < slots; ++other) {
       Element element = list_load(other);
       rank += uint(ELEMENT_LESS(element, own));
     }
@@ -121,10 +122,48 @@ uint rank_of(uint slot, out Element own) {
   return rank;
 }
 
+bool is_long() { return listed > 2u * groups + 64u; }
+
+// Leaves the kth best of the bests of a long list's groups in slot `groups`, and overwrites those before it.
+void bound_list(uint long_listed) {
+  uint own_groups = min(groups, long_listed);
+  Element best = INFINITY;
+  for (uint slot = mix(long_listed, part, part < groups); slot < long_listed; slot += groups) {
+    Element element = list_load(slot);
+    best = KEEP(true, best, element);
+  }
+  barrier();
+  if (part < own_groups) list_store(part, best);
+  barrier();
+  if (rank_of(part, own_groups, best) == k - 1u) list_store(groups, best);
+  barrier();
+}
+
+// It needs a team's claims to be 0, and leaves them so.
+void thin_list() {
+  bool thins = is_long();
+  uint long_listed = mix(0u, listed, thins);
+  Element first = INFINITY, second = INFINITY, bound = INFINITY;
+  if (part < long_listed) first = list_load(part);
+  if (team_size + part < long_listed) second = list_load(team_size + part);
+  bound_list(long_listed);
+  if (thins) bound = list_load(groups);
+  bool keeps_first = all(bvec2(part < long_listed, !ELEMENT_LESS(bound, first)));
+  bool keeps_second = all(bvec2(team_size + part < long_listed, !ELEMENT_LESS(bound, second)));
+  uint slot = 0u, kept = uint(keeps_first) + uint(keeps_second);
+  if (kept != 0u) slot = atomicAdd(claims[team], kept);
+  barrier();
+  if (keeps_first) list_store(slot++, first);
+  if (keeps_second) list_store(slot, second);
+  if (thins) listed = claims[team];
+  barrier();
+  if (has_row && part == 0u) claims[team] = 0u;
+}
+
 // Sorts the list, and cuts it to k.
 void keep_best() {
   Element first, second;
-  uint first_rank = rank_of(part, first), second_rank = rank_of(team_size + part, second);
+  uint first_rank = rank_of(part, listed, first), second_rank = rank_of(team_size + part, listed, second);
   barrier();
   if (first_rank < k) list_store(first_rank, first);
   if (second_rank < k) list_store(second_rank, second);
@@ -164,15 +203,17 @@ void main() {
   Input from = PUSHED_INPUT(min(row_index, row_count - 1u));
   group_bests[own] = ~0u;
   if (own < MOST_TEAMS) bounds[own] = claims[own] = 0u;
-  if (own == 0u) last_full_round = 0u;
+  if (own == 0u) last_full_round = last_long_round = 0u;
 
   uint chosen = choose_keys(from);
   for (uint round = 1u;; ++round) {
     chosen = list_keys(from, chosen);
     if (chosen != 0u) atomicMax(last_full_round, round);
+    if (part == 0u && is_long()) atomicMax(last_long_round, round);
     barrier();
     if (has_row && part == 0u) claims[team] = 0u;
     bool is_last = last_full_round != round;
+    if (last_long_round == round) thin_list();
     keep_best();
     if (is_last) break;
     chosen = still_chosen(from, chosen);
