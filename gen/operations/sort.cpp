@@ -12,7 +12,8 @@ namespace {
 void add_sort_plan(Target& target, const std::string& name, const std::vector<Band>& bands) {
   PlanBuilder& plan = target.add_plan(format::Operation::kSort, name, target.element.max_count());
   const BlockShape slab = largest_block(target);
-  const Value slab_order = plan.flag(format::Input::kSlabOrder);
+  // The npm package has no slab order, and so is spared its kernels.
+  const Value slab_order = plan.input(format::Input::kSlabOrder, !target.device().webgpu);
   const SortRequest request =
       read_sort_request(plan, target.element, select(slab_order, slab.slab_keys(), 1));
   plan.set_property(format::Property::kSlabLanes, slab.lanes);
