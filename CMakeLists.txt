@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(HotSort VERSION 1.0.0 DESCRIPTION "Generated sorting kernels for Vulkan" LANGUAGES C CXX)
+project(HotSort VERSION 1.1.0 DESCRIPTION "Generated sorting kernels for Vulkan" LANGUAGES C CXX)
 
 include(cmake/HotSortBundle.cmake)
 

@@ -27,5 +27,10 @@ set_tests_properties(Release.1.0.client_with_old_config Release.1.0.client_with_
   Release.1.0.old_bundle PROPERTIES RESOURCE_LOCK release_1_0_cache)
 
 set(release 1.1)
+add_release_test(files_are_unchanged sha256sum --check --strict SHA256SUMS)
 add_release_test(abi release-1.1-abi)
 add_release_test(client_with_old_config release-1.1-client)
+add_release_test(client_with_old_bundle release-1.1-client bundle.hsb)
+add_release_test(old_segmented_sort ${check} --target=bundle.hsb --addressing=bindings --ops=segmented)
+set_tests_properties(Release.1.1.client_with_old_config Release.1.1.client_with_old_bundle
+  PROPERTIES RESOURCE_LOCK release_1_1_cache)

@@ -13,7 +13,7 @@ _hotsort_generate("${of_release}" "${of_release}.d" "${release}/webgpu.json" --t
 add_custom_target(web-tests
   COMMAND "${CMAKE_COMMAND}" -E rm -rf tests
   COMMAND "${CMAKE_COMMAND}" -E copy_directory "${CMAKE_CURRENT_SOURCE_DIR}" tests
-  COMMAND "${CMAKE_COMMAND}" -E copy "${release}/client.mjs" "${release}/types.ts" tests
+  COMMAND "${CMAKE_COMMAND}" -E copy "${release}/client.mjs" "${release}/types.ts" "${release}/webgpu.hsb" tests
   DEPENDS "${subgroup8}" "${look_back}" "${of_release}"
   WORKING_DIRECTORY "${PROJECT_BINARY_DIR}/web/package"
   VERBATIM)

@@ -31,6 +31,7 @@ release() {
   npx --no-install tsc --noEmit --strict --skipLibCheck --module NodeNext --types @webgpu/types tests/types.ts
   expect 'Checked 53 arrays' node tests/client.mjs
   expect 'Checked 53 arrays' node tests/client.mjs "$BUILD_FOLDER/tests/web/release.hsb"
+  expect 'Checked 53 arrays' node tests/client.mjs tests/webgpu.hsb
 }
 
 case $1 in

@@ -1,4 +1,4 @@
-# An app written against release 1.1.
+# An app written against release 1.1. SHA256SUMS holds every file here to its bytes.
 hotsort_add_bundle(release_1_1_sorts CONFIGS config.json TYPES u32+u32 ALGORITHMS auto radix
   OPS sort top-k scan select gather unique ADDRESSING bindings EMBED)
 hotsort_add_bundle(release_1_1_embedded FROM "${CMAKE_CURRENT_SOURCE_DIR}/../1.0/bundle.hsb" EMBED)
