@@ -115,6 +115,23 @@ void pack_target(const Target& target, const std::map<std::string, CompiledKerne
   writer.add_target(target.config, target.element, all, plans);
 }
 
+// A shipped config's shapes change from release to release, so those that no longer fit a config
+// which extends it give way.
+void add_target(std::deque<Target>& targets, Config config, ElementWidth width,
+                Addressing addressing, const Order& order) {
+  for (;;) {
+    Target& target = targets.emplace_back(Target{config, width, order.algorithms, {}, addressing});
+    try {
+      plan_operations(target, order.operations);
+      for (PlanBuilder& plan : target.plans) plan.finish();
+      return;
+    } catch (const InheritedMisfit& misfit) {
+      config = without(config, misfit);
+      targets.pop_back();
+    }
+  }
+}
+
 }  // namespace
 
 std::deque<Target> plan_targets(const Order& order) {
@@ -133,10 +150,7 @@ std::deque<Target> plan_targets(const Order& order) {
     if (config.device.webgpu) addressings = {Addressing::kBindings};
     for (const ElementWidth width : widths) {
       for (const Addressing addressing : addressings) {
-        Target& target =
-            targets.emplace_back(Target{config, width, order.algorithms, {}, addressing});
-        plan_operations(target, order.operations);
-        for (PlanBuilder& plan : target.plans) plan.finish();
+        add_target(targets, config, width, addressing, order);
       }
     }
   }

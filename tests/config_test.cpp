@@ -176,6 +176,29 @@ TEST(Extends, BlamesTheFileThatHoldsTheFault) {
   EXPECT_THAT(refusal(R"({"extends": "base.json"})"), HasSubstr("a cycle of extends"));
 }
 
+// Release 1.0 took these, since its configs stated fewer and smaller shapes.
+TEST(Extends, DropsTheShippedShapesThatDoNotFit) {
+  const auto outcome = [](const std::string& base, const std::string& more) {
+    return error_of([&] {
+      gen::plan_targets({{gen::config_from_text(
+                             concat(R"({"name": "mine", "extends": ")", base, "\", ", more, "}"))},
+                         {"u32", "u32+u32"},
+                         {"sort", "segmented", "top-k", "jobs"}});
+    });
+  };
+  for (const char* base : {"nvidia/hopper", "nvidia/turing", "amd/rdna"}) {
+    for (const char* limit : {R"("max_invocations": 512)", R"("shared_bytes": 32768)",
+                              R"("lanes": 16)", R"("subgroups": "emulated")"})
+      EXPECT_EQ(outcome(base, concat(R"("device": {)", limit, "}")), "no error")
+          << base << " " << limit;
+  }
+  EXPECT_EQ(outcome("nvidia/hopper", R"("top_k": {"32": {"teams": {"invocations": 512}}})"),
+            "no error");
+  EXPECT_THAT(outcome("nvidia/hopper", R"("device": {"max_invocations": 512},
+                      "segmented": {"64": {"tiles": [{"invocations": 1024}]}})"),
+              HasSubstr("<text>:2: segmented.64.tiles[0].invocations"));
+}
+
 TEST(ShippedConfigs, AreNamedAfterTheirFilesAndListedInTheDocs) {
   const Shell shell;
   const std::string page = shell.ok("cat '" SOURCE_FOLDER "/docs/configs.md'");

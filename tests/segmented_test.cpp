@@ -301,6 +301,11 @@ TEST(SegmentedSort, RefusesTilesThatCannotServe) {
   };
   EXPECT_THAT(refusal(R"("tiles": [{"rows": 32}])"), HasSubstr("must be at most 31"));
   EXPECT_THAT(refusal(R"("tiles": [{"rows": 3}, {"rows": 3}])"), HasSubstr("more than the 384"));
+  EXPECT_THAT(refusal(R"("row_blocks": [{"rows": 4}])"), HasSubstr("must not be a power of two"));
+  EXPECT_THAT(refusal(R"("row_blocks": [{"rows": 5, "slabs": 3}])"),
+              HasSubstr("power of two, not 3"));
+  EXPECT_THAT(refusal(R"("row_blocks": [{"rows": 5, "slabs": 1, "up_to": 41}])"),
+              HasSubstr("from 5 to 40"));
   EXPECT_THAT(refusal(R"("ways": 6)"), HasSubstr("power of two"));
   EXPECT_THAT(refusal(R"("ways": 16, "piece": {"invocations": 8})"), HasSubstr("from 2 to 8"));
 }

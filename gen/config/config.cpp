@@ -85,6 +85,14 @@ std::vector<Config> load_configs(const std::vector<std::string>& paths_or_names)
   return configs;
 }
 
+Config without(const Config& config, const InheritedMisfit& misfit) {
+  const std::shared_ptr<const Document> document = config.root.document().without(misfit.path);
+  if (document->root() == config.root.json()) throw Error(misfit.what());
+  Config rest = config;
+  rest.root = {document, document->root(), ""};
+  return rest;
+}
+
 Config config_from_text(const std::string& json) { return load_config(ConfigText{"<text>", json}); }
 
 }  // namespace hotsort::gen

@@ -39,6 +39,8 @@ Config load_config(const ConfigText& source);
 // Among these, `all` stands for every shipped config whose name no other has. Those come last, so
 // that the app's own win a tie.
 std::vector<Config> load_configs(const std::vector<std::string>& paths_or_names);
+// The same config, with defaults in the place of a misfit.
+Config without(const Config& config, const InheritedMisfit& misfit);
 // For a config that is in no file. It may extend a shipped one.
 Config config_from_text(const std::string& json);
 

@@ -102,6 +102,10 @@ ConfigText find_base(const ConfigText& source, const Setting& extends) {
   return {extends.text(), shipped_configs().at(extends.text() + ".json")};
 }
 
+bool is_shipped(const ConfigText& source) {
+  return !source.on_disk && shipped_configs().contains(source.name + ".json");
+}
+
 bool same_source(const ConfigText& a, const ConfigText& b) {
   return a.on_disk && b.on_disk
              ? Place(a.name, Direction::kRead).same_as({b.name, Direction::kRead})
@@ -190,13 +194,36 @@ std::map<std::string, Loan> Document::loans() const {
   return loans_;
 }
 
-std::string Document::locate(const Json::Value& value) const {
+std::pair<const ConfigText*, size_t> Document::origin_of(const Json::Value& value) const {
   size_t offset = value.getOffsetStart();
   for (const ConfigText& source : sources_) {
-    if (offset < source.text.size()) return concat(source.name, ":", line_at(source.text, offset));
+    if (offset < source.text.size()) return {&source, offset};
     offset -= source.text.size();
   }
-  return sources_.front().name;
+  return {&sources_.front(), 0};
+}
+
+std::string Document::locate(const Json::Value& value) const {
+  const auto [source, offset] = origin_of(value);
+  return concat(source->name, ":", line_at(source->text, offset));
+}
+
+bool Document::inherits_from_shipped(const Json::Value& value) const {
+  return !is_shipped(sources_.front()) && is_shipped(*origin_of(value).first);
+}
+
+std::shared_ptr<const Document> Document::without(const std::string& path) const {
+  const auto copy = std::make_shared<Document>();
+  copy->root_ = root_;
+  copy->sources_ = sources_;
+  Json::Value* owner = &copy->root_;
+  auto [key, rest] = llvm::StringRef(path).split('[').first.split('.');
+  while (!rest.empty() && (*owner)[key.str()].isMember(rest.split('.').first.str())) {
+    owner = &(*owner)[key.str()];
+    std::tie(key, rest) = rest.split('.');
+  }
+  owner->removeMember(key.str());
+  return copy;
 }
 
 }  // namespace hotsort::gen

@@ -41,6 +41,11 @@ class Document {
   const Json::Value& root() const { return root_; }
   // The file and line of a value under root().
   std::string locate(const Json::Value& value) const;
+  // Whether such a value comes from a shipped config, though this is none itself.
+  bool inherits_from_shipped(const Json::Value& value) const;
+  // A copy that lacks the list that a path such as "radix.32.tiles[1].rows" leads into, or else the
+  // last key on its way that is there.
+  std::shared_ptr<const Document> without(const std::string& path) const;
   // The config first, then what it extends.
   const std::vector<ConfigText>& sources() const { return sources_; }
 
@@ -50,6 +55,9 @@ class Document {
   std::map<std::string, Loan> loans() const;
 
  private:
+  // Its text, and where in that it begins.
+  std::pair<const ConfigText*, size_t> origin_of(const Json::Value& value) const;
+
   // Offsets in `root_` count through the texts of `sources_`, end to end.
   Json::Value root_;
   std::vector<ConfigText> sources_;

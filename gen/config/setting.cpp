@@ -41,8 +41,10 @@ void Setting::borrow(const Setting& lender, const Json::Value& value) const {
 }
 
 void Setting::fail(const std::string& why) const {
-  throw Error(document_->locate(*blamed_), ": ", path_.empty() ? "the config" : path_, ": ", why,
-              ".");
+  const std::string message = concat(document_->locate(*blamed_), ": ",
+                                     path_.empty() ? "the config" : path_, ": ", why, ".");
+  if (document_->inherits_from_shipped(*blamed_)) throw InheritedMisfit(message, path_);
+  throw Error(message);
 }
 
 }  // namespace hotsort::gen

@@ -6,6 +6,8 @@
 #include <string>
 #include <vector>
 
+#include "gen/support/error.h"
+
 namespace Json {
 class Value;
 }
@@ -13,6 +15,13 @@ class Value;
 namespace hotsort::gen {
 
 class Document;
+
+// A setting does not fit, but the config has only inherited it from a shipped one.
+struct InheritedMisfit : Error {
+  InheritedMisfit(const std::string& message, std::string path)
+      : Error(message), path(std::move(path)) {}
+  std::string path;
+};
 
 // A place in a config, which may be empty. The schema has already checked what is there, so the
 // getters need no errors of their own.

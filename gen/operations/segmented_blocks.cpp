@@ -54,11 +54,17 @@ std::vector<SegmentTier> read_row_blocks(const Target& target, bool stable) {
   std::vector<SegmentTier> blocks;
   for (const Setting& block : target.settings("segmented", words)["row_blocks"].items()) {
     SegmentTier tier{read_block_shape(target, block, words, spare_shared_bytes(target)), 0, 0};
-    tier.shape.slabs = std::bit_floor(tier.shape.slabs);
-    const uint32_t up_to =
-        std::min(block["up_to"].number(tier.shape.slab_keys()), tier.shape.keys());
-    if (up_to < tier.shape.rows)
-      block["up_to"].fail(concat("must be at least the rows, ", tier.shape.rows));
+    if (!block["slabs"].present()) tier.shape.slabs = std::bit_floor(tier.shape.slabs);
+    if (!std::has_single_bit(tier.shape.slabs))
+      block["slabs"].fail(concat("must be a power of two, not ", tier.shape.slabs));
+    if (std::has_single_bit(tier.shape.rows))
+      block["rows"].fail(concat("must not be a power of two, as ", tier.shape.rows,
+                                " is; that belongs in blocks"));
+    const uint32_t up_to = block["up_to"].number(tier.shape.slab_keys());
+    if (up_to < tier.shape.rows || up_to > tier.shape.keys()) {
+      block["up_to"].fail(
+          concat("must be from ", tier.shape.rows, " to ", tier.shape.keys(), ", not ", up_to));
+    }
     tier.first_class = tier.rows_class();
     tier.last_class = tier.first_class + std::bit_width(up_to / tier.shape.rows) - 1;
     blocks.push_back(tier);

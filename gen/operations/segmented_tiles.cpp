@@ -93,7 +93,7 @@ std::vector<SegmentTile> read_segment_tiles(const Target& target, const Setting&
 
 std::vector<SegmentTile> with_row_tiles(const Target& target, std::vector<SegmentTile> tiles,
                                         const Setting& list) {
-  if (!list.present()) return tiles;
+  if (list.items().empty()) return tiles;
   const uint32_t most = tiles.back().elements();
   for (const SegmentTile& tile : read_segment_tiles(target, list)) {
     if (tile.elements() < most) tiles.push_back(tile);

@@ -97,7 +97,7 @@ std::vector<TeamsShape> read_teams(const Target& target, const Setting& setting,
     }
     shapes.push_back(shape);
   }
-  if (shapes.size() == 1 && usual.keys() > shapes.front().keys() &&
+  if (!setting["wider"].present() && usual.keys() > shapes.front().keys() &&
       shared_bytes_of(usual, words) <= target.device().shared_bytes &&
       iterations_of(usual) <= target.device().loop_iterations) {
     shapes.push_back(usual);
