@@ -206,7 +206,7 @@ TEST_F(Recording, NeedsTheBufferOfScratchOnlyForAnIndirectDispatch) {
         {{gen::load_config("generic/subgroup8")}, {"u32"}, {format::name_of(operation)}}));
     const ReadySorter sorter =
         make_untested_sorter(rig_.gpu(), rig_.gpu().target_info(), bundle,
-                             {{}, operation, "auto", 2 * 65'536, counting_loader});
+                             {{}, operation, "auto", 65'536, counting_loader});
     return error_of([&] {
       check_runtime(sorter.sorter.record(reinterpret_cast<VkCommandBuffer>(&tally), &problem));
     });
@@ -223,9 +223,9 @@ TEST_F(Recording, NeedsTheBufferOfScratchOnlyForAnIndirectDispatch) {
   whole.values_in = whole.values_out = {};
   HotSortSegmentedSort segmented{sizeof segmented, 0, &whole, HOTSORT_SEGMENTS_ROWS, 2, 32'768};
   EXPECT_EQ(outcome(format::Operation::kSegmentedSort, segmented), "no error");
-  segmented = {sizeof segmented, 0, &whole, HOTSORT_SEGMENTS_BOUNDARIES, 2, 0, 0, whole.keys_in};
+  segmented = {sizeof segmented, 0, &whole, HOTSORT_SEGMENTS_BOUNDARIES, 1, 0, 0, whole.keys_in};
   EXPECT_EQ(outcome(format::Operation::kSegmentedSort, segmented), "no error");
-  ++whole.count;  // Too many for grids from the host.
+  ++segmented.segment_count;  // Too many for grids from the host.
   EXPECT_THAT(outcome(format::Operation::kSegmentedSort, segmented),
               HasSubstr("scratch must name its buffer"));
 }

@@ -46,9 +46,11 @@ class Route {
 SegmentSource source_of(const Target& target, PlanBuilder& plan, const SegmentedRequest& request) {
   const uint32_t each = target.config.root["segmented"]["host_grid_elements"].number(2048);
   const SegmentSource source = request.source();
-  return {source.macros,  source.segments,
-          source.longest, source.elements,
-          source.rows,    source.elements <= multiprocessors(target, plan) * each};
+  // The more segments there are, the more workgroups of such grids are idle.
+  constexpr uint64_t kManySegments = 16;
+  const Value weight = source.elements * min(source.segments, kManySegments);
+  return {source.macros,   source.segments, source.longest,
+          source.elements, source.rows,     weight <= multiprocessors(target, plan) * each};
 }
 
 class SegmentedPlanner {

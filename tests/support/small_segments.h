@@ -17,7 +17,7 @@ inline std::string small_segments_config(const std::string& base, const std::str
   const std::string element =
       concat("{", shapes, R"(, "ways": 4, "rank": {"invocations": 32, "up_to": 6}})");
   return concat(R"({"extends": ")", base, "\", ", more,
-                R"("segmented": {"list_invocations": 64, "host_grid_elements": 16)", R"(, "32": )",
+                R"("segmented": {"list_invocations": 64, "host_grid_elements": 256)", R"(, "32": )",
                 element, R"(, "64": )", element, R"(, "96": )", element, R"(, "128": )", element,
                 "}}");
 }
