@@ -63,6 +63,12 @@ class Drawer {
       return drawn;
     }
     drawn = Json::objectValue;
+    // Few of the shapes that the schema allows these would be taken.
+    if (key == "row_blocks") {
+      drawn["rows"] = one_of({3, 5, 6});
+      drawn["slabs"] = one_of({1, 2});
+      return drawn;
+    }
     for (const std::string& member : json["properties"].getMemberNames()) {
       if (is_stated(member, rule[member].json())) drawn[member] = value(member, rule[member]);
     }
@@ -82,6 +88,8 @@ class Drawer {
       return std::max(lanes_, one_of({4U, 32U})) * one_of({1, 1, 2, 3});
     }
     if (is_shape(key) || key == "shared_rows") return one_of({1, 2, 2, 3, 4, 4, 5, 8});
+    // With two, the smallest pieces would need too many merges for the longest case.
+    if (key == "ways") return one_of({4, 4, 6, 8, 32});
     if (key == "digit_bits") most = std::min(most, 10U);
     const uint32_t power = 1U << random_.below(13);
     return std::clamp(one_of({least, most, power, least + random_.below(power)}), least, most);

@@ -35,7 +35,7 @@ std::string tiny(const std::string& base, const std::string& device = "",
     "short_rows": {"rows": 4}, "direct_length": 100, "top_level_keys": 16, "stream_invocations": 64,
     "select": [{"invocations": 64, "capacity": 96, "quads": 2, "digit_bits": 5}],
     "long_listed_up_to": 80, "unsorted_listed_up_to": 40,
-    "teams": {"invocations": 32, "quads": 3, "keys_per_winner": 4, "wider": [{"invocations": 48}]},
+    "teams": {"invocations": 32, "quads": 3, "keys_per_winner": 4, "wider": [{"invocations": 64, "quads": 2}]},
     "compaction": {"narrow": {"invocations": 32, "quads": 1}, "whole_up_to": 500)" +
                           compaction + "}}";
   return concat(R"({"extends": "generic/)", base, R"(", "device": {"multiprocessors": 2)",
