@@ -88,10 +88,11 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) try {
   gen::plan_targets(order);
   return 0;
 } catch (const Error& error) {
-  // The fault is in the text, in a config that it extends, or in the type for the operation.
+  // The fault is in the text, in a config that it extends, or in the type or API for the operation.
   const std::string_view message = error.what();
   bool located = message.starts_with("<text>:") || message.find(" f16 ") != std::string::npos ||
-                 message.find(" 16-bit keys") != std::string::npos;
+                 message.find(" 16-bit keys") != std::string::npos ||
+                 message.ends_with(" is for WebGPU.") || message.starts_with("webgpu/");
   for (const std::string& name : gen::shipped_config_names()) located |= message.starts_with(name);
   if (!located) std::fprintf(stderr, "%s\n", error.what());
   require(located, "A refusal names the config.");
