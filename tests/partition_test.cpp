@@ -199,6 +199,20 @@ TEST(PartitionSettings, GiveWayWhereTheCountersDoNotFit) {
               {pairs_of(find_distribution("zipf"), 64, 3000)});
 }
 
+TEST(PartitionSettings, LetTheLastTierOverflowWhereTheRadixSortCannotLookBack) {
+  const auto ends = [](const std::string& more) {
+    const std::string config = concat(R"({"extends": "generic/subgroup32", )", more, "}");
+    std::vector<uint64_t> thousands;
+    for (const gen::SampleTier& tier : gen::read_sample_tiers(plan(config, "u32+u32").front()))
+      thousands.push_back(tier.up_to / 1000);
+    return thousands;
+  };
+  using testing::ElementsAre;
+  EXPECT_THAT(ends(R"("partition": {"64": [{}, {}]})"), ElementsAre(427, 701));
+  EXPECT_THAT(ends(R"("radix": {"form": "look_back"})"), ElementsAre(427));
+  EXPECT_THAT(ends(R"("partition": {"64": [{"up_to": 9000}]})"), ElementsAre(9));
+}
+
 TEST(PartitionSettings, ThatAreWrongAreRefusedWithTheLegalRange) {
   const auto error = [](const std::string& tiers) {
     return error_of([&] { plan(config_with(lanes(8), tiers), "u32"); });

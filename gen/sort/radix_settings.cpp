@@ -79,6 +79,11 @@ Ranking read_ranking(const Target& target) {
   return ranking;
 }
 
+bool looks_back(const Target& target) {
+  const char* usual_form = target.device().forward_progress ? "look_back" : "count_scan_scatter";
+  return target.config.root["radix"]["form"].text(usual_form) == "look_back";
+}
+
 RadixTile read_radix_tile(const Target& target, const Setting& setting) {
   const uint32_t lanes = target.device().lanes;
   const Ranking ranking = read_ranking(target);
@@ -112,13 +117,12 @@ RadixTile read_radix_tile(const Target& target, const Setting& setting) {
 RadixSettings read_radix_settings(const Target& target) {
   const Setting common = target.config.root["radix"];
   const Setting section = target.settings("radix");
-  const char* usual_form = target.device().forward_progress ? "look_back" : "count_scan_scatter";
   const std::vector<RadixTile> tiles = read_tiles(target, section["tiles"]);
   Json::Value last_tile;
   last_tile[0]["invocations"] = tiles.back().invocations;
   last_tile[0]["rows"] = tiles.back().rows;
   section["one_tile"].borrow(section["tiles"], last_tile);
-  return {.look_back = common["form"].text(usual_form) == "look_back",
+  return {.look_back = looks_back(target),
           .ranking = read_ranking(target),
           .window = common["window"].number(4),
           // A wait must outlast another tile's fallback, or each fallback would cause the next.

@@ -20,6 +20,7 @@ struct RadixSettings {
 
 RadixSettings read_radix_settings(const Target& target);
 Ranking read_ranking(const Target& target);
+bool looks_back(const Target& target);
 uint32_t largest_one_tile(const Target& target);
 // The shape of a pass, or the usual one if the setting is absent.
 RadixTile read_radix_tile(const Target& target, const Setting& setting);

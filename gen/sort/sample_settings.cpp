@@ -76,6 +76,10 @@ double headroom(uint32_t oversampling) {
   return 1 + 4 / std::sqrt(oversampling) + 4.0 / oversampling;
 }
 
+// The same for about one in 12. That is still faster than three dispatches for every digit, unless
+// the finish must emulate its subgroups.
+double tight_headroom(uint32_t oversampling) { return 1 + 1.55 / std::sqrt(oversampling); }
+
 // The largest bucket that the sure path sorts within the limit on loops, whatever its elements are.
 uint64_t surest_count(const Target& target, const SampleKernel& finish) {
   const uint64_t each_step = finish.ranking.tile_sort_iterations(finish.tile, target.element);
@@ -87,7 +91,7 @@ uint64_t surest_count(const Target& target, const SampleKernel& finish) {
   return chunks * (finish.tile.elements() / 2);
 }
 
-SampleTier read_tier(const Target& target, const Setting& setting) {
+SampleTier read_tier(const Target& target, const Setting& setting, bool tight) {
   SampleTier tier;
   if (setting["finish"]["rows"].number(2) < 2)
     setting["finish"]["rows"].fail("must be at least 2, not 1");
@@ -118,8 +122,11 @@ SampleTier read_tier(const Target& target, const Setting& setting) {
   };
   tier.safe_keys = safe_keys(tier.oversampling);
   tier.bucket_keys = setting["bucket_keys"].number(std::clamp(tier.safe_keys, 16U, 256U));
-  tier.up_to = setting["up_to"].number(
-      tier.buckets * safe_keys(std::min(tier.oversampling, samples / tier.buckets)));
+  const uint32_t samples_each = std::min(tier.oversampling, samples / tier.buckets);
+  const auto tight_keys =
+      static_cast<uint32_t>(tier.finish.tile.elements() / tight_headroom(samples_each));
+  tier.up_to = setting["up_to"].number(tier.buckets *
+                                       std::max(safe_keys(samples_each), tight ? tight_keys : 0));
   return tier;
 }
 
@@ -135,7 +142,9 @@ std::vector<SampleTier> read_sample_tiers(const Target& target) {
     if (setting["up_to"].number(UINT32_MAX) <= stated_end)
       setting["up_to"].fail(concat("must be above the tier before it, ", stated_end));
     stated_end = setting["up_to"].number(stated_end);
-    tiers.push_back(read_tier(target, setting));
+    const bool tight =
+        &setting == &stated.back() && !looks_back(target) && !target.device().emulated;
+    tiers.push_back(read_tier(target, setting, tight));
   }
   // Other counts are left to the next tier, or band.
   for (SampleTier& tier : tiers) {
