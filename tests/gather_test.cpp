@@ -79,5 +79,14 @@ TEST(GatherSweeps, TakeManySmallElementsOfALargeInput) {
   EXPECT_EQ(workgroups(1 << 20, 1 << 26, 1), 2048);
 }
 
+TEST(GatherSweeps, CanBeTurnedOffByAConfigThatInheritsThem) {
+  const auto sweep_words = [](const std::string& config) {
+    const auto targets = gen::plan_targets({{gen::load_config(config)}, {"u32"}, {"gather"}});
+    return targets.front().plans.back().kernels().back().macros.substitute("SWEEP_WORDS");
+  };
+  EXPECT_EQ(sweep_words("nvidia/hopper"), "16");
+  EXPECT_EQ(sweep_words("nvidia/turing"), "0");
+}
+
 }  // namespace
 }  // namespace hotsort::test
